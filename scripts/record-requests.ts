@@ -1,5 +1,6 @@
 // Records one real request in each wire dialect for the dialect tests: `npx tsx scripts/record-requests.ts`.
 // Only the structure and the fixture's own words are kept. The agents' prompts are theirs, and are left out.
+
 import { writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { loadSubjects } from '../src/capability/load.ts';
@@ -8,6 +9,7 @@ import { packageRoot } from '../src/contract/package.ts';
 import { resolveTargets } from '../src/lab/agent.ts';
 import { Lab } from '../src/lab/lab.ts';
 import { prepareSubject } from '../src/lab/prepare.ts';
+import { prepareTarget } from '../src/lab/warm.ts';
 import { localBackend } from '../src/sandbox/local.ts';
 
 const OURS = /Well met|greeting of the day|Say hello\.|^[\w./:-]{1,40}$/;
@@ -31,7 +33,7 @@ function trimmed(key: string, value: unknown): unknown {
 const settings = readSettings();
 const backend = await localBackend(settings);
 for (const target of await resolveTargets(['claude-code', 'codex', 'gemini-cli', 'opencode'], settings)) {
-  await backend.prepare(target.agent?.pin, console.log);
+  await prepareTarget(backend, target, console.log);
   const lab = await Lab.open({ backend, target });
   for (const subject of await loadSubjects(join(packageRoot, 'fixtures/hello-mcp'))) {
     await lab.install(await prepareSubject(subject, backend, console.log));

@@ -1,48 +1,81 @@
-// Runs the fixture matrix again and again, every second round with all cores kept busy, and with no retries.
+// Runs the fixture matrix again and again with no retries, and fails if a verdict changes or is not the expected one.
 // Usage: npm run soak -- [ROUNDS] [FIXTURE...]
-import { spawnSync } from 'node:child_process';
-import { mkdtempSync, readFileSync, rmSync } from 'node:fs';
-import { availableParallelism, tmpdir } from 'node:os';
+import { mkdtempSync, rmSync } from 'node:fs';
+import { availableParallelism, cpus, tmpdir } from 'node:os';
 import { join } from 'node:path';
-import { Worker } from 'node:worker_threads';
+import { isDeepStrictEqual } from 'node:util';
+import { execa } from 'execa';
+import pLimit from 'p-limit';
 import { packageRoot } from '../src/contract/package.ts';
 import type { Report } from '../src/contract/report.ts';
 import { realFrameworks } from '../src/framework/load.ts';
-import { fixtures, runsOf } from './fixture-matrix.ts';
+import { compare, fixtures, runsOf } from './fixture-matrix.ts';
+
+const CORES = availableParallelism();
+/** A quiet round has one cell for each core. A busy one has up to four, in separate runs that share the cache. */
+const LOADS = [
+  { name: 'busy', runs: 2 * CORES, jobs: 2 },
+  { name: 'quiet', runs: CORES, jobs: 1 },
+] as const;
 
 const [rounds = '20', ...names] = process.argv.slice(2);
 const real = (await realFrameworks()).map(({ id }) => id);
 const runs = fixtures
   .filter(({ name }) => names.length === 0 || names.includes(name))
-  .flatMap((it) => runsOf(it, real));
-if (runs.length === 0 || !(Number(rounds) >= 2)) {
-  console.error('Usage: npm run soak -- [ROUNDS, at least 2] [FIXTURE...]');
+  .flatMap((fixture) => runsOf(fixture, real).map((run) => ({ ...run, fixture })))
+  // The long ones first, so that no core idles at the end of a round.
+  .sort((a, b) => b.frameworks.length - a.frameworks.length);
+if (!(Number(rounds) >= 2) || names.some((name) => !runs.some(({ fixture }) => fixture.name === name))) {
+  console.error('Usage: npm run soak -- [ROUNDS, at least 2] [FIXTURE of fixtures.json...]');
   process.exit(2);
 }
 
-const first = new Map<string, Set<string>>();
+type Run = (typeof runs)[number];
+const firstVerdicts = new Map<Run, Set<string>>();
+
+function faultsOf(run: Run, { cells, problems }: Pick<Report, 'cells' | 'problems'>): string[] {
+  const now = new Set([
+    ...problems,
+    ...cells.flatMap((cell) => cell.checks.map(({ part, id, status }) => `${cell.id} ${part} ${id} ${status}`)),
+  ]);
+  const first = firstVerdicts.get(run) ?? now;
+  firstVerdicts.set(run, first);
+  const unexpected = run.frameworks.filter((id) => {
+    const own = cells.filter(({ framework }) => (framework ?? id) === id);
+    const { expected, actual } = compare(run.fixture, id, run.scope, own);
+    return !isDeepStrictEqual(expected, actual);
+  });
+  return [
+    ...[...first].filter((verdict) => !now.has(verdict)).map((verdict) => `was: ${verdict}`),
+    ...[...now].filter((verdict) => !first.has(verdict)).map((verdict) => `now: ${verdict}`),
+    ...unexpected.map((id) => `${id} differs from fixtures.json`),
+  ];
+}
+
+/** Returns whether the run held. If not, says why and keeps its report. */
+async function attempt(run: Run, jobs: number): Promise<boolean> {
+  const out = mkdtempSync(join(tmpdir(), 'crosslab-soak-'));
+  const argv = [join(packageRoot, 'dist/src/cli/main.js'), ...run.args, '--jobs', `${jobs}`, '--out', out, '--json'];
+  const { stdout, stderr } = await execa(process.execPath, argv, { reject: false });
+  const faults = stdout ? faultsOf(run, JSON.parse(stdout)) : [stderr];
+  if (faults.length === 0) rmSync(out, { recursive: true });
+  else console.log(`crosslab ${run.args.join(' ')} wavered; its report is in ${out}\n  ${faults.join('\n  ')}`);
+  return faults.length === 0;
+}
+
+const idleMs = () => cpus().reduce((sum, { times }) => sum + times.idle, 0) / cpus().length;
+
 let wavered = 0;
 for (let round = 1; round <= Number(rounds); round++) {
-  const busy = Array.from(
-    { length: round % 2 ? 0 : availableParallelism() },
-    () => new Worker('for (;;);', { eval: true }),
+  const load = LOADS[round % 2 ? 1 : 0];
+  const [started, idle] = [performance.now(), idleMs()];
+  const held = await pLimit(load.runs).map(runs, (run) => attempt(run, load.jobs));
+  wavered += held.filter((it) => !it).length;
+  const wall = performance.now() - started;
+  const use = Math.round(100 * (1 - (idleMs() - idle) / wall));
+  const verdicts = [...firstVerdicts.values()].reduce((sum, { size }) => sum + size, 0);
+  console.log(
+    `Round ${round}, ${load.name}: ${runs.length} runs, ${verdicts} verdicts, ${Math.round(wall / 1000)} s, cores ${use}% in use; ${wavered} wavered so far`,
   );
-  for (const { args } of runs) {
-    const out = mkdtempSync(join(tmpdir(), 'crosslab-soak-'));
-    spawnSync(process.execPath, [join(packageRoot, 'dist/src/cli/main.js'), ...args, '--out', out], {
-      stdio: ['ignore', 'ignore', 'inherit'],
-    });
-    const { cells }: Report = JSON.parse(readFileSync(join(out, 'report.json'), 'utf8'));
-    const now = new Set(
-      cells.flatMap((cell) => cell.checks.map(({ part, id, status }) => `${cell.id} ${part} ${id} ${status}`)),
-    );
-    const then = first.get(args.join(' ')) ?? now;
-    first.set(args.join(' '), then);
-    const changes = [...now, ...then].filter((verdict) => now.has(verdict) !== then.has(verdict));
-    if (changes.length === 0) rmSync(out, { recursive: true });
-    else console.log(`Wavered (${++wavered}); the report is in ${out}\n  ${changes.join('\n  ')}`);
-  }
-  await Promise.all(busy.map((worker) => worker.terminate()));
-  console.log(`Round ${round}, ${busy.length > 0 ? 'busy' : 'quiet'}: ${runs.length} runs, ${wavered} wavered so far`);
 }
 process.exitCode = wavered > 0 ? 1 : 0;

@@ -22,6 +22,7 @@ export default {
       }),
     },
   }),
+  start: { nodeFlags: [] },
   launch: ({ prompt }) => ['cn', '--auto', '-p', '--', prompt],
   shell: (command) => ({ name: 'Bash', args: { command } }),
 

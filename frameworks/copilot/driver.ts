@@ -16,6 +16,7 @@ export default {
       COPILOT_MODEL: model,
     },
   }),
+  start: { unpackVariable: 'COPILOT_PKG_CACHE_HOME' },
   launch: ({ prompt }) => ['copilot', '--allow-all-tools', '--trust-folder', `--prompt=${prompt}`],
   shell: (command) => ({ name: 'bash', args: { command, description: 'Lab step' } }),
 

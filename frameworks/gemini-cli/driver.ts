@@ -35,6 +35,8 @@ export default {
       ),
     },
   }),
+  // Otherwise each shell call has V8 spend a second optimising a parser that is used once.
+  start: { nodeFlags: ['--liftoff-only'] },
   launch,
   // By default Gemini CLI first asks a small model how hard the prompt is, to choose the model for it.
   sideReply: ({ body }) =>

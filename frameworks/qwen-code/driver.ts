@@ -33,6 +33,8 @@ export default {
       ),
     },
   }),
+  // Otherwise each shell call has V8 spend a second optimising a parser that is used once.
+  start: { nodeFlags: ['--liftoff-only'] },
   launch,
   shell: (command) => ({ name: 'run_shell_command', args: { command } }),
 

@@ -41,13 +41,15 @@ export async function openLab(options: OpenLabOptions): Promise<TestLab> {
   const sandbox = choice('sandbox', options.sandbox ?? env.CROSSLAB_SANDBOX, ['auto', 'docker', 'local']);
   const scope = choice('scope', options.scope ?? env.CROSSLAB_SCOPE, ['user', 'project']);
   // Loaded late, so that they stay ES modules where a TypeScript loader has turned this file into CommonJS.
-  const [{ resolveTarget }, { Lab }, { chooseBackend }, { Subjects }, { TestLab }] = await Promise.all([
-    import('../lab/agent.ts'),
-    import('../lab/lab.ts'),
-    import('../sandbox/choose.ts'),
-    import('../suites/scenario/subjects.ts'),
-    import('../suites/scenario/test-lab.ts'),
-  ]);
+  const [{ resolveTarget }, { Lab }, { prepareTarget }, { chooseBackend }, { Subjects }, { TestLab }] =
+    await Promise.all([
+      import('../lab/agent.ts'),
+      import('../lab/lab.ts'),
+      import('../lab/warm.ts'),
+      import('../sandbox/choose.ts'),
+      import('../suites/scenario/subjects.ts'),
+      import('../suites/scenario/test-lab.ts'),
+    ]);
   const settings = readSettings();
   const target = await resolveTarget(options.framework, settings, signal);
   if (!target.agent) {
@@ -57,7 +59,7 @@ export async function openLab(options: OpenLabOptions): Promise<TestLab> {
     );
   }
   const backend = await chooseBackend(sandbox, settings);
-  await backend.prepare(target.agent.pin, progress, signal);
+  await prepareTarget(backend, target, progress, signal);
   return new TestLab(await Lab.open({ backend, target, scope, signal }), {
     // Read afresh each time: a test may change the folder between two installs.
     subjectAt: (path, plugin) => new Subjects(backend).get(path, { plugin, progress, ...(signal && { signal }) }),

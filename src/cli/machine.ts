@@ -4,6 +4,7 @@ import { version } from '../contract/package.ts';
 import { plural } from '../contract/text.ts';
 import { allFrameworks, realFrameworks } from '../framework/load.ts';
 import { pinOf, resolveTargets } from '../lab/agent.ts';
+import { prepareTarget } from '../lab/warm.ts';
 import type { Backend } from '../sandbox/backend.ts';
 import type { SandboxChoice } from '../sandbox/choose.ts';
 import { dockerBackend } from '../sandbox/docker.ts';
@@ -16,9 +17,13 @@ export async function setUp(flags: { framework?: string[]; sandbox?: SandboxChoi
   const targets = await resolveTargets(flags.framework, settings, signal);
   const backend = await choose();
   console.log(`Sandbox: ${backend.description}`);
-  for (const { label, agent } of targets) {
-    await backend.prepare(agent?.pin, console.log, signal);
-    console.log(`${label} ${agent?.pin.version ?? '(config-only)'} is ready`);
+  try {
+    for (const target of targets) {
+      await prepareTarget(backend, target, console.log, signal);
+      console.log(`${target.label} ${target.agent?.pin.version ?? '(config-only)'} is ready`);
+    }
+  } finally {
+    await backend.close();
   }
 }
 

@@ -62,6 +62,13 @@ export interface Driver {
   setup(context: DriverContext): { files?: Record<string, string>; env: Record<string, string> };
   /** One headless turn. The first word is a program of the pin. */
   launch(turn: Turn): string[];
+  /** Ways to shorten the agent's start. None may change what it sends. */
+  start?: {
+    /** For an agent that is a Node script: Node's flags. It also gets a compile cache, on Node 22.8 and later. */
+    nodeFlags?: string[];
+    /** The variable that tells the agent where to unpack itself. */
+    unpackVariable?: string;
+  };
   /** Each default that `setup` and `launch` change, and why. Reports show them. */
   overrides: string[];
   /** Hosts that the agent tries to reach by itself, which say nothing about a subject. */

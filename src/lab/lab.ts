@@ -29,6 +29,8 @@ export interface LabOptions {
   signal?: AbortSignal | undefined;
 }
 
+type Choices = Pick<LabOptions, 'target' | 'scope' | 'model'>;
+
 export interface AskOptions {
   /** What the scripted model does: a list of steps, or a function. Default: it answers with a line of text. */
   script?: Step[] | Play | undefined;
@@ -70,7 +72,7 @@ export class Lab implements AsyncDisposable {
   readonly context: DriverContext;
   #server: Server | undefined;
 
-  private constructor(sandbox: Sandbox, { target, scope = 'user', model }: LabOptions) {
+  private constructor(sandbox: Sandbox, { target, scope = 'user', model }: Choices) {
     this.sandbox = sandbox;
     this.target = target;
     this.scope = scope;
@@ -80,7 +82,12 @@ export class Lab implements AsyncDisposable {
 
   static async open(options: LabOptions): Promise<Lab> {
     const { backend, target, image, signal } = options;
-    const lab = new Lab(await backend.open({ agent: target.agent?.pin, image, signal }), options);
+    return Lab.inside(await backend.open({ agent: target.agent?.pin, image, signal }), options);
+  }
+
+  /** Takes over a sandbox that has the target's agent. */
+  static async inside(sandbox: Sandbox, choices: Choices): Promise<Lab> {
+    const lab = new Lab(sandbox, choices);
     await lab.#setUp().catch(async (error) => {
       await lab.dispose();
       throw error;
@@ -105,7 +112,8 @@ export class Lab implements AsyncDisposable {
     const port = await sandbox.listen((socket) => this.#server?.emit('connection', socket) || socket.destroy());
     context.modelUrl = `http://127.0.0.1:${port}`;
     const { files = {}, env } = this.driver.setup(context);
-    Object.assign(this.env, env);
+    const { unpackVariable } = this.driver.start ?? {};
+    Object.assign(this.env, env, unpackVariable && sandbox.paths.warm && { [unpackVariable]: sandbox.paths.warm });
     await Promise.all(Object.entries(files).map(([path, text]) => sandbox.write(path, text)));
   }
 
@@ -152,7 +160,7 @@ export class Lab implements AsyncDisposable {
   /** Runs one of the pin's programs, never a namesake from the PATH. */
   async runAgent([program, ...args]: string[], signal?: AbortSignal): Promise<RunResult> {
     const result = await this.sandbox.run({
-      argv: [`${this.context.agentDir}/bin/${program}`, ...args],
+      argv: [...this.#node(), `${this.context.agentDir}/bin/${program}`, ...args],
       env: this.env,
       signal,
       onSpawn: (child) => {
@@ -162,6 +170,15 @@ export class Lab implements AsyncDisposable {
     });
     this.agentMs += result.durationMs;
     return { ...result, stderr: stripVTControlCharacters(result.stderr) };
+  }
+
+  /** Flags, because variables would also reach the subject's servers and hooks. */
+  #node(): string[] {
+    const { nodeFlags } = this.driver.start ?? {};
+    const { paths, system } = this.sandbox;
+    const enable = `import module from 'node:module'; module.enableCompileCache?.(${JSON.stringify(paths.warm)})`;
+    const cache = paths.warm ? [`--import=data:text/javascript,${encodeURIComponent(enable)}`] : [];
+    return nodeFlags ? [system.node, ...nodeFlags, ...cache] : [];
   }
 
   dispose(): Promise<void> {

@@ -33,11 +33,19 @@ export interface Backend {
   readonly description: string;
   /** Makes an agent ready, or without one a sandbox that has none. Cached, and safe beside other runs. */
   prepare(agent: AgentPin | undefined, progress: Progress, signal?: AbortSignal): Promise<void>;
+  /**
+   * Runs `work` once for a prepared agent, in a sandbox with no network. What it leaves in `paths.warm` is there in
+   * every later sandbox of that agent. If it throws, nothing is kept.
+   */
+  warm(agent: AgentPin, signal: AbortSignal | undefined, work: (sandbox: Sandbox) => Promise<void>): Promise<void>;
   isPrepared(agent: AgentPin): Promise<boolean>;
   open(options?: OpenOptions): Promise<Sandbox>;
   /** Sweeps, and returns the containers of this run that were still there. Throws if it cannot look. */
   close(): Promise<string[]>;
 }
+
+/** They name the certificates that a proxy or a registry is trusted by. */
+export const TRUST_VARIABLES: string[] = ['NODE_EXTRA_CA_CERTS', 'SSL_CERT_FILE'];
 
 export function workerSource(): string {
   return readFileSync(join(packageRoot, 'dist/worker.cjs'), 'utf8');

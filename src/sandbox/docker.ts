@@ -1,26 +1,19 @@
 import { randomUUID } from 'node:crypto';
 import { join } from 'node:path';
-import { type Duplex, PassThrough } from 'node:stream';
-import { finished } from 'node:stream/promises';
-import { setTimeout as delay } from 'node:timers/promises';
 import { execa } from 'execa';
 import { LabError, messageOf } from '../contract/errors.ts';
 import { packageRoot } from '../contract/package.ts';
-import { tail } from '../contract/tail.ts';
-import { type Backend, fetchEnv, type OpenOptions, type Settings, workerSource } from './backend.ts';
-import type { Pipe } from './connection.ts';
+import { type Backend, fetchEnv, type OpenOptions, type Settings, TRUST_VARIABLES } from './backend.ts';
+import { withLock } from './cache.ts';
+import { containerPipe } from './container.ts';
 import type { Engine } from './engine.ts';
 import { ensureImage, hasImage, imageTag, inspectImage } from './images.ts';
+import type { AgentPin } from './pin.ts';
 import { Sandbox } from './sandbox.ts';
-import { removeContainer, runLabels, sweep } from './sweep.ts';
+import { runLabels, sweep } from './sweep.ts';
 
-const MEMORY_BYTES = 4 * 2 ** 30;
-const PID_LIMIT = 2048;
-/** How long the engine may take to say why a container ended. */
-const EXIT_NEWS_MS = 5000;
-const SCRATCH = 'rw,exec,uid=1000,gid=1000,mode=755';
-/** What the image's own environment may pass on: it is not the user's. */
-const TRUST_VARIABLE = /^(NODE_EXTRA_CA_CERTS|SSL_CERT_FILE)=(.*)$/;
+/** Any user may write here, and unlike the sandbox's own folders it is part of a commit. */
+const WARM_DIR = '/var/tmp';
 
 export interface DockerBackend extends Backend {
   readonly engine: Engine;
@@ -36,6 +29,33 @@ export function dockerBackend(settings: Settings, engine: Engine): DockerBackend
     return runLabels(runId);
   };
 
+  /** The agent's image with its warm folder filled. Named by the cold image's id, so that a rebuild outdates it. */
+  async function warmImage(agent: AgentPin) {
+    const cold = await inspectImage(engine, imageTag(agent));
+    const [repo, tag] = [`crosslab-${agent.id}`, `${agent.version}-warm-${cold?.Id.slice(-12)}`];
+    return { repo, tag, name: `${repo}:${tag}` };
+  }
+
+  async function start(name: string, options: OpenOptions) {
+    const image = await inspectImage(engine, name);
+    if (!image) throw new LabError(`The engine has no image ${name}.`, 'Pull or build it, or run `crosslab setup`.');
+    const imageEnv = new Map(image.Config.Env?.map((line) => line.split(/=(.*)/s, 2) as [string, string]));
+    // The image's own environment is not the user's, so these may pass.
+    const trust = [...imageEnv].filter(([variable]) => TRUST_VARIABLES.includes(variable));
+    const pipe = await containerPipe(engine, image.Id, labels(), options, settings);
+    const sandbox = await Sandbox.start({
+      pipe,
+      info: { kind: 'docker', networkBlocked: !options.network },
+      root: '',
+      agentDir: options.agent && '/opt/agent',
+      warmDir: options.agent && !options.image ? WARM_DIR : undefined,
+      path: imageEnv.get('PATH')?.split(':') ?? [],
+      env: options.network ? { ...fetchEnv(settings), ...Object.fromEntries(trust) } : {},
+      signal: options.signal,
+    });
+    return { sandbox, container: pipe.container };
+  }
+
   return {
     kind: 'docker',
     settings,
@@ -46,26 +66,26 @@ export function dockerBackend(settings: Settings, engine: Engine): DockerBackend
     isPrepared: (pin) => hasImage(engine, pin, settings),
 
     async open(options = {}) {
-      const name = options.image ?? imageTag(options.agent);
-      const refuse = (error: unknown): never => {
+      let name = options.image ?? imageTag(options.agent);
+      try {
+        const warm = options.agent && !options.image && (await warmImage(options.agent)).name;
+        if (warm && (await inspectImage(engine, warm))) name = warm;
+        return (await start(name, options)).sandbox;
+      } catch (error) {
+        if (error instanceof LabError || options.signal?.aborted) throw error;
         throw new LabError(`Could not start a container of ${name}: ${messageOf(error)}`, 'Run `crosslab doctor`.');
-      };
-      const image = await inspectImage(engine, name).catch(refuse);
-      if (!image) throw new LabError(`The engine has no image ${name}.`, 'Pull or build it, or run `crosslab setup`.');
-      const imageEnv = image.Config.Env ?? [];
-      const trust = imageEnv.flatMap((line) => (TRUST_VARIABLE.test(line) ? [line.split(/=(.*)/, 2)] : []));
-      return Sandbox.start({
-        pipe: await containerPipe(engine, image.Id, labels(), options, settings).catch(refuse),
-        info: { kind: 'docker', networkBlocked: !options.network },
-        root: '',
-        agentDir: options.agent && '/opt/agent',
-        path:
-          imageEnv
-            .find((line) => line.startsWith('PATH='))
-            ?.slice(5)
-            .split(':') ?? [],
-        env: options.network ? { ...fetchEnv(settings), ...Object.fromEntries(trust) } : {},
-        signal: options.signal,
+      }
+    },
+
+    async warm(agent, signal, work) {
+      const { repo, tag, name } = await warmImage(agent);
+      if (await inspectImage(engine, name)) return;
+      await withLock(join(settings.cacheDir, 'builds', `${repo}-${tag}`), signal, async () => {
+        if (await inspectImage(engine, name)) return;
+        const { sandbox, container } = await start(imageTag(agent), { agent, signal });
+        await work(sandbox)
+          .then(() => container.commit({ repo, tag }))
+          .finally(() => sandbox.dispose());
       });
     },
 
@@ -85,69 +105,4 @@ function startReaper(runId: string, { host }: Engine) {
   const reaper = execa(process.execPath, args, { detached: true, reject: false, stdout: 'ignore', stderr: 'ignore' });
   reaper.unref();
   return reaper;
-}
-
-async function containerPipe(
-  engine: Engine,
-  image: string,
-  labels: Record<string, string>,
-  { network }: OpenOptions,
-  settings: Settings,
-): Promise<Pipe> {
-  const container = await engine.docker.createContainer({
-    Image: image,
-    Entrypoint: ['node'],
-    Cmd: ['-e', workerSource()],
-    Env: network ? [] : ['CROSSLAB_REFUSE_LOOKUPS=1'],
-    User: '1000:1000',
-    WorkingDir: '/',
-    Labels: labels,
-    OpenStdin: true,
-    StdinOnce: true,
-    AttachStdin: true,
-    Healthcheck: { Test: ['NONE'] },
-    HostConfig: {
-      AutoRemove: true,
-      Init: true,
-      ...(network
-        ? { NetworkMode: settings.buildNetwork }
-        : {
-            NetworkMode: 'none',
-            Dns: ['127.0.0.1'],
-            DnsSearch: ['.'],
-            Sysctls: { 'net.ipv4.ip_unprivileged_port_start': '0' },
-          }),
-      CapDrop: ['ALL'],
-      SecurityOpt: ['no-new-privileges'],
-      Memory: MEMORY_BYTES,
-      PidsLimit: PID_LIMIT,
-      Tmpfs: { '/lab': SCRATCH, '/workspace': SCRATCH },
-      // The pipe carries the model's traffic, which has no place in the engine's logs.
-      LogConfig: { Type: 'none', Config: {} },
-    },
-  });
-  // If the engine is gone, the sweep reports it.
-  const remove = () => removeContainer(engine, container.id).catch(() => {});
-  try {
-    const attach = { stream: true, hijack: true, stdin: true, stdout: true, stderr: true };
-    const stream = (await container.attach(attach)) as unknown as Duplex;
-    const [output, errors] = [new PassThrough(), new PassThrough()];
-    const stderr = tail(errors, 2000);
-    engine.docker.modem.demuxStream(stream, output, errors);
-    await container.start();
-    const removed = container.wait({ condition: 'removed' }).then(
-      ({ StatusCode: code }) =>
-        `its container ${code === 137 ? 'was killed or ran out of memory' : `exited with ${code}`}.`,
-      (error) => `the engine lost its container (${messageOf(error)}).`,
-    );
-    // dockerode never settles a wait whose connection breaks, so the end of the stream is watched as well.
-    const cutOff = finished(stream, { writable: false })
-      .catch(() => {})
-      .then(() => delay(EXIT_NEWS_MS, 'the engine lost its container (the connection broke).', { ref: false }));
-    const ended = Promise.race([removed, cutOff]).then((why) => `${why} ${stderr()}`.trim());
-    return { input: stream, output, ended, end: () => remove().finally(() => stream.destroy()) };
-  } catch (error) {
-    await remove();
-    throw error;
-  }
 }

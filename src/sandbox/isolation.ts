@@ -9,6 +9,8 @@ export interface Confinement {
   network: boolean;
   /** Host folders that must stay readable even if they lie under one that is hidden. */
   keep: string[];
+  /** Host folders that may be written to. */
+  writable?: string[];
 }
 
 /** Sends every lookup to the worker, which records and refuses it. */
@@ -16,7 +18,7 @@ const RESOLVER = join(packageRoot, 'frameworks/resolv.conf');
 const REPLACED = new Set(['dev', 'proc', 'run', 'tmp', 'lab', 'workspace', 'lost+found']);
 
 /** The host's file system read-only, with a private /tmp, /run, /lab and /workspace that live in memory. */
-export function bubblewrap({ network, keep }: Confinement): string[] {
+export function bubblewrap({ network, keep, writable = [] }: Confinement): string[] {
   const system = readdirSync('/')
     .filter((name) => !REPLACED.has(name))
     .map((name) => `/${name}`)
@@ -31,6 +33,7 @@ export function bubblewrap({ network, keep }: Confinement): string[] {
     ...['--dev', '/dev', '--proc', '/proc', '--dir', '/run', '--dir', '/tmp'],
     ...(resolver ? ['--ro-bind', network ? resolver : RESOLVER, resolver] : []),
     ...keep.filter((path) => REPLACED.has(path.split('/')[1] ?? '')).flatMap((path) => ['--ro-bind', path, path]),
+    ...writable.flatMap((path) => ['--bind', path, path]),
     '--',
   ];
 }
@@ -46,17 +49,21 @@ if [ -d "$2" ] && [ "$2" != / ]; then
   mount --rbind "$2" "$2"
   mount -o remount,bind,ro "$2"
 fi
-mount --bind "$3" "$3"
-mount -o remount,bind,rw "$3"
-shift 3
+shift 2
+while [ "$1" != -- ]; do
+  mount --bind "$1" "$1"
+  mount -o remount,bind,rw "$1"
+  shift
+done
+shift
 exec "$@"`;
 
-/** The same namespaces with util-linux alone. Only the real home is made read-only; `scratch` stays writable. */
-export function unshare(network: boolean, home: string, scratch: string): string[] {
+/** The same namespaces with util-linux alone. Only the real home is made read-only; the `writable` folders stay so. */
+export function unshare(network: boolean, home: string, writable: string[]): string[] {
   return [
     ...['unshare', '--user', '--map-root-user', '--pid', '--fork', '--kill-child', '--mount', '--mount-proc'],
     ...(network ? [] : ['--net']),
-    ...['sh', '-c', UNSHARE_SETUP, 'crosslab', network ? '' : RESOLVER, home, scratch],
+    ...['sh', '-c', UNSHARE_SETUP, 'crosslab', network ? '' : RESOLVER, home, ...writable, '--'],
   ];
 }
 
@@ -66,7 +73,7 @@ export async function findIsolation(path: string, home: string, scratch: string)
   const works = async ([file = '', ...args]: string[]) =>
     !(await execa(file, [...args, '/bin/true'], { env: { PATH: path }, extendEnv: false, reject: false })).failed;
   if (await works(bubblewrap({ network: false, keep: [] }))) return 'bubblewrap';
-  return (await works(unshare(false, home, scratch))) ? 'unshare' : 'none';
+  return (await works(unshare(false, home, [scratch]))) ? 'unshare' : 'none';
 }
 
 function resolverPath(): string | undefined {

@@ -1,7 +1,7 @@
 import { existsSync, realpathSync } from 'node:fs';
 import { homedir, tmpdir } from 'node:os';
 import { delimiter, dirname, join } from 'node:path';
-import { type Backend, fetchEnv, type Settings, workerSource } from './backend.ts';
+import { type Backend, fetchEnv, type OpenOptions, type Settings, TRUST_VARIABLES, workerSource } from './backend.ts';
 import { cachedDir } from './cache.ts';
 import { bubblewrap, findIsolation, type Isolation, unshare } from './isolation.ts';
 import { type AgentPin, installPin } from './pin.ts';
@@ -10,7 +10,6 @@ import { Sandbox } from './sandbox.ts';
 
 /** Runtimes that subjects name. The sandbox gets the ones on the user's PATH, and not that PATH itself. */
 const RUNTIMES = ['npm', 'npx', 'uv', 'uvx', 'bun', 'bunx', 'deno', 'go'];
-const TRUST_VARIABLES = ['NODE_EXTRA_CA_CERTS', 'SSL_CERT_FILE'];
 
 const DESCRIPTIONS: Record<Isolation, string> = {
   bubblewrap: 'local (bubblewrap), network blocked',
@@ -24,6 +23,8 @@ export async function localBackend(settings: Settings, wanted?: Isolation): Prom
   const isolation = wanted ?? (await findIsolation(hostPath, homedir(), tmpdir()));
   const agentDir = (pin: AgentPin) =>
     join(settings.cacheDir, 'agents', `${pin.id}-${pin.version}-${process.platform}-${process.arch}-${pin.content}`);
+  // A compile cache serves one version of Node.
+  const warmDir = (pin: AgentPin) => `${agentDir(pin)}-warm-${process.version}`;
 
   const programs = new Map([['node', process.execPath]]);
   for (const name of RUNTIMES) {
@@ -31,6 +32,41 @@ export async function localBackend(settings: Settings, wanted?: Isolation): Prom
       .map((dir) => join(dir, name))
       .find(existsSync);
     if (found) programs.set(name, realpathSync(found));
+  }
+
+  /** With `warming`, that folder stands in for the agent's warm one, and is writable. */
+  async function open({ agent, network = false, signal }: OpenOptions, warming?: string): Promise<Sandbox> {
+    const dir = agent && realpathSync(agentDir(agent));
+    const warm = warming ?? (agent && existsSync(warmDir(agent)) ? realpathSync(warmDir(agent)) : undefined);
+    const writable = warming ? [warming] : [];
+    const root = isolation === 'bubblewrap' ? '' : await temporaryRoot();
+    const nodePrefix = dirname(dirname(process.execPath));
+    const keep = [dir, warm, nodePrefix.split('/').length > 2 ? nodePrefix : process.execPath].filter(
+      (path) => path !== undefined,
+    );
+    const argv = {
+      bubblewrap: () => [...bubblewrap({ network, keep, writable }), process.execPath, '-e', workerSource()],
+      unshare: () => [...unshare(network, homedir(), [dirname(root), ...writable]), ...WORKER_COMMAND],
+      none: () => WORKER_COMMAND,
+    }[isolation]();
+    const networkBlocked = isolation !== 'none' && !network;
+    const trust = TRUST_VARIABLES.flatMap((name) => (settings.hostEnv[name] ? [[name, settings.hostEnv[name]]] : []));
+    const sandbox = await Sandbox.start({
+      pipe: processPipe(argv, { PATH: hostPath, ...(networkBlocked && { CROSSLAB_REFUSE_LOOKUPS: '1' }) }),
+      info: { kind: 'local', networkBlocked },
+      root,
+      ownsRoot: root !== '',
+      agentDir: dir,
+      warmDir: warm,
+      env: network ? { ...fetchEnv(settings), ...Object.fromEntries(trust) } : {},
+      signal,
+    });
+    if (process.platform !== 'win32') {
+      const links = [...programs].map(([path, target]) => ({ type: 'link' as const, path, target }));
+      await sandbox.writeTree(`${sandbox.paths.lab}/bin`, links);
+    }
+    if (isolation === 'none' && !network) await sandbox.refuseByProxy();
+    return sandbox;
   }
 
   return {
@@ -48,33 +84,12 @@ export async function localBackend(settings: Settings, wanted?: Isolation): Prom
       });
     },
 
-    async open({ agent, network = false, signal } = {}) {
-      const dir = agent && realpathSync(agentDir(agent));
-      const root = isolation === 'bubblewrap' ? '' : await temporaryRoot();
-      const nodePrefix = dirname(dirname(process.execPath));
-      const keep = [...(dir ? [dir] : []), ...(nodePrefix.split('/').length > 2 ? [nodePrefix] : [process.execPath])];
-      const argv = {
-        bubblewrap: () => [...bubblewrap({ network, keep }), process.execPath, '-e', workerSource()],
-        unshare: () => [...unshare(network, homedir(), dirname(root)), ...WORKER_COMMAND],
-        none: () => WORKER_COMMAND,
-      }[isolation]();
-      const networkBlocked = isolation !== 'none' && !network;
-      const trust = TRUST_VARIABLES.flatMap((name) => (settings.hostEnv[name] ? [[name, settings.hostEnv[name]]] : []));
-      const sandbox = await Sandbox.start({
-        pipe: processPipe(argv, { PATH: hostPath, ...(networkBlocked && { CROSSLAB_REFUSE_LOOKUPS: '1' }) }),
-        info: { kind: 'local', networkBlocked },
-        root,
-        ownsRoot: root !== '',
-        agentDir: dir,
-        env: network ? { ...fetchEnv(settings), ...Object.fromEntries(trust) } : {},
-        signal,
-      });
-      if (process.platform !== 'win32') {
-        const links = [...programs].map(([path, target]) => ({ type: 'link' as const, path, target }));
-        await sandbox.writeTree(`${sandbox.paths.lab}/bin`, links);
-      }
-      if (isolation === 'none' && !network) await sandbox.refuseByProxy();
-      return sandbox;
-    },
+    open: (options = {}) => open(options),
+
+    warm: (agent, signal, work) =>
+      cachedDir(warmDir(agent), signal, async (draft) => {
+        const sandbox = await open({ agent, signal }, realpathSync(draft));
+        await work(sandbox).finally(() => sandbox.dispose());
+      }),
   };
 }

@@ -60,6 +60,8 @@ export interface SandboxPlan {
   ownsRoot?: boolean;
   /** Where the agent's pin is installed. */
   agentDir?: string | undefined;
+  /** What the agent unpacked and compiled when it was warmed. */
+  warmDir?: string | undefined;
   /** Searched before the system's folders. */
   path?: string[];
   env?: Record<string, string>;
@@ -72,7 +74,7 @@ export interface SandboxPlan {
 export class Sandbox implements AsyncDisposable {
   readonly info: Cell['sandbox'];
   /** `lab` holds what is neither the user's home nor their project: the subject's copy, our helpers. */
-  readonly paths: { home: string; project: string; tmp: string; lab: string; agent: string | undefined };
+  readonly paths: Record<'home' | 'project' | 'tmp' | 'lab', string> & Record<'agent' | 'warm', string | undefined>;
   readonly env: Record<string, string>;
   /** The system inside the sandbox, and the path of its Node. */
   system = { platform: '', arch: '', node: '' };
@@ -80,11 +82,11 @@ export class Sandbox implements AsyncDisposable {
   readonly #cwd: string;
   readonly #refusedHosts = new Set<string>();
 
-  private constructor({ pipe, info, root, agentDir, path = [], env, host }: SandboxPlan) {
+  private constructor({ pipe, info, root, agentDir, warmDir: warm, path = [], env, host }: SandboxPlan) {
     this.#connection = new Connection(pipe);
     this.info = info;
     const lab = `${root}/lab`;
-    this.paths = { home: `${lab}/home`, project: `${root}/workspace`, tmp: `${lab}/tmp`, lab, agent: agentDir };
+    this.paths = { home: `${lab}/home`, project: `${root}/workspace`, tmp: `${lab}/tmp`, lab, agent: agentDir, warm };
     this.#cwd = host?.cwd ?? this.paths.project;
     const bins = [
       ...(agentDir ? [`${agentDir}/bin`] : []),

@@ -1,4 +1,5 @@
 /** The acceptance battery of the `exec` contract. */
+
 import { randomUUID } from 'node:crypto';
 import { basename, join, resolve } from 'node:path';
 import { stringify } from 'yaml';
@@ -6,6 +7,7 @@ import type { Case, CellContext } from '../../contract/case.ts';
 import { evidence, verdicts } from '../../contract/checks.ts';
 import { didYouMean, LabError } from '../../contract/errors.ts';
 import type { Target } from '../../lab/agent.ts';
+import { prepareTarget } from '../../lab/warm.ts';
 import type { Backend } from '../../sandbox/backend.ts';
 import { openHost } from '../../sandbox/process-pipe.ts';
 import type { Sandbox, SandboxProcess } from '../../sandbox/sandbox.ts';
@@ -101,7 +103,7 @@ export function batteryCase(scenario: Scenario, options: BatteryOptions): Case {
     framework: target.label,
     rerun: [...options.rerun, '--case', scenario.id],
     timeoutMs: CASE_TIMEOUT_MS,
-    prepare: (progress, signal) => backend.prepare(target.agent?.pin, progress, signal),
+    prepare: (progress, signal) => prepareTarget(backend, target, progress, signal),
     run: (cell) => runScenario(scenario, options, cell),
   };
 }

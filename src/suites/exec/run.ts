@@ -7,6 +7,7 @@ import { Lab, type Transcript } from '../../lab/lab.ts';
 import { scriptedModel } from '../../lab/scripted.ts';
 import { playSteps, type Step, type StepResult } from '../../lab/steps.ts';
 import { type Live, Traffic } from '../../lab/traffic.ts';
+import { prepareTarget } from '../../lab/warm.ts';
 import { describeExit } from '../../rpc/client.ts';
 import type { Backend } from '../../sandbox/backend.ts';
 import type { EntryInfo } from '../../worker/protocol.ts';
@@ -98,7 +99,7 @@ export class Execution {
 
   async #provision(): Promise<Lab> {
     const { backend, target, image, model, live, stop, progress } = this.#options;
-    if (!image) await backend.prepare(target.agent?.pin, progress, stop.work);
+    if (!image) await prepareTarget(backend, target, progress, stop.work);
     stop.work.throwIfAborted();
     this.#lab = Lab.open({ backend, target, image, model, signal: stop.everything });
     const lab = await this.#lab;

@@ -4,6 +4,7 @@ import { didYouMean, LabError } from '../../contract/errors.ts';
 import type { Scope } from '../../framework/client-schema.ts';
 import { allFrameworks, type Framework, findFramework } from '../../framework/load.ts';
 import { resolveTargets } from '../../lab/agent.ts';
+import { prepareTarget } from '../../lab/warm.ts';
 import type { Backend, Settings } from '../../sandbox/backend.ts';
 import { builtin } from './builtin.ts';
 import { runCell } from './cell.ts';
@@ -65,7 +66,7 @@ export async function installerCases(
     async prepare(progress, signal) {
       await backend.prepare(undefined, progress, signal);
       await installer.prepare(backend, progress, signal);
-      if (agents && agent) await backend.prepare(agent.pin, progress, signal);
+      if (agents && agent) await prepareTarget(backend, { label, framework, agent }, progress, signal);
     },
     run: (cell) => runCell(cell, { label, framework, agent: agents ? agent : undefined }, plan),
   }));

@@ -8,6 +8,7 @@ import type { Scope } from '../../framework/client-schema.ts';
 import type { Target } from '../../lab/agent.ts';
 import { labForCell } from '../../lab/cell.ts';
 import { type PreparedSubject, prepareSubject } from '../../lab/prepare.ts';
+import { prepareTarget } from '../../lab/warm.ts';
 import type { Backend } from '../../sandbox/backend.ts';
 import { digestEntries } from '../../sandbox/prepared.ts';
 import { PROBE_CHECKS } from '../mcp/check-ids.ts';
@@ -60,7 +61,7 @@ export function ladderCases(subject: Subject, targets: Target[], { backend, scop
     ),
 
     async prepare(progress, signal) {
-      await backend.prepare(target.agent?.pin, progress, signal);
+      await prepareTarget(backend, target, progress, signal);
       prepared ??= prepareSubject(subject, backend, progress, signal);
       await prepared;
     },

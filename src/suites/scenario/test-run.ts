@@ -6,6 +6,7 @@ import type { Check } from '../../contract/report.ts';
 import type { Scope } from '../../framework/client-schema.ts';
 import type { Target } from '../../lab/agent.ts';
 import { labForCell } from '../../lab/cell.ts';
+import { prepareTarget } from '../../lab/warm.ts';
 import type { Backend } from '../../sandbox/backend.ts';
 import { redProof } from './red-proof.ts';
 import type { Need } from './schema.ts';
@@ -63,7 +64,7 @@ export function prepareAgent(
   progress: Progress,
   signal: AbortSignal,
 ) {
-  return backend.prepare(target?.agent?.pin, progress, signal);
+  return prepareTarget(backend, target, progress, signal);
 }
 
 export async function openTestLab(cell: CellContext, run: TestRun, target: Target, env: Record<string, string> = {}) {
