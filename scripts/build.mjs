@@ -1,18 +1,11 @@
-// Compiles the source, and bundles the worker into one script that any Node can run with `-e`.
+// Compiles the source into dist/, then makes the parts that must start quickly.
 import { execFileSync } from 'node:child_process';
-import { chmodSync, rmSync } from 'node:fs';
+import { rmSync } from 'node:fs';
 import { fileURLToPath } from 'node:url';
-import { buildSync } from 'esbuild';
+import { bundleCommand, bundleWorker } from './build/bundle.mjs';
+import { compileMetaSchemas } from './build/meta-schemas.mjs';
 
 process.chdir(fileURLToPath(new URL('..', import.meta.url)));
 rmSync('dist', { recursive: true, force: true });
 execFileSync(process.execPath, ['node_modules/typescript/bin/tsc'], { stdio: 'inherit' });
-buildSync({
-  entryPoints: ['src/worker/main.ts'],
-  outfile: 'dist/worker.cjs',
-  bundle: true,
-  minify: true,
-  platform: 'node',
-  target: 'node18',
-});
-chmodSync('dist/src/cli/main.js', 0o755);
+await Promise.all([bundleWorker(), bundleCommand(), compileMetaSchemas()]);

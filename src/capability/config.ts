@@ -1,6 +1,6 @@
 import { existsSync } from 'node:fs';
 import { join, relative } from 'node:path';
-import { z } from 'zod';
+import * as z from 'zod';
 import { readYamlFile } from '../contract/user-file.ts';
 import { evalsSchema } from './evals.ts';
 

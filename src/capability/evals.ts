@@ -1,4 +1,4 @@
-import { z } from 'zod';
+import * as z from 'zod';
 
 const text = z.union([z.string().min(1), z.number()], 'a text is needed here').transform(String);
 const texts = z.union([text.transform((one) => [one]), z.array(text)]);

@@ -1,7 +1,7 @@
 import { randomUUID } from 'node:crypto';
 import { mkdirSync, writeFileSync } from 'node:fs';
 import { dirname, join } from 'node:path';
-import { z } from 'zod';
+import * as z from 'zod';
 import { resolveSubject } from '../capability/fixtures.ts';
 import { LabError, messageOf } from '../contract/errors.ts';
 import { readYamlFile } from '../contract/user-file.ts';

@@ -1,4 +1,4 @@
-import { z } from 'zod';
+import * as z from 'zod';
 import { EVENTS_SCHEMA } from './formats.ts';
 import { cellSchema, plannedCellSchema } from './report.ts';
 

@@ -1,4 +1,4 @@
-import { z } from 'zod';
+import * as z from 'zod';
 import type { REPORT_SCHEMA } from './formats.ts';
 
 export const statusSchema = z.enum(['pass', 'warn', 'fail', 'skip', 'error']);

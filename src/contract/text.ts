@@ -12,8 +12,13 @@ export function digest(...parts: (string | Uint8Array)[]): string {
   return hash.digest('hex').slice(0, 16);
 }
 
+/** 1,234. Small counts do without the locale data, whose first use costs a tenth of a short command's time. */
+export function grouped(count: number): string {
+  return count < 1000 ? `${count}` : count.toLocaleString('en');
+}
+
 export function plural(count: number, noun: string): string {
-  return `${count.toLocaleString('en')} ${noun}${count === 1 ? '' : 's'}`;
+  return `${grouped(count)} ${noun}${count === 1 ? '' : 's'}`;
 }
 
 /** UTF-8 without its byte-order mark. */

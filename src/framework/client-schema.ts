@@ -1,4 +1,4 @@
-import { z } from 'zod';
+import * as z from 'zod';
 
 /** `~/...` is below the home folder; any other path is below the project. */
 const place = z.union([z.string(), z.partialRecord(z.enum(['linux', 'darwin', 'win32']), z.string())]);

@@ -1,6 +1,6 @@
 import { existsSync, readdirSync } from 'node:fs';
 import { join } from 'node:path';
-import type { z } from 'zod';
+import type * as z from 'zod';
 import { didYouMean, LabError } from '../contract/errors.ts';
 import { packageRoot } from '../contract/package.ts';
 import { readYamlFile } from '../contract/user-file.ts';

@@ -18,7 +18,8 @@ export function pinOf({ id, dir }: Framework): AgentPin {
 }
 
 export async function loadDriver({ id }: Framework): Promise<Driver> {
-  return (await import(`../../frameworks/${id}/driver${extname(import.meta.url)}`)).default;
+  const driver = new URL(`../../frameworks/${id}/driver${extname(import.meta.url)}`, import.meta.url);
+  return (await import(driver.href)).default;
 }
 
 /** Takes `codex`, `codex@0.170.0` or `codex@latest`. Another version than the pinned one needs the network, once. */

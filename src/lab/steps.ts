@@ -1,4 +1,4 @@
-import { z } from 'zod';
+import * as z from 'zod';
 import { matchTools, namesakes } from './match.ts';
 import type { Delegation, Moves } from './moves.ts';
 import type { Play } from './scripted.ts';

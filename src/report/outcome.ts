@@ -1,5 +1,5 @@
 import type { Cell, Check, PlannedCell, Report } from '../contract/report.ts';
-import { plural } from '../contract/text.ts';
+import { grouped, plural } from '../contract/text.ts';
 import { duration } from './text.ts';
 
 /** Worst first. `expected` is a failure that the author declared. */
@@ -60,7 +60,7 @@ export function tally(checks: Check[]): [Outcome, number][] {
 
 /** `1 failed, 12 passed` */
 export function tallyText(checks: Check[]): string {
-  const counts = tally(checks).map(([outcome, count]) => `${count.toLocaleString('en')} ${WORDS[outcome]}`);
+  const counts = tally(checks).map(([outcome, count]) => `${grouped(count)} ${WORDS[outcome]}`);
   return counts.join(', ') || 'no checks';
 }
 

@@ -1,15 +1,17 @@
 import { createRequire } from 'node:module';
-import type { Ajv, ErrorObject } from 'ajv';
+import { join } from 'node:path';
+import type { Ajv, CodeOptions, ErrorObject, ValidateFunction } from 'ajv';
+import { packageRoot } from '../../contract/package.ts';
 import type { Schema } from './schema-walk.ts';
 
-const DIALECTS = {
+const require = createRequire(import.meta.url);
+
+export const DIALECTS = {
   '2020-12': { module: 'ajv/dist/2020.js', meta: 'https://json-schema.org/draft/2020-12/schema' },
   '2019-09': { module: 'ajv/dist/2019.js', meta: 'https://json-schema.org/draft/2019-09/schema' },
   'draft-07': { module: 'ajv', meta: 'http://json-schema.org/draft-07/schema' },
 };
 export type Dialect = keyof typeof DIALECTS;
-
-const shared = new Map<Dialect, Ajv>();
 
 /** The dialect that a schema names, 2020-12 if it names none, and undefined if it is none that we know. */
 export function dialectOf({ $schema }: Schema): Dialect | undefined {
@@ -18,32 +20,26 @@ export function dialectOf({ $schema }: Schema): Dialect | undefined {
 }
 
 /** Ajv is loaded here, on first use: it costs as much as starting a small server. */
-export function createAjv(dialect: Dialect): Ajv {
-  const Class: typeof Ajv = createRequire(import.meta.url)(DIALECTS[dialect].module);
+export function createAjv(dialect: Dialect, code: CodeOptions = { optimize: false }): Ajv {
+  const Class: typeof Ajv = require(DIALECTS[dialect].module);
   return new Class({
     strict: false,
     validateFormats: false,
     validateSchema: false,
     logger: false,
-    code: { optimize: false },
+    code,
   });
 }
 
 /** Why `schema` is not valid in `dialect`, whichever dialect it names itself. */
 export function invalidity(schema: unknown, dialect: Dialect): string | undefined {
-  const ajv = shared.get(dialect) ?? createAjv(dialect);
-  shared.set(dialect, ajv);
+  const validate: ValidateFunction = require(join(packageRoot, `dist/meta-schemas/${dialect}.cjs`));
   try {
-    return ajv.validate(DIALECTS[dialect].meta, schema) ? undefined : describeErrors(ajv.errors);
+    return validate(schema) ? undefined : describeErrors(validate.errors);
   } catch (error) {
     if (error instanceof RangeError) return 'it is nested too deeply to be read';
     throw error;
   }
-}
-
-/** Does ahead of time what the first uses of `invalidity` would. */
-export function compileMetaSchemas(): void {
-  for (const dialect of ['2020-12', 'draft-07'] as const) invalidity({}, dialect);
 }
 
 export function describeErrors(errors: ErrorObject[] | null | undefined): string {

@@ -4,7 +4,7 @@ import { join } from 'node:path';
 import { REPORT_SCHEMA } from '../../contract/formats.ts';
 import { packageRoot } from '../../contract/package.ts';
 import type { Report } from '../../contract/report.ts';
-import { plural } from '../../contract/text.ts';
+import { grouped, plural } from '../../contract/text.ts';
 import { findingsOf, hasManySubjects, notesOf } from '../findings.ts';
 import { gridsOf } from '../grid.ts';
 import { Markup, markup } from '../markup.ts';
@@ -64,7 +64,7 @@ function section(id: string, title: string, items: Markup[]): Markup | false {
 function header(report: Report, subjects: string): Markup {
   const { outcome, word } = verdictOf(report);
   const counts = tally(checksOf(report.cells)).map(
-    ([outcome, count]) => markup`<li>${sign(outcome)}<b>${count.toLocaleString('en')}</b> ${WORDS[outcome]}</li>`,
+    ([outcome, count]) => markup`<li>${sign(outcome)}<b>${grouped(count)}</b> ${WORDS[outcome]}</li>`,
   );
   const started = report.startedAt.replace(/T(\d\d:\d\d).*Z$/, ' $1 UTC');
   const notes = notesOf(report.cells).map((note) => markup`<p class="note">${prose(note)}</p>`);

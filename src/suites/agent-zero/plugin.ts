@@ -1,6 +1,6 @@
 import { existsSync, readdirSync, statSync } from 'node:fs';
 import { basename, dirname, join, resolve, sep } from 'node:path';
-import { z } from 'zod';
+import * as z from 'zod';
 import { LabError } from '../../contract/errors.ts';
 import { shown } from '../../contract/shown.ts';
 import { readYamlFile } from '../../contract/user-file.ts';

@@ -1,5 +1,5 @@
 /** The shapes of the Animus plugin protocol. Optional fields may be null, and unknown ones are allowed. */
-import { z } from 'zod';
+import * as z from 'zod';
 
 export const PROTOCOL_VERSION = '1.0.0';
 export const METHOD_NOT_FOUND = -32601;

@@ -1,4 +1,4 @@
-import { z } from 'zod';
+import * as z from 'zod';
 import { listOf } from './protocol.ts';
 
 export const SETTINGS_FILE = 'conformance.yaml';

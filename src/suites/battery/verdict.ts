@@ -1,4 +1,4 @@
-import type { z } from 'zod';
+import type * as z from 'zod';
 import { clip } from '../../contract/checks.ts';
 
 /** Thrown to end a scenario with anything but a pass. */

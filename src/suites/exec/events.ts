@@ -1,5 +1,5 @@
 /** The stream of `itmux run`. Its readers refuse any other type or field, so none may be added. */
-import { z } from 'zod';
+import * as z from 'zod';
 
 export const PHASES = ['provision', 'launch', 'submit', 'await', 'capture'] as const;
 export type Phase = (typeof PHASES)[number];

@@ -1,6 +1,6 @@
 import { existsSync, readdirSync, realpathSync, statSync } from 'node:fs';
 import { isAbsolute, join, posix } from 'node:path';
-import { z } from 'zod';
+import * as z from 'zod';
 import { readTree } from '../../capability/read-tree.ts';
 import { didYouMean, LabError } from '../../contract/errors.ts';
 import { readUserFile, readYamlFile } from '../../contract/user-file.ts';

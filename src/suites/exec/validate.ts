@@ -1,4 +1,4 @@
-import type { z } from 'zod';
+import type * as z from 'zod';
 import { clip } from '../../contract/checks.ts';
 import { type ExecEvent, type ExecResult, execEventSchema, PHASES, resultSchema } from './events.ts';
 

@@ -1,4 +1,4 @@
-import { z } from 'zod';
+import * as z from 'zod';
 import { isRecord } from '../../contract/text.ts';
 import type { McpConfig } from '../../framework/client-schema.ts';
 import type { ServerSpec } from '../../install/servers.ts';

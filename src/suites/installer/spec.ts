@@ -1,6 +1,6 @@
 import { existsSync, statSync } from 'node:fs';
 import { dirname, join, resolve } from 'node:path';
-import { z } from 'zod';
+import * as z from 'zod';
 import { didYouMean, LabError } from '../../contract/errors.ts';
 import { packageRoot } from '../../contract/package.ts';
 import { readYamlFile } from '../../contract/user-file.ts';

@@ -39,7 +39,8 @@ export async function probeTarget(
 
   const [seen, { announcedName, probeChecks, probeNotes }] = await Promise.all([
     observe(server, sandbox, { deadline, calls: target.calls, signal }),
-    loadChecks(),
+    // The checks load while the server starts.
+    import('./checks/index.ts'),
   ]);
   if (started) for (const visit of seen.visits) visit.stderr = started.stderr();
   if (seen.server.transport !== server.transport)
@@ -47,13 +48,6 @@ export async function probeTarget(
   const name = (!target.declared && announcedName(seen.visits)) || server.name;
   const observation = { ...seen, server: { ...seen.server, name } };
   return { checks: probeChecks(observation), notes: [...probeNotes(observation), ...notes] };
-}
-
-/** Loading the validators takes about as long as a server takes to start, so it is done meanwhile. */
-async function loadChecks() {
-  const checks = await import('./checks/index.ts');
-  checks.compileMetaSchemas();
-  return checks;
 }
 
 function obstacleOf(server: ServerSpec, sandbox: Sandbox | undefined, hasStart: boolean): Check | undefined {

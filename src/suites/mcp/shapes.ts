@@ -1,4 +1,4 @@
-import { z } from 'zod';
+import * as z from 'zod';
 import type { Era } from './session.ts';
 
 /** The fields that the specification's schema.ts requires or types. Any other field is allowed. */

@@ -1,4 +1,4 @@
-import { z } from 'zod';
+import * as z from 'zod';
 
 export const NEEDS = ['skills', 'servers', 'hooks', 'commands', 'subagents', 'instructions'] as const;
 export type Need = (typeof NEEDS)[number];

@@ -1,5 +1,5 @@
 import { randomUUID } from 'node:crypto';
-import { z } from 'zod';
+import * as z from 'zod';
 import { clip } from '../../contract/checks.ts';
 import { LabError } from '../../contract/errors.ts';
 

@@ -1,4 +1,4 @@
-import { z } from 'zod';
+import * as z from 'zod';
 import { clip } from '../../../contract/checks.ts';
 import { LabError, messageOf } from '../../../contract/errors.ts';
 import { parseJson } from '../../../contract/json.ts';

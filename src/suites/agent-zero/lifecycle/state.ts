@@ -1,4 +1,4 @@
-import { z } from 'zod';
+import * as z from 'zod';
 import { clip } from '../../../contract/checks.ts';
 import { LabError } from '../../../contract/errors.ts';
 import type { Listed } from './api.ts';

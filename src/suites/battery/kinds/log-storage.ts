@@ -1,6 +1,6 @@
 import { randomUUID } from 'node:crypto';
 import { isDeepStrictEqual } from 'node:util';
-import { z } from 'zod';
+import * as z from 'zod';
 import { plural } from '../../../contract/text.ts';
 import { advertises, type Hello, healthSchema } from '../protocol.ts';
 import { resultOf, type Session } from '../session.ts';

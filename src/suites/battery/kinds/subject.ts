@@ -1,5 +1,5 @@
 import { randomUUID } from 'node:crypto';
-import { z } from 'zod';
+import * as z from 'zod';
 import { isRecord, plural } from '../../../contract/text.ts';
 import { advertises, type Hello, METHOD_NOT_FOUND, NOT_SUPPORTED } from '../protocol.ts';
 import { resultOf, type Session } from '../session.ts';

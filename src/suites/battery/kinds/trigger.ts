@@ -1,4 +1,4 @@
-import { z } from 'zod';
+import * as z from 'zod';
 import type { Notice } from '../session.ts';
 import { fill } from '../settings.ts';
 import type { Scenario, Trial } from '../trial.ts';

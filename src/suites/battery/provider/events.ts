@@ -1,4 +1,4 @@
-import { z } from 'zod';
+import * as z from 'zod';
 import type { Notice } from '../session.ts';
 
 /** What a provider streams, in the shape of the JSON report's `notification_log`. */

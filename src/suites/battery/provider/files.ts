@@ -1,6 +1,6 @@
 import { readdir } from 'node:fs/promises';
 import { join } from 'node:path';
-import { z } from 'zod';
+import * as z from 'zod';
 import { didYouMean, LabError } from '../../../contract/errors.ts';
 import { isRecord } from '../../../contract/text.ts';
 import { parseYaml, readUserFile } from '../../../contract/user-file.ts';

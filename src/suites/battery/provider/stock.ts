@@ -1,4 +1,4 @@
-import type { z } from 'zod';
+import type * as z from 'zod';
 import { TOOL_NAME } from '../mocks/streams.ts';
 import { type Matcher, type ProviderScenario, providerScenarioSchema } from './files.ts';
 

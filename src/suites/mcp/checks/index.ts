@@ -1,5 +1,6 @@
 import { clip } from '../../../contract/checks.ts';
 import type { Check } from '../../../contract/report.ts';
+import { grouped } from '../../../contract/text.ts';
 import type { ServerSpec } from '../../../install/servers.ts';
 import type { PlannedCall } from '../interview.ts';
 import { resultText } from '../results.ts';
@@ -10,7 +11,6 @@ import { handshake, type Seen, starts, stdout, versionsOf } from './opening.ts';
 import * as protocol from './protocol.ts';
 import { toolChecks, unmadeCalls } from './tools.ts';
 
-export { compileMetaSchemas } from '../../../model/rules/json-schema.ts';
 export { announcedName } from './opening.ts';
 
 export interface Observation {
@@ -70,7 +70,7 @@ export function probeNotes({ visits }: Observation): string[] {
   const [first] = spoken;
   if (!first) return [];
   const listed = features.inventory(first);
-  const started = `Answered after ${Math.round(first.startMs).toLocaleString('en')} ms.`;
+  const started = `Answered after ${grouped(Math.round(first.startMs))} ms.`;
   return [
     `${started} Speaks ${versionsOf(spoken)}.${listed && ` Lists ${listed}.`}`,
     ...visits.flatMap(({ opening }) => (opening.reply.type === 'timeout' ? askedFor(opening, opening.reply) : [])),

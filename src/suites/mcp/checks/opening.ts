@@ -1,5 +1,5 @@
 import { evidence } from '../../../contract/checks.ts';
-import { isRecord, plural } from '../../../contract/text.ts';
+import { grouped, isRecord, plural } from '../../../contract/text.ts';
 import type { ServerSpec } from '../../../install/servers.ts';
 import { LEGACY_VERSIONS, MODERN_VERSION, OPENERS } from '../session.ts';
 import { misfit, RESULT_SHAPES } from '../shapes.ts';
@@ -24,7 +24,7 @@ export function starts(visits: [Visit, ...Visit[]], server: ServerSpec): Seen {
   }
   const visit = spoken ?? visits.find(({ opening }) => isAnswer(opening.reply));
   if (!visit) return { ...noAnswer(first, server), visit: first };
-  const message = `Answered ${visit.opening.label} after ${Math.round(visit.startMs).toLocaleString('en')} ms.`;
+  const message = `Answered ${visit.opening.label} after ${grouped(Math.round(visit.startMs))} ms.`;
   const hint = 'Agents give up on a slow server. Answer the handshake first, and do heavy work on first use.';
   return { ...(visit.startMs > SLOW_START_MS ? warn(message, { hint }) : pass(message)), visit };
 }
