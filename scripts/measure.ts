@@ -1,3 +1,11 @@
+/** What a job returns if only a part of it is to be timed. */
+export class OwnTime {
+  readonly ms: number;
+  constructor(ms: number) {
+    this.ms = ms;
+  }
+}
+
 /** Median wall time of each job in milliseconds. Jobs take turns, so that load falls on all alike; round one warms up. */
 export async function medians<Name extends string>(jobs: Record<Name, () => Promise<unknown>>, rounds = 5) {
   const names = Object.keys(jobs) as Name[];
@@ -5,8 +13,8 @@ export async function medians<Name extends string>(jobs: Record<Name, () => Prom
   for (let round = 0; round <= rounds; round++) {
     for (const name of names) {
       const started = performance.now();
-      await jobs[name]();
-      if (round > 0) samples.get(name)?.push(performance.now() - started);
+      const result = await jobs[name]();
+      if (round > 0) samples.get(name)?.push(result instanceof OwnTime ? result.ms : performance.now() - started);
     }
   }
   const middle = (values: number[]) => values.toSorted((a, b) => a - b)[Math.floor(values.length / 2)];

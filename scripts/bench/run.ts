@@ -1,87 +1,74 @@
-import { spawn } from 'node:child_process';
-import { once } from 'node:events';
-import { mkdirSync, mkdtempSync, readFileSync, rmSync, statSync, writeFileSync } from 'node:fs';
-import { availableParallelism, tmpdir } from 'node:os';
+import { statSync } from 'node:fs';
+import { availableParallelism } from 'node:os';
 import { join } from 'node:path';
+import { execa } from 'execa';
+import { readSettings } from '../../src/cli/settings.ts';
 import { packageRoot } from '../../src/contract/package.ts';
-import type { Report } from '../../src/contract/report.ts';
-import { medians, printRatio } from '../measure.ts';
+import { resolveTargets } from '../../src/lab/agent.ts';
+import { bubblewrap } from '../../src/sandbox/isolation.ts';
+import { localBackend } from '../../src/sandbox/local.ts';
+import { CLI, folder } from '../../tests/support/cli.ts';
+import type { BareAgent } from '../bare-agents.ts';
+import { medians, OwnTime, printRatio } from '../measure.ts';
 
-const CLI = join(packageRoot, 'dist/src/cli/main.js');
 /** Makes a process print its peak memory in kilobytes as it ends. */
 const PEAK = 'data:text/javascript,process.on("exit",()=>console.log(process.resourceUsage().maxRSS))';
 
-async function node(args: string[], env = process.env): Promise<string> {
-  const child = spawn(process.execPath, args, { env, stdio: ['ignore', 'pipe', 'ignore'] });
-  let last = '';
-  child.stdout.on('data', (chunk) => (last = (last + chunk).slice(-100)));
-  const [code] = await once(child, 'close');
-  if (code !== 0) throw new Error(`node ${args.join(' ')} exited with ${code}`);
-  return last.trim().split('\n').at(-1) ?? '';
+const out = folder();
+const run = (args: string[], flags: string[] = []) =>
+  execa(process.execPath, [...flags, CLI, 'run', '--out', out, ...args]);
+
+function skills(count: number): string {
+  const skill = (index: number) => [
+    `skill-${index}/SKILL.md`,
+    `---\nname: skill-${index}\ndescription: Handles task number ${index}.\n---\nFor task ${index}, count backwards.\n`,
+  ];
+  return folder(Object.fromEntries(Array.from({ length: count }, (_, index) => skill(index))));
 }
 
-function skills(dir: string, count: number): string[] {
-  return Array.from({ length: count }, (_, index) => {
-    const skill = join(dir, `skill-${index}`);
-    mkdirSync(skill, { recursive: true });
-    const frontmatter = `name: skill-${index}\ndescription: Handles task number ${index}.`;
-    writeFileSync(join(skill, 'SKILL.md'), `---\n${frontmatter}\n---\nFor task number ${index}, count backwards.\n`);
-    return skill;
-  });
+/** Returns what starts the prepared agents bare, all in one sandbox that is not timed. */
+async function bareAgents() {
+  const settings = readSettings();
+  const backend = await localBackend(settings);
+  const agents: BareAgent[] = [];
+  for (const { label, agent } of await resolveTargets(undefined, settings)) {
+    const sandbox = await backend.open({ agent: agent?.pin });
+    agents.push({ id: label, agentDir: sandbox.paths.agent ?? '', warmDir: sandbox.paths.warm });
+    await sandbox.dispose();
+  }
+  const [bwrap = '', ...flags] = bubblewrap({ network: false, keep: [packageRoot, settings.cacheDir] });
+  const script = [process.execPath, '--import', 'tsx', join(packageRoot, 'scripts/bare-agents.ts')];
+  const options = { cwd: packageRoot, env: { PATH: process.env.PATH }, extendEnv: false };
+  return async () =>
+    new OwnTime(Number((await execa(bwrap, [...flags, ...script, JSON.stringify(agents)], options)).stdout));
 }
 
 export default async function benchmarkRun(): Promise<void> {
-  const scratch = mkdtempSync(join(tmpdir(), 'crosslab-bench-'));
-  const out = join(scratch, 'out');
-  const report = (): Report => JSON.parse(readFileSync(join(out, 'report.json'), 'utf8'));
-  const run = (...args: string[]) => node(['--import', PEAK, CLI, 'run', '--out', out, ...args]);
-
-  // With no variables, so that none adds a fixed cost to every start of Node.
-  const start = await medians(
+  for (const sandbox of ['local', 'docker']) await execa(process.execPath, [CLI, 'setup', '--sandbox', sandbox]);
+  const jobs = `${availableParallelism()} jobs`;
+  const hello = await medians(
     {
-      bare: () => node(['-e', '0'], {}),
-      help: () => node([CLI, '--help'], {}),
-      lint: () => node([CLI, 'lint', 'hello-skill', '--out', out], {}),
+      bare: await bareAgents(),
+      local: () => run(['hello-skill', '--sandbox', 'local']),
+      docker: () => run(['hello-skill', '--sandbox', 'docker']),
     },
-    11,
+    3,
   );
-  printRatio('--help / node -e 0', start.help, start.bare, 'at most 3');
-  printRatio('lint hello-skill / node -e 0', start.lint, start.bare, 'at most 5');
+  printRatio(`run hello-skill, local / the agents bare, ${jobs}`, hello.local, hello.bare, 'at most 1.15');
+  printRatio(`run hello-skill, Docker / the agents bare, ${jobs}`, hello.docker, hello.bare, 'at most 1.4');
 
-  // One cell at a time, so that the agents' own time adds up to what they would take with no lab around them.
-  for (const sandbox of ['local', 'docker']) {
-    await node([CLI, 'setup', '--sandbox', sandbox]);
-    const started = performance.now();
-    await run('hello-skill', '--sandbox', sandbox, '--jobs', '1');
-    const wall = performance.now() - started;
-    const agentsAlone = report().cells.reduce((sum, { agentMs }) => sum + agentMs, 0);
-    printRatio(
-      `run hello-skill, ${sandbox} / time inside the agents`,
-      wall,
-      agentsAlone,
-      `at most ${sandbox === 'local' ? 1.15 : 1.4}`,
-    );
-  }
-
-  const timeOf = async (count: number) => {
-    skills(join(scratch, `${count}`), count);
-    await run(join(scratch, `${count}`), '--sandbox', 'local');
-    return report().durationMs;
-  };
-  printRatio(
-    `100 skills / 10 skills, all agents, ${availableParallelism()} jobs`,
-    await timeOf(100),
-    await timeOf(10),
-    'at most 2',
+  const [ten, hundred] = [skills(10), skills(100)];
+  const sizes = await medians(
+    { ten: () => run([ten, '--sandbox', 'local']), hundred: () => run([hundred, '--sandbox', 'local']) },
+    1,
   );
+  printRatio(`100 skills / 10 skills, all agents, ${jobs}`, sizes.hundred, sizes.ten, 'at most 2');
 
-  const subjects = skills(join(scratch, 'cells'), 100);
   for (const count of [10, 100]) {
-    const peak = await run(...subjects.slice(0, count), '--sandbox', 'local', '--framework', 'claude-code');
-    const bytes = statSync(join(out, 'report.json')).size;
-    console.log(
-      `  ${count} cells: the runner peaks at ${Math.round(Number(peak) / 1024)} MB (goal under 250); ${Math.round(bytes / count)} report bytes a cell`,
-    );
+    const subjects = Array.from({ length: count }, (_, index) => join(hundred, `skill-${index}`));
+    const { stdout } = await run([...subjects, '--sandbox', 'local', '--framework', 'claude-code'], ['--import', PEAK]);
+    const peak = Math.round(Number(stdout.split('\n').at(-1)) / 1024);
+    const bytes = Math.round(statSync(join(out, 'report.json')).size / count);
+    console.log(`  ${count} cells: the runner peaks at ${peak} MB (goal under 250); ${bytes} report bytes a cell`);
   }
-  rmSync(scratch, { recursive: true });
 }

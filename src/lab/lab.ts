@@ -13,6 +13,7 @@ import type { Driver, DriverContext, Turn } from './driver.ts';
 import { Installation, type InstallOptions } from './installation.ts';
 import type { PreparedSubject } from './prepare.ts';
 import { type Play, scriptedModel } from './scripted.ts';
+import { quickStart } from './start.ts';
 import { playSteps, type Step, type StepResult } from './steps.ts';
 
 const MAX_REQUESTS = 100;
@@ -112,8 +113,7 @@ export class Lab implements AsyncDisposable {
     const port = await sandbox.listen((socket) => this.#server?.emit('connection', socket) || socket.destroy());
     context.modelUrl = `http://127.0.0.1:${port}`;
     const { files = {}, env } = this.driver.setup(context);
-    const { unpackVariable } = this.driver.start ?? {};
-    Object.assign(this.env, env, unpackVariable && sandbox.paths.warm && { [unpackVariable]: sandbox.paths.warm });
+    Object.assign(this.env, env);
     await Promise.all(Object.entries(files).map(([path, text]) => sandbox.write(path, text)));
   }
 
@@ -159,9 +159,10 @@ export class Lab implements AsyncDisposable {
 
   /** Runs one of the pin's programs, never a namesake from the PATH. */
   async runAgent([program, ...args]: string[], signal?: AbortSignal): Promise<RunResult> {
+    const start = quickStart(this.driver, this.sandbox.system.node, this.sandbox.paths.warm);
     const result = await this.sandbox.run({
-      argv: [...this.#node(), `${this.context.agentDir}/bin/${program}`, ...args],
-      env: this.env,
+      argv: [...start.argv, `${this.context.agentDir}/bin/${program}`, ...args],
+      env: { ...start.env, ...this.env },
       signal,
       onSpawn: (child) => {
         const stderr = tail(child.stderr, 8000);
@@ -170,15 +171,6 @@ export class Lab implements AsyncDisposable {
     });
     this.agentMs += result.durationMs;
     return { ...result, stderr: stripVTControlCharacters(result.stderr) };
-  }
-
-  /** Flags, because variables would also reach the subject's servers and hooks. */
-  #node(): string[] {
-    const { nodeFlags } = this.driver.start ?? {};
-    const { paths, system } = this.sandbox;
-    const enable = `import module from 'node:module'; module.enableCompileCache?.(${JSON.stringify(paths.warm)})`;
-    const cache = paths.warm ? [`--import=data:text/javascript,${encodeURIComponent(enable)}`] : [];
-    return nodeFlags ? [system.node, ...nodeFlags, ...cache] : [];
   }
 
   dispose(): Promise<void> {
