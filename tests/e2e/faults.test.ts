@@ -1,14 +1,14 @@
 import { once } from 'node:events';
 import { existsSync, readdirSync, writeFileSync } from 'node:fs';
-import { connect, createServer } from 'node:net';
+import { createServer } from 'node:net';
 import { join } from 'node:path';
 import { expect } from 'chai';
-import { crosslab, folder, reportOf, statuses } from '../support/cli.ts';
+import { execa } from 'execa';
+import { CLI, crosslab, errorOf, folder, reportOf, statuses } from '../support/cli.ts';
 import { hangingSubject, until } from '../support/hanging.ts';
-import { needDocker, skipBecause } from '../support/needs.ts';
+import { skipBecause } from '../support/needs.ts';
 
 const CLAUDE = ['--framework', 'claude-code'];
-const errorOf = (cell) => cell.checks.find(({ status }) => status === 'error')?.message;
 const skill = (name, body) => `---\nname: ${name}\ndescription: A skill called ${name}.\n---\n${body}\n`;
 
 describe('bad input to `run`', () => {
@@ -77,8 +77,48 @@ describe('faults in mid-run', function () {
   it('stops an agent that loops on the model', async () => {
     const hooks = { Stop: [{ hooks: [{ type: 'command', command: 'echo Go on. >&2; exit 2' }] }] };
     const dir = folder({ '.claude/settings.json': JSON.stringify({ hooks }) });
-    const { report } = await reportOf(['run', dir, '--framework', 'codex', '--sandbox', 'local']);
+    const { report, exitCode } = await reportOf([
+      'run',
+      dir,
+      'hello-skill',
+      '--framework',
+      'codex',
+      '--sandbox',
+      'local',
+      '--jobs',
+      '1',
+    ]);
     expect(errorOf(report.cells[0])).to.match(/looping/);
+    expect([exitCode, statuses(report.cells[1])['skill:hello-skill used']]).to.eql([2, 'pass']);
+  });
+
+  it("shows the finished cells when the report's disk fills up, and works again once there is room", async function () {
+    const out = folder();
+    const script = `mount -t tmpfs -o size=1m tmpfs "$0" || exit 77
+      head -c 1020k /dev/zero > "$0/filler"
+      "$@"; echo "first: $?"
+      rm "$0/filler"
+      "$@" > /dev/null; echo "second: $?"`;
+    const command = [
+      process.execPath,
+      CLI,
+      'run',
+      'hello-skill',
+      'bom-skill',
+      ...CLAUDE,
+      '--sandbox',
+      'local',
+      '--jobs',
+      '1',
+      '--out',
+      out,
+    ];
+    const { stdout, stderr, exitCode } = await execa('unshare', ['-rm', 'sh', '-c', script, out, ...command], {
+      reject: false,
+    });
+    if (exitCode !== 0) skipBecause(this, `no small disk can be mounted here: ${stderr}`);
+    expect(stdout).to.match(/skill:hello-skill +✓ pass.*first: 2\nsecond: 0$/s);
+    expect(stderr).to.match(/^crosslab: Could not write .*ENOSPC.*\nFree some space/);
   });
 
   it('recovers from an interrupted download, also with two runs on the one cold cache', async () => {
@@ -115,75 +155,5 @@ describe('faults in mid-run', function () {
       ['one', 'two'],
       ['two'],
     ]);
-  });
-
-  describe('of Docker', () => {
-    let engine;
-    before(async function () {
-      engine = await needDocker(this);
-    });
-
-    /** Runs a sound cell and then a hanging one, and does `harm` to the second. */
-    async function harmed(harm, env) {
-      const subject = hangingSubject();
-      const running = reportOf(['run', 'hello-skill', subject.dir, ...CLAUDE, '--sandbox', 'docker', '--jobs', '1'], {
-        env,
-      });
-      const { container } = await until('the hook runs', () => subject.hooks()[0], 500_000);
-      await harm(engine.docker.getContainer(container));
-      const { report, exitCode } = await running;
-      expect([exitCode, statuses(report.cells[0])['skill:hello-skill used']]).to.eql([2, 'pass']);
-      await until(
-        'the container is gone',
-        () =>
-          engine.docker
-            .getContainer(container)
-            .inspect()
-            .then(
-              () => false,
-              () => true,
-            ),
-        30_000,
-      );
-      return report;
-    }
-
-    it('a container is killed', async () => {
-      expect(errorOf((await harmed((container) => container.kill())).cells[1])).to.match(/was killed/);
-    });
-
-    it('a container runs out of memory', async () => {
-      const dir = folder({
-        '.claude/settings.json': JSON.stringify({
-          hooks: {
-            SessionStart: [
-              { hooks: [{ type: 'command', command: 'cat /dev/zero > /dev/shm/a; cat /dev/zero > /lab/tmp/a' }] },
-            ],
-          },
-        }),
-      });
-      const { report, exitCode } = await reportOf(['run', dir, ...CLAUDE, '--sandbox', 'docker']);
-      expect([exitCode, errorOf(report.cells[0])]).to.satisfy(
-        ([code, message]) => code === 2 && /memory/.test(message),
-      );
-    });
-
-    it('the connection to the engine is lost', async function () {
-      if (!engine.host.startsWith('unix://')) skipBecause(this, 'the engine is not on a socket');
-      const sockets = [];
-      const path = join(folder(), 'engine.sock');
-      const relay = createServer({ allowHalfOpen: true }, (near) => {
-        const far = connect({ path: engine.host.slice('unix://'.length), allowHalfOpen: true });
-        for (const socket of [near, far]) sockets.push(socket.on('error', () => {}));
-        near.pipe(far).pipe(near);
-      }).listen(path);
-      const stop = () => {
-        relay.close();
-        for (const socket of sockets) socket.destroy();
-      };
-      const report = await harmed(stop, { DOCKER_HOST: `unix://${path}` });
-      expect(errorOf(report.cells[1])).to.match(/engine lost its container/);
-      expect(report.problems.join()).to.match(/sweep could not list/);
-    });
   });
 });

@@ -41,3 +41,5 @@ export async function reportOf([command, ...args], options = {}) {
 export function statuses(cell) {
   return Object.fromEntries(cell.checks.map(({ part, id, status }) => [`${part} ${id}`, status]));
 }
+
+export const errorOf = (cell) => cell.checks.find(({ status }) => status === 'error')?.message;

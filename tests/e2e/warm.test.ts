@@ -1,0 +1,89 @@
+import { once } from 'node:events';
+import { createServer } from 'node:net';
+import { expect } from 'chai';
+import { resolveTargets } from '../../src/lab/agent.ts';
+import { Lab } from '../../src/lab/lab.ts';
+import { prepareTarget } from '../../src/lab/warm.ts';
+import { chooseBackend } from '../../src/sandbox/choose.ts';
+import { reportOf } from '../support/cli.ts';
+import { needDocker, settings } from '../support/needs.ts';
+
+const warmed = (await resolveTargets(undefined, settings)).filter(({ agent }) => agent.driver.start);
+const withDriver = (target, changes) => ({
+  ...target,
+  agent: { ...target.agent, driver: { ...target.agent.driver, ...changes } },
+});
+/** What differs between any two turns: ids, and the time of day. */
+const ACCIDENTS = /[0-9a-f]{8}(-[0-9a-f]{4}){3}-[0-9a-f]{12}|\d\d:\d\d:\d\d(\.\d+)?/g;
+
+describe('a warmed agent', function () {
+  this.timeout(1_200_000);
+  let backend;
+  before(async function () {
+    await needDocker(this);
+    backend = await chooseBackend('docker', settings);
+  });
+  after(async () => backend && expect(await backend.close()).to.eql([]));
+
+  async function turnOf(target) {
+    const lab = await Lab.open({ backend, target });
+    try {
+      lab.env.NODE_DEBUG_NATIVE = 'COMPILE_CACHE';
+      const { request, stderr } = await lab.ask('Hello.');
+      const home = await lab.sandbox.run({ argv: ['du', '-sm', lab.sandbox.paths.home] });
+      return {
+        request: JSON.stringify(request.body, null, 1).replace(ACCIDENTS, ''),
+        foundCompiled: /was accepted/.test(stderr),
+        homeMb: Number.parseInt(home.stdout, 10),
+      };
+    } finally {
+      await lab.dispose();
+    }
+  }
+
+  for (const target of warmed) {
+    it(`${target.label} uses what was kept, and sends the same request as when it is cold`, async () => {
+      await prepareTarget(backend, target, () => {});
+      await prepareTarget(backend, target, expect.fail);
+      const [warm, cold] = await Promise.all([turnOf(target), turnOf(withDriver(target, { start: undefined }))]);
+      expect(warm.request).to.equal(cold.request);
+      if (target.agent.driver.start.nodeFlags) expect([warm.foundCompiled, cold.foundCompiled]).to.eql([true, false]);
+      else expect(warm.homeMb).to.be.below(cold.homeMb / 10);
+    });
+  }
+
+  it('starts cold if its warm-up fails, which is tried once and not kept', async () => {
+    const [codex] = await resolveTargets(['codex'], settings);
+    const broken = withDriver(codex, { start: {}, launch: () => ['codex', '--no-such-flag'] });
+    for (const target of [broken, { ...broken }]) {
+      const said = [];
+      for (const _cell of [1, 2]) await prepareTarget(backend, target, (text) => said.push(text));
+      expect(said.filter((text) => /cold/.test(text))).to.eql(['codex will start cold: it sent no request']);
+    }
+  });
+});
+
+describe('a warm cache', function () {
+  this.timeout(1_200_000);
+
+  for (const sandbox of ['local', 'docker']) {
+    it(`downloads and builds nothing: ${sandbox}`, async function () {
+      if (sandbox === 'docker') await needDocker(this);
+      const args = ['run', 'built-mcp', 'npx-mcp', '--framework', 'claude-code', '--sandbox', sandbox];
+      await reportOf(args);
+
+      let requests = 0;
+      const proxy = createServer((socket) => {
+        requests++;
+        socket.destroy();
+      }).unref();
+      await once(proxy.listen(0, '127.0.0.1'), 'listening');
+      const url = `http://127.0.0.1:${proxy.address().port}/`;
+      const env = { https_proxy: url, HTTPS_PROXY: url, no_proxy: '', NO_PROXY: '' };
+      const { exitCode, stdout, stderr } = await reportOf(args, { env });
+      proxy.close();
+      expect([exitCode, requests]).to.eql([0, 0]);
+      expect(stdout + stderr).not.to.match(/Installing|Building|Preparing/);
+    });
+  }
+});
