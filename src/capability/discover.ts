@@ -21,24 +21,24 @@ export type Contents = Pick<Subject, 'parts' | 'manifests' | 'runtimes' | 'untes
 export function discover(folder: Folder): Contents {
   const declared = MANIFEST_LAYOUTS.flatMap((layout) => layout(folder) ?? []);
   const packaged = declared.length ? declared : [conventionalPlugin(folder) ?? []].flat();
-  const found = [...packaged, { parts: unnamedParts(folder, packaged) }, opencodePlugin(folder) ?? { parts: [] }];
+  const found = [...packaged, unnamedParts(folder, packaged), opencodePlugin(folder) ?? { parts: [] }];
   return combine(folder.tree, found);
 }
 
 /** What the packaging leaves out, unless it does so on purpose. */
-function unnamedParts(folder: Folder, packaged: Found[]): Part[] {
+function unnamedParts(folder: Folder, packaged: Found[]): Found {
   const { tree, name } = folder;
   // The rest of a marketplace's root belongs to its other entries.
-  if (folder.holdsMarketplace && folder.entries?.['claude-plugin']?.fields.skills !== undefined) return [];
+  if (folder.holdsMarketplace && folder.entries?.['claude-plugin']?.fields.skills !== undefined) return { parts: [] };
   if (packaged.every(({ parts, untested }) => !parts.length && !untested?.length)) return looseParts(folder);
   const skills = partsOf(
     packaged.flatMap(({ parts }) => parts),
     'skill',
   );
   const choosesSkills = skills.some(({ dir }) => !/^skills\/[^/]+$/.test(dir));
-  if (choosesSkills) return [];
+  if (choosesSkills) return { parts: [] };
   const grouped = skillsBelow(tree, 'skills', name);
-  return grouped.length ? grouped : skillsIn(tree, '', name);
+  return { parts: grouped.length ? grouped : skillsIn(tree, '', name) };
 }
 
 /** One part for each thing in the folder, however many manifests include it. */

@@ -70,6 +70,14 @@ describe('loading a folder with no manifest', () => {
     });
   }
 
+  it('takes the first of several MCP files, and names the servers that only the others have', async () => {
+    const { local, remote } = servers;
+    const subject = await load({ '.mcp.json': { local }, '.cursor/mcp.json': { local, remote } });
+    expect(ids(subject)).to.deep.equal(['server:local']);
+    expect(subject.untested.map(({ id }) => id)).to.deep.equal(['server:remote']);
+    expect(subject.untested[0].reason).to.include('name .cursor/mcp.json');
+  });
+
   it('takes a named MCP file alone, and a named manifest for its plugin', async () => {
     const dir = demo({ 'x.json': { s: { command: 'a' } }, [CLAUDE]: { name: 'p' }, 'hooks/hooks.json': hooks() });
     expect((await loadSubjects(join(dir, 'x.json'))).map(ids)).to.deep.equal([['server:s']]);

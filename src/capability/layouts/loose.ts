@@ -5,9 +5,9 @@ import { serversInFile } from '../parts/servers.ts';
 import { skillAt, skillsBelow } from '../parts/skills.ts';
 import type { Part } from '../subject.ts';
 import type { Tree } from '../tree.ts';
-import type { Folder } from './layout.ts';
+import type { Folder, Found } from './layout.ts';
 
-export const MCP_FILES = ['.mcp.json', 'mcp.json', '.cursor/mcp.json', '.vscode/mcp.json'];
+const MCP_FILES = ['.mcp.json', 'mcp.json', '.cursor/mcp.json', '.vscode/mcp.json'];
 export const PROJECT_SETTINGS = '.claude/settings.json';
 export const INSTRUCTION_FILES = ['AGENTS.md', 'CLAUDE.md', 'GEMINI.md', 'QWEN.md', '.github/copilot-instructions.md'];
 
@@ -20,17 +20,24 @@ function firstOf<Item>(items: Item[], read: (item: Item) => Part[]): Part[] {
 }
 
 /** A folder with no manifest. What a repository ships comes before what it keeps for its own contributors. */
-export function looseParts({ tree, name }: Folder): Part[] {
+export function looseParts({ tree, name }: Folder): Found {
   const searches = [
     () => skillAt(tree, '', name),
     () => skillsBelow(tree, 'skills', name),
     () => [...skillsBelow(tree, '', name), ...projectParts(tree)],
   ];
-  const parts = [
-    ...firstOf(searches, (search) => search()),
-    ...firstOf(MCP_FILES, (file) => serversInFile(tree, file)),
-  ];
-  return parts.length ? parts : firstOf(INSTRUCTION_FILES, (file) => instructionsAt(tree, file));
+  const declared = MCP_FILES.flatMap((file) => serversInFile(tree, file));
+  const servers = declared.filter(({ file }) => file === declared[0]?.file);
+  const passedOver = new Map(declared.map(({ id, file }) => [id, file]));
+  for (const { id } of servers) passedOver.delete(id);
+  const parts = [...firstOf(searches, (search) => search()), ...servers];
+  return {
+    parts: parts.length ? parts : firstOf(INSTRUCTION_FILES, (file) => instructionsAt(tree, file)),
+    untested: [...passedOver].map(([id, file]) => ({
+      id,
+      reason: `Only the servers of ${declared[0]?.file} are tested. For this one, name ${file} as the subject.`,
+    })),
+  };
 }
 
 function projectParts(tree: Tree): Part[] {
