@@ -48,7 +48,7 @@ runs:
         cd "$GITHUB_ACTION_PATH"
         # The npm package comes built. A checkout builds itself as it installs.
         [[ -f dist/src/cli/main.js ]] || npm ci --include=dev --no-audit --no-fund
-        pins=$({ echo "$SELECTION"; cat frameworks/{Dockerfile,link-bins.mjs} frameworks/*/package*.json; } | git hash-object --stdin)
+        pins=$({ echo "$SELECTION"; node -v; cat frameworks/{Dockerfile,link-bins.mjs} frameworks/*/package*.json; } | git hash-object --stdin)
         {
           echo "key=crosslab-$RUNNER_OS-$RUNNER_ARCH-$pins"
           echo "cache=${CROSSLAB_CACHE_DIR:-$RUNNER_TEMP/crosslab-cache}"

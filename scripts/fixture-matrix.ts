@@ -39,3 +39,9 @@ export function compare({ expect }: Fixture, framework: string, scope: string, c
   );
   return { expected, actual: Object.fromEntries(notable.map(({ part, id, status }) => [`${part} ${id}`, status])) };
 }
+
+/** The `problems` that its report must have. */
+export function problemsOf({ expect }: Fixture): string[] {
+  const testsNothing = Object.values(expect['*'] ?? {}).join() === 'skip';
+  return testsNothing ? ['Every check was skipped, so nothing was tested.'] : [];
+}

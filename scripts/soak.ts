@@ -9,7 +9,7 @@ import pLimit from 'p-limit';
 import { packageRoot } from '../src/contract/package.ts';
 import type { Report } from '../src/contract/report.ts';
 import { realFrameworks } from '../src/framework/load.ts';
-import { compare, fixtures, runsOf } from './fixture-matrix.ts';
+import { compare, fixtures, problemsOf, runsOf } from './fixture-matrix.ts';
 
 const CORES = availableParallelism();
 /** A quiet round has one cell for each core. A busy one has up to four, in separate runs that share the cache. */
@@ -34,10 +34,9 @@ type Run = (typeof runs)[number];
 const firstVerdicts = new Map<Run, Set<string>>();
 
 function faultsOf(run: Run, { cells, problems }: Pick<Report, 'cells' | 'problems'>): string[] {
-  const now = new Set([
-    ...problems,
-    ...cells.flatMap((cell) => cell.checks.map(({ part, id, status }) => `${cell.id} ${part} ${id} ${status}`)),
-  ]);
+  const now = new Set(
+    cells.flatMap((cell) => cell.checks.map(({ part, id, status }) => `${cell.id} ${part} ${id} ${status}`)),
+  );
   const first = firstVerdicts.get(run) ?? now;
   firstVerdicts.set(run, first);
   const unexpected = run.frameworks.filter((id) => {
@@ -46,6 +45,7 @@ function faultsOf(run: Run, { cells, problems }: Pick<Report, 'cells' | 'problem
     return !isDeepStrictEqual(expected, actual);
   });
   return [
+    ...(isDeepStrictEqual(problems, problemsOf(run.fixture)) ? [] : [`problems: ${problems.join(' ')}`]),
     ...[...first].filter((verdict) => !now.has(verdict)).map((verdict) => `was: ${verdict}`),
     ...[...now].filter((verdict) => !first.has(verdict)).map((verdict) => `now: ${verdict}`),
     ...unexpected.map((id) => `${id} differs from fixtures.json`),
@@ -69,13 +69,15 @@ let wavered = 0;
 for (let round = 1; round <= Number(rounds); round++) {
   const load = LOADS[round % 2 ? 1 : 0];
   const [started, idle] = [performance.now(), idleMs()];
-  const held = await pLimit(load.runs).map(runs, (run) => attempt(run, load.jobs));
+  // A short selection is repeated, or it would leave cores idle.
+  const work = Array.from({ length: Math.ceil(load.runs / runs.length) }, () => runs).flat();
+  const held = await pLimit(load.runs).map(work, (run) => attempt(run, load.jobs));
   wavered += held.filter((it) => !it).length;
   const wall = performance.now() - started;
   const use = Math.round(100 * (1 - (idleMs() - idle) / wall));
   const verdicts = [...firstVerdicts.values()].reduce((sum, { size }) => sum + size, 0);
   console.log(
-    `Round ${round}, ${load.name}: ${runs.length} runs, ${verdicts} verdicts, ${Math.round(wall / 1000)} s, cores ${use}% in use; ${wavered} wavered so far`,
+    `Round ${round}, ${load.name}: ${work.length} runs, ${verdicts} verdicts, ${Math.round(wall / 1000)} s, cores ${use}% in use; ${wavered} wavered so far`,
   );
 }
 process.exitCode = wavered > 0 ? 1 : 0;

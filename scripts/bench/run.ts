@@ -35,6 +35,7 @@ async function bareAgents() {
     const sandbox = await backend.open({ agent: agent?.pin });
     agents.push({ id: label, agentDir: sandbox.paths.agent ?? '', warmDir: sandbox.paths.warm });
     await sandbox.dispose();
+    if (agent?.driver.start && !sandbox.paths.warm) throw new Error(`${label} could not be warmed.`);
   }
   const [bwrap = '', ...flags] = bubblewrap({ network: false, keep: [packageRoot, settings.cacheDir] });
   const script = [process.execPath, '--import', 'tsx', join(packageRoot, 'scripts/bare-agents.ts')];
@@ -44,6 +45,9 @@ async function bareAgents() {
 }
 
 export default async function benchmarkRun(): Promise<void> {
+  // The bare agents run on this Node, and must have the compile cache that they have in the image.
+  if (!process.version.startsWith('v24.'))
+    return console.log('  Not measured: this one needs Node 24, as in the image.');
   for (const sandbox of ['local', 'docker']) await execa(process.execPath, [CLI, 'setup', '--sandbox', sandbox]);
   const jobs = `${availableParallelism()} jobs`;
   const hello = await medians(

@@ -6,16 +6,16 @@ import { LabError } from '../contract/errors.ts';
 import { plural } from '../contract/text.ts';
 import { readUserFile } from '../contract/user-file.ts';
 import { findFramework } from '../framework/load.ts';
-import { resolveTargets, type Target } from '../lab/agent.ts';
-import { oneLine } from '../report/text.ts';
+import { realAgent, resolveTargets, type Target } from '../lab/agent.ts';
 import { batteryCase, selectScenarios } from '../suites/eval/battery.ts';
 import { evalCase } from '../suites/eval/cases.ts';
 import { loadRecipe, targetOf } from '../suites/exec/recipe.ts';
 import { type Context, createContext } from './context.ts';
 import { execute } from './execute.ts';
-import { isArmed, liveAccess, realAgent } from './live.ts';
+import { isArmed, liveAccess } from './live.ts';
 import type { LiveFlags } from './live-options.ts';
 import type { RunFlags } from './options.ts';
+import { say } from './print-error.ts';
 
 const TRIAL_SECONDS = 300;
 
@@ -29,7 +29,6 @@ export interface EvalFlags extends RunFlags, LiveFlags {
   model?: string[];
 }
 
-const say = (text: string) => void process.stderr.write(`${oneLine(text)}\n`);
 const flag = (name: string, value: string | number | undefined) => (value === undefined ? [] : [`--${name}=${value}`]);
 
 export async function runEval(path: string | undefined, flags: EvalFlags): Promise<void> {

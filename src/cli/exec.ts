@@ -5,7 +5,8 @@ import * as z from 'zod';
 import { resolveSubject } from '../capability/fixtures.ts';
 import { LabError, messageOf } from '../contract/errors.ts';
 import { readYamlFile } from '../contract/user-file.ts';
-import { resolveTarget } from '../lab/agent.ts';
+import { unless } from '../contract/waiting.ts';
+import { realAgent, resolveTarget } from '../lab/agent.ts';
 import { stepSchema } from '../lab/steps.ts';
 import { oneLine } from '../report/text.ts';
 import { chooseBackend, type SandboxChoice } from '../sandbox/choose.ts';
@@ -13,10 +14,10 @@ import type { DockerBackend } from '../sandbox/docker.ts';
 import { type Emit, type ExecResult, stamper, strictJson } from '../suites/exec/events.ts';
 import { loadRecipe, targetOf } from '../suites/exec/recipe.ts';
 import { type ExecOptions, Execution, stoppedAtOnce } from '../suites/exec/run.ts';
-import { Stop, unless } from '../suites/exec/stop.ts';
-import { liveAccess, realAgent } from './live.ts';
+import { Stop } from '../suites/exec/stop.ts';
+import { liveAccess } from './live.ts';
 import type { LiveFlags } from './live-options.ts';
-import { printError } from './print-error.ts';
+import { printError, say } from './print-error.ts';
 import { readSettings } from './settings.ts';
 
 /** Linux's limit for one argument, which is how an agent gets its prompt, less room for a flag. */
@@ -36,8 +37,6 @@ export interface ExecFlags extends LiveFlags {
   sandbox?: SandboxChoice;
   artifacts: string;
 }
-
-const say = (text: string) => void process.stderr.write(`${oneLine(text)}\n`);
 
 export async function execCommand(flags: ExecFlags): Promise<void> {
   const stop = new Stop();

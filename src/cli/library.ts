@@ -41,7 +41,7 @@ export async function openLab(options: OpenLabOptions): Promise<TestLab> {
   const sandbox = choice('sandbox', options.sandbox ?? env.CROSSLAB_SANDBOX, ['auto', 'docker', 'local']);
   const scope = choice('scope', options.scope ?? env.CROSSLAB_SCOPE, ['user', 'project']);
   // Loaded late, so that they stay ES modules where a TypeScript loader has turned this file into CommonJS.
-  const [{ resolveTarget }, { Lab }, { prepareTarget }, { chooseBackend }, { Subjects }, { TestLab }] =
+  const [{ realAgent, resolveTarget }, { Lab }, { prepareTarget }, { chooseBackend }, { Subjects }, { TestLab }] =
     await Promise.all([
       import('../lab/agent.ts'),
       import('../lab/lab.ts'),
@@ -52,15 +52,15 @@ export async function openLab(options: OpenLabOptions): Promise<TestLab> {
     ]);
   const settings = readSettings();
   const target = await resolveTarget(options.framework, settings, signal);
-  if (!target.agent) {
-    throw new LabError(
-      `${target.framework.name} is config-only: it has no agent to ask.`,
-      'Choose one of frameworks().',
-    );
-  }
+  realAgent(target);
   const backend = await chooseBackend(sandbox, settings);
-  await prepareTarget(backend, target, progress, signal);
-  return new TestLab(await Lab.open({ backend, target, scope, signal }), {
+  const lab = await prepareTarget(backend, target, progress, signal)
+    .then(() => Lab.open({ backend, target, scope, signal }))
+    .catch(async (error) => {
+      await backend.close().catch(() => {}); // The first cause is the one to tell.
+      throw error;
+    });
+  return new TestLab(lab, {
     // Read afresh each time: a test may change the folder between two installs.
     subjectAt: (path, plugin) => new Subjects(backend).get(path, { plugin, progress, ...(signal && { signal }) }),
     redProof: env.CROSSLAB_RED_PROOF === '1',

@@ -1,15 +1,13 @@
-import { type Command, InvalidArgumentError } from 'commander';
+import type { Command } from 'commander';
 import type { Caps } from '../model/budget.ts';
+import { between } from './options.ts';
 
 export interface LiveFlags extends Caps {
   live?: boolean;
   upstream?: string;
 }
 
-function parseCap(value: string): number {
-  if (!/^[1-9]\d{0,11}$/.test(value)) throw new InvalidArgumentError('Give a whole number from 1.');
-  return Number(value);
-}
+const parseCap = between(1, 999_999_999_999);
 
 export function withLiveFlags(command: Command): Command {
   return command

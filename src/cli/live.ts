@@ -1,5 +1,5 @@
 import { LabError } from '../contract/errors.ts';
-import type { Target } from '../lab/agent.ts';
+import { realAgent, type Target } from '../lab/agent.ts';
 import type { Live } from '../lab/traffic.ts';
 import { Budget } from '../model/budget.ts';
 import { dialects } from '../model/dialects/index.ts';
@@ -28,14 +28,6 @@ export function liveAccess(flags: LiveFlags, env: Env): ((target: Target) => Liv
     upstreams.set(provider, upstream);
     return { upstream, budget };
   };
-}
-
-export function realAgent({ agent, framework }: Target): NonNullable<Target['agent']> {
-  if (agent) return agent;
-  throw new LabError(
-    `${framework.name} is config-only: it has no agent to run.`,
-    '`crosslab frameworks` shows the real ones.',
-  );
 }
 
 /** A key goes only to the address that it is paired with, and no address is assumed. */

@@ -17,14 +17,11 @@ export async function setUp(flags: { framework?: string[]; sandbox?: SandboxChoi
   const targets = await resolveTargets(flags.framework, settings, signal);
   const backend = await choose();
   console.log(`Sandbox: ${backend.description}`);
-  try {
-    for (const target of targets) {
-      await prepareTarget(backend, target, console.log, signal);
-      console.log(`${target.label} ${target.agent?.pin.version ?? '(config-only)'} is ready`);
-    }
-  } finally {
-    await backend.close();
+  for (const target of targets) {
+    await prepareTarget(backend, target, console.log, signal);
+    console.log(`${target.label} ${target.agent?.pin.version ?? '(config-only)'} is ready`);
   }
+  await backend.close();
 }
 
 export async function listFrameworks(flags: { json?: boolean }): Promise<void> {

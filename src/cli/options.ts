@@ -14,10 +14,14 @@ export interface RunFlags {
   json?: boolean;
 }
 
-export function parseCount(value: string): number {
-  if (!/^[1-9]\d{0,5}$/.test(value)) throw new InvalidArgumentError('Give a whole number from 1.');
-  return Number(value);
+export function between(least: number, most: number): (value: string) => number {
+  return (value) => {
+    if (/^\d+$/.test(value) && Number(value) >= least && Number(value) <= most) return Number(value);
+    throw new InvalidArgumentError(`Give a whole number from ${least} to ${most}.`);
+  };
 }
+
+export const parseCount: (value: string) => number = between(1, 999_999);
 
 export function parseSeconds(value: string): number {
   const seconds = Number(value);
@@ -34,6 +38,18 @@ function parseShard(value: string): Shard {
 /** For a flag that takes `a,b` and may be repeated. */
 export function parseList(value: string, earlier: string[] = []): string[] {
   return [...earlier, ...value.split(',').flatMap((item) => item.trim() || [])];
+}
+
+export function repeated(value: string, earlier: string[] = []): string[] {
+  return [...earlier, value];
+}
+
+/** `NAME=VALUE`, or `NAME` for the user's own value. */
+export function parseVariable(text: string, earlier: Record<string, string> = {}): Record<string, string> {
+  const [, name, value = process.env[name ?? '']] = /^([A-Za-z_]\w*)(?:=(.*))?$/s.exec(text) ?? [];
+  if (!name || value === undefined)
+    throw new InvalidArgumentError('Give NAME=VALUE, or the NAME of a variable that is set.');
+  return { ...earlier, [name]: value };
 }
 
 export function sandboxOption(description = 'where cells run; auto takes Docker when an engine answers'): Option {

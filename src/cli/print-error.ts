@@ -1,8 +1,13 @@
-import { stripVTControlCharacters } from 'node:util';
 import { LabError } from '../contract/errors.ts';
+import { oneLine, printable, withoutLogCommands } from '../report/text.ts';
 
 export function printError(error: unknown): void {
-  process.stderr.write(`crosslab: ${stripVTControlCharacters(describe(error)).replace(/[^\P{Cc}\n\t]/gu, '\ufffd')}\n`);
+  process.stderr.write(withoutLogCommands(`crosslab: ${printable(describe(error))}\n`));
+}
+
+/** One line on stderr. */
+export function say(text: string): void {
+  process.stderr.write(withoutLogCommands(`${oneLine(text)}\n`));
 }
 
 function describe(error: unknown): string {

@@ -2,8 +2,9 @@ import { existsSync, statSync } from 'node:fs';
 import { join, resolve } from 'node:path';
 import { resolveSubject } from '../capability/fixtures.ts';
 import type { Case } from '../contract/case.ts';
-import { LabError } from '../contract/errors.ts';
+import { LabError, messageOf } from '../contract/errors.ts';
 import { shown } from '../contract/shown.ts';
+import { flagsOf } from '../contract/text.ts';
 import type { Scope } from '../framework/client-schema.ts';
 import * as library from '../index.ts';
 import { resolveTargets, type Target } from '../lab/agent.ts';
@@ -55,6 +56,11 @@ export async function planTests(args: string[], flags: TestFlags, context: Conte
   ];
 }
 
+/** Step files run in this process, where a rejection that nobody awaits would end it with no report. */
+export function strayRejection(reason: unknown): LabError {
+  return new LabError(`A step lacks an \`await\`: a promise that nobody awaited failed. ${messageOf(reason)}`);
+}
+
 /** An argument is a path, a feature's `FILE:LINE`, or else the name of a shell stage. */
 function readArguments(args: string[]) {
   const paths: string[] = [];
@@ -87,10 +93,8 @@ async function agentCases(found: Found, lines: Map<string, number[]>, flags: Tes
       resolved.set(String(specs), targets);
       return targets;
     },
-    flags: [
-      ...asArguments({ sandbox: flags.sandbox, subject, scope, spec }, env),
-      ...(redProof ? ['--red-proof'] : []),
-    ],
+    // Variables go by name alone: their values may be secrets.
+    flags: flagsOf({ sandbox: flags.sandbox, subject, scope, spec, env: Object.keys(env), 'red-proof': redProof }),
   };
   const cases = await Promise.all([
     ...found.scenarios.map((file) => scenarioCases(file, run)),
@@ -100,22 +104,13 @@ async function agentCases(found: Found, lines: Map<string, number[]>, flags: Tes
   return cases.flat();
 }
 
-function asArguments(values: Record<string, string | string[] | undefined>, env: Record<string, string>): string[] {
-  const variables = Object.entries(env).map(([name, value]) => `${name}=${value}`);
-  return Object.entries({ ...values, env: variables }).flatMap(([name, value = []]) =>
-    [value].flat().flatMap((each) => [`--${name}`, each]),
-  );
-}
-
 async function stageCases({ harnesses }: Found, names: string[], flags: TestFlags, context: Context): Promise<Case[]> {
   const { category: categories = [], source = [], env = {}, setup, root } = flags;
   const all = [...harnesses.values()].flat();
   requireKnown(all, 'category', categories);
   requireKnown(selectStages(all, categories, []), 'name', names);
-  const rerun = [
-    ...asArguments({ sandbox: flags.sandbox, category: categories, source, setup, root }, env),
-    ...(flags.idempotent ? ['--idempotent'] : []),
-  ];
+  const { sandbox, idempotent } = flags;
+  const rerun = flagsOf({ sandbox, category: categories, source, setup, root, env: Object.keys(env), idempotent });
   const cases: Case[] = [];
   for (const [harness, stages] of harnesses) {
     const selected = selectStages(stages, categories, names);

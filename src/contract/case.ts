@@ -47,3 +47,12 @@ export interface ExpectedFailure {
   part?: string | undefined;
   reason: string;
 }
+
+export function covers({ check, part }: ExpectedFailure, actual: Check): boolean {
+  return (check ?? actual.id) === actual.id && (part ?? actual.part) === actual.part;
+}
+
+/** What can be expected. An error with a cause is an outcome of the subject, such as a server that needs the network. */
+export function failing({ status, cause }: Check): boolean {
+  return status === 'fail' || (status === 'error' && cause !== undefined);
+}

@@ -43,3 +43,10 @@ export function excerpt(label: string, text: string, needle: string, margin = 16
   const copy = Buffer.from(text.slice(from, at + length + margin)).toString();
   return [{ kind: 'request', label, text: copy, mark: [at - from, at - from + length] }];
 }
+
+const WORST_FIRST = ['fail', 'error', 'warn', 'pass', 'skip'];
+
+export function worstOf<Item extends Pick<Check, 'status'>>(items: (Item | undefined | false)[]): Item | undefined {
+  const present = items.filter((item): item is Item => Boolean(item));
+  return WORST_FIRST.map((status) => present.find((item) => item.status === status)).find(Boolean);
+}

@@ -29,3 +29,11 @@ export function decode(bytes: Uint8Array): string {
 export function isRecord(value: unknown): value is Record<string, unknown> {
   return typeof value === 'object' && value !== null && !Array.isArray(value);
 }
+
+/** Flags for a command line. `true` gives the bare flag, a list repeats it, and `false` or undefined leaves it out. */
+export function flagsOf(values: Record<string, string | string[] | number | boolean | undefined>): string[] {
+  return Object.entries(values).flatMap(([name, value = false]) => {
+    if (typeof value === 'boolean') return value ? [`--${name}`] : [];
+    return [value].flat().flatMap((item) => [`--${name}`, `${item}`]);
+  });
+}

@@ -41,3 +41,11 @@ export async function resolveTargets(specs: string[] | undefined, settings: Sett
   const targets = await Promise.all(wanted.map((spec) => resolveTarget(spec, settings, signal)));
   return [...new Map(targets.map((target) => [target.label, target])).values()];
 }
+
+export function realAgent({ agent, framework }: Target): NonNullable<Target['agent']> {
+  if (agent) return agent;
+  throw new LabError(
+    `${framework.name} is config-only: it has no agent to run.`,
+    '`crosslab frameworks` shows the real ones.',
+  );
+}

@@ -8,7 +8,7 @@ import { dialects } from '../model/dialects/index.ts';
 import { type Model, modelServer } from '../model/server.ts';
 import type { Backend } from '../sandbox/backend.ts';
 import type { RunResult, Sandbox } from '../sandbox/sandbox.ts';
-import type { Target } from './agent.ts';
+import { realAgent, type Target } from './agent.ts';
 import type { Driver, DriverContext, Turn } from './driver.ts';
 import { Installation, type InstallOptions } from './installation.ts';
 import type { PreparedSubject } from './prepare.ts';
@@ -97,10 +97,7 @@ export class Lab implements AsyncDisposable {
   }
 
   get driver(): Driver {
-    const { agent, framework } = this.target;
-    if (!agent)
-      throw new LabError(`${framework.name} is config-only: it has no agent to ask.`, 'Choose a real framework.');
-    return agent.driver;
+    return realAgent(this.target).driver;
   }
 
   async #setUp(): Promise<void> {

@@ -19,7 +19,7 @@ export function section(text: string, start: RegExp, end: RegExp): string {
   return found ? (text.slice(found.index + found[0].length).split(end, 1)[0] ?? '') : '';
 }
 
-export function unescapeXml(text: string): string {
+function unescapeXml(text: string): string {
   return text.replace(/&(#?\w+);/g, (whole, name: string) => ENTITIES[name] ?? whole);
 }
 

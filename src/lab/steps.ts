@@ -51,3 +51,11 @@ export function playSteps(steps: Step[], results: StepResult[]): Play {
     return undefined;
   };
 }
+
+/** A command with one of these may end its shell, and so never reach a line that comes after it. */
+const MAY_END_SHELL = /\b(exit|exec|kill|set\s+-\w*[euo])\b|\\$/;
+
+/** Adds a line that shows that the command ran. It goes last where it can: hooks often look at how a command begins. */
+export function withWitness(command: string, line: string): string {
+  return MAY_END_SHELL.test(command) ? `${line}\n${command}` : `${command.trimEnd()}\n${line}`;
+}

@@ -1,12 +1,13 @@
 import { messageOf } from '../contract/errors.ts';
 import type { Progress } from '../contract/events.ts';
+import { describeExit } from '../rpc/client.ts';
 import type { Backend } from '../sandbox/backend.ts';
-import type { Target } from './agent.ts';
+import { realAgent, type Target } from './agent.ts';
 import { Lab } from './lab.ts';
 
 const WARM_UP_MS = 120_000;
-/** Targets that could not be warmed, so that each of their cells does not try again. */
-const cold = new WeakSet<Target>();
+/** Each run tries once for each agent, however many cells it has. */
+const attempts = new WeakMap<Backend, Map<string, Promise<void>>>();
 
 /**
  * Makes a target ready for `Lab.open`: installs its agent, and lets it take one turn with no subject and no network,
@@ -19,19 +20,26 @@ export async function prepareTarget(
   signal?: AbortSignal,
 ): Promise<void> {
   await backend.prepare(target?.agent?.pin, progress, signal);
-  if (!target?.agent?.driver.start || cold.has(target)) return;
-  const { pin } = target.agent;
+  if (!target?.agent?.driver.start) return;
+  const known = attempts.get(backend) ?? new Map<string, Promise<void>>();
+  const attempt = known.get(target.label) ?? warm(backend, target, progress, signal);
+  attempts.set(backend, known.set(target.label, attempt));
+  await attempt;
+  signal?.throwIfAborted();
+}
+
+async function warm(backend: Backend, target: Target, progress: Progress, signal?: AbortSignal): Promise<void> {
+  const { pin } = realAgent(target);
   try {
     await backend.warm(pin, signal, async (sandbox) => {
       progress(`Warming ${pin.package}@${pin.version}`);
       const lab = await Lab.inside(sandbox, { target });
-      const { request } = await lab.ask('Hello.', { signal: AbortSignal.timeout(WARM_UP_MS) });
-      if (!request) throw new Error('it sent no request');
+      const turn = await lab.ask('Hello.', { signal: AbortSignal.timeout(WARM_UP_MS) });
+      // Node writes its compile cache only at an orderly exit.
+      if (!turn.request || turn.code !== 0) throw new Error(`it ${describeExit(turn)} before its first turn ended`);
     });
   } catch (error) {
-    signal?.throwIfAborted();
     // An agent that cannot start is for its own cells to report. It must not stop the other agents' cells.
-    cold.add(target);
-    progress(`${target.label} will start cold: ${messageOf(error)}`);
+    if (!signal?.aborted) progress(`${target.label} will start cold: ${messageOf(error)}`);
   }
 }

@@ -34,7 +34,7 @@ export function buildReport(events: LabEvent[]): Report {
   };
 }
 
-export function summarize(cells: Cell[]): Summary {
+function summarize(cells: Cell[]): Summary {
   const summary = { pass: 0, warn: 0, fail: 0, skip: 0, error: 0 };
   for (const cell of cells) for (const { status } of cell.checks) summary[status]++;
   return summary;

@@ -3,7 +3,7 @@ import { grouped, plural } from '../contract/text.ts';
 import { duration } from './text.ts';
 
 /** Worst first. `expected` is a failure that the author declared. */
-export const OUTCOMES = ['error', 'fail', 'warn', 'expected', 'pass', 'skip'] as const;
+const OUTCOMES = ['error', 'fail', 'warn', 'expected', 'pass', 'skip'] as const;
 export type Outcome = (typeof OUTCOMES)[number];
 
 export const GLYPHS: Record<Outcome, string> = {

@@ -1,5 +1,6 @@
 import { LabError, messageOf } from '../contract/errors.ts';
 import { eventSchema, type LabEvent } from '../contract/events.ts';
+import { isDeeperThan } from '../contract/json.ts';
 
 const MAX_DEPTH = 64;
 const HINT = 'Give events.jsonl as crosslab wrote it, or run that shard again.';
@@ -52,9 +53,4 @@ function parseEvent(line: string, refuse: (cause: string) => LabError): LabEvent
   if (issue) throw refuse(`${issue.path.join('.') || 'the event'}: ${issue.message}`);
   // The value as it was written: the schema's own output drops some fields that it does not know.
   return value as LabEvent;
-}
-
-function isDeeperThan(value: unknown, levels: number): boolean {
-  if (typeof value !== 'object' || value === null) return false;
-  return levels === 0 || Object.values(value).some((child) => isDeeperThan(child, levels - 1));
 }

@@ -1,9 +1,9 @@
 import type { Readable, Writable } from 'node:stream';
 import { finished } from 'node:stream/promises';
-import { setTimeout as delay } from 'node:timers/promises';
 import { clip } from '../contract/checks.ts';
 import { tail } from '../contract/tail.ts';
 import { isRecord } from '../contract/text.ts';
+import { within } from '../contract/waiting.ts';
 import type { Exit } from '../worker/protocol.ts';
 import { LineSplitter } from './lines.ts';
 
@@ -47,7 +47,7 @@ export class RpcClient {
     child.stdout.on('data', (chunk) => this.#lines.push(chunk));
     const drained = Promise.allSettled([child.stdout, child.stderr].map((it) => finished(it, { writable: false })));
     this.#ended = child.exited.then(async (exit) => {
-      if (!exit.spawnError) await Promise.race([drained, delay(300, null, { ref: false })]);
+      if (!exit.spawnError) await within(300, drained);
       return { type: 'exit', exit };
     });
     this.#ended.catch(() => {}); // The sandbox is gone, which each request reports.

@@ -1,13 +1,9 @@
-import type { ExpectedFailure } from '../contract/case.ts';
+import { covers, type ExpectedFailure, failing } from '../contract/case.ts';
 import { verdicts } from '../contract/checks.ts';
 import type { Check } from '../contract/report.ts';
 
 /** Marks the failures that the author expects, and fails each expectation that no longer holds. */
 export function applyExpectations(checks: Check[], expectations: ExpectedFailure[]): Check[] {
-  const covers = ({ check, part }: ExpectedFailure, { id, part: actual }: Check) =>
-    (check ?? id) === id && (part ?? actual) === actual;
-  // An error with a cause is an outcome of the subject, such as a server that needs the network.
-  const failing = ({ status, cause }: Check) => status === 'fail' || (status === 'error' && cause !== undefined);
   const marked = checks.map((check) => {
     const expectation = failing(check) && expectations.find((entry) => covers(entry, check));
     return expectation ? { ...check, expected: expectation.reason } : check;

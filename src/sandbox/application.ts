@@ -4,6 +4,7 @@ import type { ContainerRuntimeClient, ExecResult } from 'testcontainers';
 import { LabError, messageOf } from '../contract/errors.ts';
 import type { Progress } from '../contract/events.ts';
 import { tail } from '../contract/tail.ts';
+import { unless } from '../contract/waiting.ts';
 import type { DockerBackend } from './docker.ts';
 import { inspectImage } from './images.ts';
 import { removeContainer } from './sweep.ts';
@@ -46,9 +47,7 @@ export async function pullImage(backend: DockerBackend, image: string, progress:
   if (await inspectImage(backend.engine, image).catch(refuse)) return;
   progress(`Pulling ${image}`);
   const [{ ImageName }, client] = await Promise.all([import('testcontainers'), clientOf(backend)]);
-  const aborted = new Promise((resolve) => signal.addEventListener('abort', resolve));
-  await Promise.race([client.image.pull(ImageName.fromString(image)).catch(refuse), aborted]);
-  signal.throwIfAborted();
+  await unless(signal, client.image.pull(ImageName.fromString(image)).catch(refuse));
   // testcontainers takes the end of the stream for success, whatever the stream said.
   if (!(await inspectImage(backend.engine, image))) throw failed('the pull broke off');
 }

@@ -10,7 +10,7 @@ import type { Engine } from './engine.ts';
 import { ensureImage, hasImage, imageTag, inspectImage } from './images.ts';
 import type { AgentPin } from './pin.ts';
 import { Sandbox } from './sandbox.ts';
-import { runLabels, sweep } from './sweep.ts';
+import { runLabels, sweep, UNLABEL } from './sweep.ts';
 
 /** Any user may write here, and unlike the sandbox's own folders it is part of a commit. */
 const WARM_DIR = '/var/tmp';
@@ -24,6 +24,8 @@ export interface DockerBackend extends Backend {
 export function dockerBackend(settings: Settings, engine: Engine): DockerBackend {
   const runId = randomUUID();
   let reaper: ReturnType<typeof startReaper> | undefined;
+  /** Containers that are being made. A sweep that did not wait for them would miss them. */
+  const starting = new Set<Promise<unknown>>();
   const labels = () => {
     reaper ??= startReaper(runId, engine);
     return runLabels(runId);
@@ -42,7 +44,10 @@ export function dockerBackend(settings: Settings, engine: Engine): DockerBackend
     const imageEnv = new Map(image.Config.Env?.map((line) => line.split(/=(.*)/s, 2) as [string, string]));
     // The image's own environment is not the user's, so these may pass.
     const trust = [...imageEnv].filter(([variable]) => TRUST_VARIABLES.includes(variable));
-    const pipe = await containerPipe(engine, image.Id, labels(), options, settings);
+    options.signal?.throwIfAborted();
+    const piping = containerPipe(engine, image.Id, labels(), options, settings);
+    starting.add(piping);
+    const pipe = await piping.finally(() => starting.delete(piping));
     const sandbox = await Sandbox.start({
       pipe,
       info: { kind: 'docker', networkBlocked: !options.network },
@@ -84,13 +89,14 @@ export function dockerBackend(settings: Settings, engine: Engine): DockerBackend
         if (await inspectImage(engine, name)) return;
         const { sandbox, container } = await start(imageTag(agent), { agent, signal });
         await work(sandbox)
-          .then(() => container.commit({ repo, tag }))
+          .then(() => container.commit({ repo, tag, changes: UNLABEL }))
           .finally(() => sandbox.dispose());
       });
     },
 
     async close() {
       try {
+        await Promise.allSettled(starting);
         return (await sweep(engine, runId)).own;
       } finally {
         reaper?.stdin.end('swept');

@@ -1,8 +1,9 @@
 import { posix } from 'node:path';
 import { finished } from 'node:stream/promises';
-import { setTimeout as delay } from 'node:timers/promises';
+import type { CellContext } from '../contract/case.ts';
 import type { Cell } from '../contract/report.ts';
 import { tail } from '../contract/tail.ts';
+import { within } from '../contract/waiting.ts';
 import { packEntries, unpackEntries } from '../worker/archive.ts';
 import type { Channel } from '../worker/channels.ts';
 import type { Entry, EntryInfo, Exit } from '../worker/protocol.ts';
@@ -151,9 +152,9 @@ export class Sandbox implements AsyncDisposable {
     await this.#connection.call('remove', { paths, pruneTo });
   }
 
-  /** Lists and hashes all below `dir`, but for the relative paths in `skip`. A missing folder is empty. */
-  async snapshot(dir: string, skip: string[] = []): Promise<EntryInfo[]> {
-    return (await this.#connection.call('snapshot', { dir, skip })).value;
+  /** Lists and hashes all below `dir`. A missing folder is empty. */
+  async snapshot(dir: string): Promise<EntryInfo[]> {
+    return (await this.#connection.call('snapshot', { dir })).value;
   }
 
   /** Starts a process. Read both `stdout` and `stderr`, or it will stall once they fill. */
@@ -192,7 +193,7 @@ export class Sandbox implements AsyncDisposable {
     if (command.signal?.aborted) void kill();
     command.signal?.addEventListener('abort', kill);
     const exit = await child.exited.finally(() => command.signal?.removeEventListener('abort', kill));
-    if (!exit.spawnError) await Promise.race([drained, delay(DRAIN_MS, null, { ref: false })]);
+    if (!exit.spawnError) await within(DRAIN_MS, drained);
     return { ...exit, stdout: stdout(), stderr: stderr() };
   }
 
@@ -211,6 +212,19 @@ export class Sandbox implements AsyncDisposable {
       throw error;
     });
     return channel;
+  }
+
+  async accepts(port: number): Promise<boolean> {
+    const socket = await this.connect(port).catch(() => undefined);
+    socket?.destroy();
+    return socket !== undefined;
+  }
+
+  /** Makes this the cell's sandbox: it is named in the report, and ends with the cell. */
+  serve(cell: CellContext): this {
+    cell.defer(() => this.dispose());
+    cell.facts.sandbox = this.info;
+    return this;
   }
 
   /** The worker's monotonic clock, in milliseconds. */

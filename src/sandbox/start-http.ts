@@ -1,5 +1,7 @@
 import { setTimeout as delay } from 'node:timers/promises';
+import { LabError } from '../contract/errors.ts';
 import { tail } from '../contract/tail.ts';
+import { eventually } from '../contract/waiting.ts';
 import { describeExit } from '../rpc/client.ts';
 import type { Command, Sandbox } from './sandbox.ts';
 
@@ -7,15 +9,21 @@ const POLL_MS = 100;
 
 /** Starts an HTTP server, which ends with the sandbox, and waits until its port is open. */
 export async function startHttpServer(sandbox: Sandbox, command: Command, url: URL, timeoutMs: number) {
+  const port = Number(url.port || 80);
+  // Local cells that are not isolated share the machine's ports, so they take turns.
+  const patience = sandbox.info.kind === 'local' && !sandbox.info.networkBlocked ? timeoutMs : 0;
+  if (!(await eventually(patience, async () => !(await sandbox.accepts(port)), POLL_MS))) {
+    throw new LabError(
+      `Port ${port} is already in use, so the server that would answer is not the one under test.`,
+      'Stop what listens there, or use a sandbox that blocks the network.',
+    );
+  }
   const child = await sandbox.spawn(command);
   child.stdout.resume();
   const stderr = tail(child.stderr, 16_000);
-  const port = Number(url.port || 80);
   const deadline = performance.now() + timeoutMs;
   while (performance.now() < deadline) {
-    const socket = await sandbox.connect(port).catch(() => undefined);
-    socket?.destroy();
-    if (socket) return { stderr };
+    if (await sandbox.accepts(port)) return { stderr };
     const exit = await Promise.race([child.exited, delay(POLL_MS)]);
     if (exit) return { stderr, problem: `Its start command ${describeExit(exit)}.` };
   }

@@ -7,6 +7,9 @@ const EXPIRES = 'crosslab.expires';
 /** Longer than any cell should live. Past it, any run may remove the container. */
 const LIFETIME_MS = 6 * 3600_000;
 
+/** For an image that is made from one of our containers: what others start from it is not ours to sweep. */
+export const UNLABEL: string = `LABEL ${RUN}="" ${EXPIRES}=""`;
+
 /** The labels that every container of ours carries. */
 export function runLabels(runId: string): Record<string, string> {
   return { [RUN]: runId, [EXPIRES]: new Date(Date.now() + LIFETIME_MS).toISOString() };

@@ -37,29 +37,29 @@ export function removePaths(paths: string[], pruneTo?: string): void {
 }
 
 /** Everything below `dir`, sorted, without following links. */
-function* walk(dir: string, skip: string[], below = ''): Generator<EntryInfo> {
+function* walk(dir: string, below = ''): Generator<EntryInfo> {
   if (!fs.existsSync(join(dir, below))) return;
   for (const name of fs.readdirSync(join(dir, below)).sort()) {
     const path = below ? `${below}/${name}` : name;
-    const info = skip.includes(path) ? undefined : fs.lstatSync(join(dir, path), { throwIfNoEntry: false });
+    const info = fs.lstatSync(join(dir, path), { throwIfNoEntry: false });
     if (!info) continue;
     const common = { path, mode: info.mode & 0o777, size: info.isFile() ? info.size : 0 };
     if (info.isSymbolicLink()) yield { ...common, type: 'link', target: fs.readlinkSync(join(dir, path)) };
     else yield { ...common, type: info.isDirectory() ? 'dir' : info.isFile() ? 'file' : 'other' };
-    if (info.isDirectory()) yield* walk(dir, skip, path);
+    if (info.isDirectory()) yield* walk(dir, path);
   }
 }
 
-export function snapshot(dir: string, skip: string[]): EntryInfo[] {
+export function snapshot(dir: string): EntryInfo[] {
   const hashOf = (path: string) =>
     createHash('sha256')
       .update(fs.readFileSync(join(dir, path)))
       .digest('hex');
-  return [...walk(dir, skip)].map((info) => (info.type === 'file' ? { ...info, hash: hashOf(info.path) } : info));
+  return [...walk(dir)].map((info) => (info.type === 'file' ? { ...info, hash: hashOf(info.path) } : info));
 }
 
 export function readEntries(dir: string, limit: number): Entry[] {
-  const listed = [...walk(dir, [])];
+  const listed = [...walk(dir)];
   if (listed.reduce((sum, { size }) => sum + size, 0) > limit) throw new Error(`${dir} holds over ${limit} bytes`);
   return listed.flatMap(({ path, type, mode, target = '' }): Entry[] => {
     if (type === 'file') return [{ path, type, mode, data: fs.readFileSync(join(dir, path)) }];

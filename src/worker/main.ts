@@ -41,7 +41,7 @@ const handlers: Handlers = {
     removePaths(paths, pruneTo);
     return [null];
   },
-  snapshot: ({ dir, skip }) => [snapshot(dir, skip)],
+  snapshot: ({ dir }) => [snapshot(dir)],
   spawn: (args) => [startProcess(args, channels, (exit) => send({ type: 'exit', process: args.channels[1], exit }))],
   kill(args) {
     killProcess(args.process, args.signal as NodeJS.Signals, args.tree);

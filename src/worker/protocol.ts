@@ -51,7 +51,7 @@ export interface Calls {
   write(args: { dir: string }): null;
   pack(args: { dir: string; limit: number }): null;
   remove(args: { paths: string[]; pruneTo?: string | undefined }): null;
-  snapshot(args: { dir: string; skip: string[] }): EntryInfo[];
+  snapshot(args: { dir: string }): EntryInfo[];
   spawn(args: SpawnRequest): Stamp & { pid: number | null };
   kill(args: { process: number; signal: string; tree: boolean }): null;
   survivors(args: { process: number }): { pid: number; command: string }[];

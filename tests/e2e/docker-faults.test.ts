@@ -8,7 +8,7 @@ import { imageTag } from '../../src/sandbox/images.ts';
 import { crosslab, errorOf, folder, reportOf, statuses } from '../support/cli.ts';
 import { hangingSubject, until } from '../support/hanging.ts';
 import { needDocker, skipBecause } from '../support/needs.ts';
-import { canStartEngine, ownEngine } from '../support/own-engine.ts';
+import { ownEngine } from '../support/own-engine.ts';
 
 const CLAUDE = ['--framework', 'claude-code'];
 
@@ -79,7 +79,8 @@ describe('faults of Docker in mid-run', function () {
   });
 
   it('the engine stops', async function () {
-    if (!(await canStartEngine())) skipBecause(this, 'starting an engine of its own needs root and dockerd');
+    // Not `skipBecause`: only root can start an engine, and a strict run need not be root's.
+    if (process.getuid() !== 0) this.skip();
     await crosslab(['setup', ...CLAUDE, '--sandbox', 'docker']);
     const own = ownEngine();
     try {

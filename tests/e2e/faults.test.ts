@@ -115,6 +115,7 @@ describe('faults in mid-run', function () {
     ];
     const { stdout, stderr, exitCode } = await execa('unshare', ['-rm', 'sh', '-c', script, out, ...command], {
       reject: false,
+      env: { GITHUB_ACTIONS: undefined, GITHUB_STEP_SUMMARY: undefined },
     });
     if (exitCode !== 0) skipBecause(this, `no small disk can be mounted here: ${stderr}`);
     expect(stdout).to.match(/skill:hello-skill +✓ pass.*first: 2\nsecond: 0$/s);

@@ -1,7 +1,7 @@
 import { readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect } from 'chai';
-import { compare, fixtures, runsOf } from '../../scripts/fixture-matrix.ts';
+import { compare, fixtures, problemsOf, runsOf } from '../../scripts/fixture-matrix.ts';
 import { SECTIONS, SUPPORT_FILE, supportTable } from '../../scripts/support-table.ts';
 import { realFrameworks } from '../../src/framework/load.ts';
 import { reportOf, root } from '../support/cli.ts';
@@ -33,8 +33,7 @@ describe('fixtures.json, on real agents', function () {
       it(`${fixture.name}: ${run.sandbox}, ${run.scope} scope, ${run.frameworks.join(' ')}`, async function () {
         if (run.sandbox === 'docker') await needDocker(this);
         const { cells, problems } = await reportFor(run);
-        const testsNothing = Object.values(fixture.expect['*'] ?? {}).join() === 'skip';
-        expect(problems).to.eql(testsNothing ? ['Every check was skipped, so nothing was tested.'] : []);
+        expect(problems).to.eql(problemsOf(fixture));
         for (const framework of run.frameworks) {
           const own = cells.filter((cell) => (cell.framework ?? framework) === framework);
           const { expected, actual } = compare(fixture, framework, run.scope, own);

@@ -11,7 +11,7 @@ import { KEY, startUpstream } from '../support/upstream.ts';
 const LIVE = ['--live', '--sandbox=local'];
 const SKILL = readFileSync(join(root, 'fixtures/hello-skill/SKILL.md'), 'utf8');
 const subject = (evals, files = { 'SKILL.md': SKILL }) => {
-  const named = Object.entries({ ...files, 'crosslab.yaml': JSON.stringify({ evals }) });
+  const named = Object.entries({ 'crosslab.yaml': JSON.stringify({ evals }), ...files });
   return join(folder(Object.fromEntries(named.map(([path, text]) => [`hello-skill/${path}`, text]))), 'hello-skill');
 };
 const allFiles = (dir) =>
@@ -127,6 +127,21 @@ describe('live runs, against an upstream on loopback', function () {
     const { report, exitCode } = await reportOf(args, { env: upstream.env });
     expect(statuses(report.cells[0])).to.include({ 'eval:1 triggered': 'pass', 'eval:1 trials': 'error' });
     expect([exitCode, upstream.requests.length]).to.eql([2, 2]);
+  });
+
+  it('go on past an error that the author expects of another part', async () => {
+    upstream = await startUpstream(greeter);
+    const dir = subject([], {
+      'SKILL.md': SKILL,
+      '.mcp.json': JSON.stringify({ web: { type: 'http', url: 'https://mcp.invalid/mcp' } }),
+      'crosslab.yaml': JSON.stringify({
+        evals: [{ prompt: 'Greet Ada', part: 'skill:hello-skill' }],
+        expectedFailures: [{ part: 'server:web', reason: 'It is remote.' }],
+      }),
+    });
+    const args = ['eval', dir, '--framework=codex', '--trials=1', '--no-baseline', ...LIVE];
+    const { report } = await reportOf(args, { env: upstream.env });
+    expect(statuses(report.cells[0])).to.include({ 'server:web advertised': 'error', 'eval:1 triggered': 'pass' });
   });
 
   it('do not pay for what does not load', async () => {

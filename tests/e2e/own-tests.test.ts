@@ -97,10 +97,36 @@ steps:
     });
     const subject = join(root, 'fixtures/hello-mcp');
     const { lines, checks } = await run(cwd, '--subject', subject, '--spec', 'docs/spec/behaviour-spec.md');
-    expect(lines('wrong')).to.eql([4, 7, 13, 16, 19, 24].map((line) => `fail scenario:${line}`));
-    expect(lines('right')).to.eql(['pass scenario:2']);
+    const told = JSON.stringify(checks, null, 1);
+    expect(lines('wrong'), told).to.eql([4, 7, 13, 16, 19, 24].map((line) => `fail scenario:${line}`));
+    expect(lines('right'), told).to.eql(['pass scenario:2']);
     expect([...lines('lint'), ...lines('docs')]).to.eql(['fail step-defined:3', 'error scenario:5', 'fail traced:1']);
     expect(checks.find(({ id }) => id === 'step-defined').hint).to.contain('Did you mean "the command is blocked"?');
+  });
+
+  it('end with a report when a step lacks an await', async () => {
+    const cwd = folder({
+      'SKILL.md': SKILL,
+      'a.feature': 'Feature: f\nScenario: s\nThen it is forgotten',
+      'steps/a.js': "import { Then } from 'crosslab';\nThen('it is forgotten', ({ lab }) => { lab.run('sleep 60'); });",
+    });
+    const { exitCode, report } = await reportOf(['test', '--sandbox', 'local', '--framework', 'claude-code'], { cwd });
+    expect([exitCode, report.problems.join()]).to.satisfy(
+      ([code, text]) => code === 2 && /lacks an `await`/.test(text),
+    );
+  });
+
+  it('keep the values of --env out of the report, and withhold only the subject in a red-proof', async () => {
+    const cwd = folder({
+      'SKILL.md': SKILL,
+      'crosslab.yaml': 'env: { MODE: on-duty }',
+      'a.feature': `Feature: f
+        Scenario: needs it\nGiven the subject is installed\nWhen I run "ls $SUBJECT"\nThen the exit code is 0
+        Scenario: does not\nGiven the subject is installed\nWhen I run "echo $MODE"\nThen the output contains "on-duty"`,
+    });
+    const { checks, report } = await run(cwd, '--red-proof', '--env', 'TOKEN=hunter2hunter2');
+    expect(checks.filter(({ id }) => id === 'red-proof').map(({ status }) => status)).to.eql(['pass', 'fail']);
+    expect(JSON.stringify(report)).to.include('--env TOKEN').and.not.include('hunter2');
   });
 
   it('can be mocha files, which cannot pass by ending early or by being empty', async () => {

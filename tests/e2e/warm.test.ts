@@ -25,10 +25,12 @@ describe('a warmed agent', function () {
   });
   after(async () => backend && expect(await backend.close()).to.eql([]));
 
-  async function turnOf(target) {
+  async function turnOf(target, backend) {
     const lab = await Lab.open({ backend, target });
     try {
       lab.env.NODE_DEBUG_NATIVE = 'COMPILE_CACHE';
+      const kept = await lab.sandbox.run({ argv: ['ls', lab.sandbox.paths.warm] });
+      expect(kept.stdout, 'what the warm-up left').not.to.equal('');
       const { request, stderr } = await lab.ask('Hello.');
       const home = await lab.sandbox.run({ argv: ['du', '-sm', lab.sandbox.paths.home] });
       return {
@@ -44,21 +46,34 @@ describe('a warmed agent', function () {
   for (const target of warmed) {
     it(`${target.label} uses what was kept, and sends the same request as when it is cold`, async () => {
       await prepareTarget(backend, target, () => {});
-      await prepareTarget(backend, target, expect.fail);
-      const [warm, cold] = await Promise.all([turnOf(target), turnOf(withDriver(target, { start: undefined }))]);
+      const [warm, cold] = await Promise.all([
+        turnOf(target, backend),
+        turnOf(withDriver(target, { start: undefined }), backend),
+      ]);
       expect(warm.request).to.equal(cold.request);
       if (target.agent.driver.start.nodeFlags) expect([warm.foundCompiled, cold.foundCompiled]).to.eql([true, false]);
       else expect(warm.homeMb).to.be.below(cold.homeMb / 10);
     });
   }
 
-  it('starts cold if its warm-up fails, which is tried once and not kept', async () => {
+  it('is warmed in the local sandbox too, and only once', async () => {
+    const copilot = warmed.find(({ label }) => label === 'copilot');
+    await prepareTarget(await chooseBackend('local', settings), copilot, () => {});
+    const local = await chooseBackend('local', settings);
+    const said = [];
+    await prepareTarget(local, copilot, (text) => said.push(text));
+    expect(said).to.eql([]);
+    expect((await turnOf(copilot, local)).homeMb).to.be.below(20);
+  });
+
+  it('starts cold if its warm-up fails, which is tried once in a run and not kept', async () => {
     const [codex] = await resolveTargets(['codex'], settings);
     const broken = withDriver(codex, { start: {}, launch: () => ['codex', '--no-such-flag'] });
-    for (const target of [broken, { ...broken }]) {
+    for (const run of [backend, await chooseBackend('docker', settings)]) {
       const said = [];
-      for (const _cell of [1, 2]) await prepareTarget(backend, target, (text) => said.push(text));
-      expect(said.filter((text) => /cold/.test(text))).to.eql(['codex will start cold: it sent no request']);
+      await Promise.all([1, 2].map(() => prepareTarget(run, broken, (text) => said.push(text))));
+      expect(said.filter((text) => /will start cold: it exited with code 2/.test(text))).to.have.length(1);
+      expect(await run.close()).to.eql([]);
     }
   });
 });

@@ -5,10 +5,7 @@ import { execa } from 'execa';
 import { connectEngine } from '../../src/sandbox/engine.ts';
 import { until } from './hanging.ts';
 
-export const canStartEngine = async () =>
-  process.getuid?.() === 0 && !(await execa('dockerd', ['--version'], { reject: false })).failed;
-
-/** A Docker engine that a test may stop: it has its own socket and data, and leaves the host's network alone. */
+/** A Docker engine that a test may stop: it has its own socket, data and network namespace, where it finds no docker0 to delete. */
 export function ownEngine() {
   const dir = mkdtempSync(join(tmpdir(), 'crosslab-engine-'));
   const env = { DOCKER_HOST: `unix://${dir}/socket` };
@@ -26,7 +23,11 @@ export function ownEngine() {
     env,
     stop,
     start() {
-      daemon = execa('dockerd', args, { reject: false, stdio: 'ignore', forceKillAfterDelay: false });
+      daemon = execa('unshare', ['--net', 'dockerd', ...args], {
+        reject: false,
+        stdio: 'ignore',
+        forceKillAfterDelay: false,
+      });
       return until('the engine answers', () => connectEngine({ hostEnv: env }).catch(() => undefined));
     },
     async dispose() {

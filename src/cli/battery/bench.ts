@@ -1,4 +1,4 @@
-import { plural } from '../../contract/text.ts';
+import { flagsOf, plural } from '../../contract/text.ts';
 import { inertJson, unique } from '../../report/text.ts';
 import { type BenchPlan, benchCases, type Measurement, SUITES } from '../../suites/battery/bench/cases.ts';
 import { benchCsv, benchJson } from '../../suites/battery/bench/report.ts';
@@ -7,7 +7,7 @@ import { checkOf } from '../../suites/battery/conformance.ts';
 import { execute } from '../execute.ts';
 import type { PluginFlags } from './options.ts';
 import { Printer } from './printer.ts';
-import { flagsOf, pluginContext, pluginOf, rerunTail, saveReport } from './shared.ts';
+import { pluginContext, pluginOf, rerunTail, saveReport } from './shared.ts';
 
 /** With fewer samples, the 95th percentile by nearest rank is the largest. */
 const SAMPLES_FOR_P95 = 20;

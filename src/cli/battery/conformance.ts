@@ -1,4 +1,5 @@
 import { availableParallelism } from 'node:os';
+import { flagsOf } from '../../contract/text.ts';
 import { inertJson } from '../../report/text.ts';
 import { checkOf, conformanceCase, type ScenarioResult } from '../../suites/battery/conformance.ts';
 import { kitReport } from '../../suites/battery/kit-report.ts';
@@ -7,7 +8,7 @@ import { readScenarios } from '../../suites/battery/provider/files.ts';
 import { execute } from '../execute.ts';
 import type { PluginFlags } from './options.ts';
 import { Printer } from './printer.ts';
-import { flagsOf, pluginContext, pluginOf, rerunTail, saveReport } from './shared.ts';
+import { pluginContext, pluginOf, rerunTail, saveReport } from './shared.ts';
 
 const MAX_DEFAULT_JOBS = 4;
 

@@ -1,7 +1,7 @@
-import { type Command, InvalidArgumentError, Option } from 'commander';
+import { type Command, Option } from 'commander';
 import type { MockName } from '../../suites/battery/mocks/streams.ts';
 import type { Kind } from '../../suites/battery/protocol.ts';
-import { type RunFlags, sandboxOption } from '../options.ts';
+import { parseVariable, type RunFlags, sandboxOption } from '../options.ts';
 
 /** What `conformance` and `bench` both take. */
 export interface PluginFlags extends RunFlags {
@@ -16,17 +16,6 @@ const MOCKS: MockName[] = ['claude', 'codex', 'gemini', 'opencode', 'oai'];
 
 export function kindOption(description: string): Option {
   return new Option('--kind <kind>', description).choices(KINDS);
-}
-
-export function repeated(value: string, earlier: string[] = []): string[] {
-  return [...earlier, value];
-}
-
-function parseVariable(text: string, earlier: Record<string, string> = {}): Record<string, string> {
-  const [, name, value = process.env[name ?? '']] = /^([A-Za-z_]\w*)(?:=(.*))?$/s.exec(text) ?? [];
-  if (!name || value === undefined)
-    throw new InvalidArgumentError('Give NAME=VALUE, or the NAME of a variable that is set.');
-  return { ...earlier, [name]: value };
 }
 
 export function withPluginFlags(command: Command): Command {

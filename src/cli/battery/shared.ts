@@ -1,6 +1,7 @@
 import { mkdirSync, writeFileSync } from 'node:fs';
 import { dirname } from 'node:path';
 import { LabError, messageOf } from '../../contract/errors.ts';
+import { flagsOf } from '../../contract/text.ts';
 import { oneLine } from '../../report/text.ts';
 import { loadPlugin, type Plugin } from '../../suites/battery/plugin.ts';
 import { type Context, createContext } from '../context.ts';
@@ -21,12 +22,6 @@ export function pluginOf(path: string, args: string[], { config, env }: PluginFl
 /** The end of a command line that repeats this run. Variables go by name alone: their values may be secrets. */
 export function rerunTail(args: string[], { config, env = {}, mock, sandbox }: PluginFlags): string[] {
   return [...flagsOf({ config, mock, sandbox, env: Object.keys(env) }), ...(args.length > 0 ? ['--', ...args] : [])];
-}
-
-export function flagsOf(values: Record<string, string | string[] | number | undefined>): string[] {
-  return Object.entries(values).flatMap(([name, value = []]) =>
-    [value].flat().flatMap((item) => [`--${name}`, `${item}`]),
-  );
 }
 
 /** A report that cannot be written is a warning: the verdict stands. */

@@ -1,13 +1,6 @@
-import { type Command, InvalidArgumentError, Option } from 'commander';
-import { repeated, withPluginFlags } from '../battery/options.ts';
-import { parseCount, parseList, parseSeconds } from '../options.ts';
-
-function between(least: number, most: number): (value: string) => number {
-  return (value) => {
-    if (/^\d+$/.test(value) && Number(value) >= least && Number(value) <= most) return Number(value);
-    throw new InvalidArgumentError(`Give a whole number from ${least} to ${most}.`);
-  };
-}
+import { type Command, Option } from 'commander';
+import { withPluginFlags } from '../battery/options.ts';
+import { between, parseCount, parseList, parseSeconds, repeated } from '../options.ts';
 
 const parseWarmup = between(0, 999_999);
 

@@ -1,6 +1,6 @@
 import type { Command } from 'commander';
-import { kindOption, repeated, withPluginFlags } from '../battery/options.ts';
-import { parseCount, parseSeconds } from '../options.ts';
+import { kindOption, withPluginFlags } from '../battery/options.ts';
+import { parseCount, parseSeconds, repeated } from '../options.ts';
 
 export function conformance(program: Command): void {
   const command = program

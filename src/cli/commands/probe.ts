@@ -1,6 +1,6 @@
 import type { Command } from 'commander';
 import type { ProbeFlags } from '../../suites/mcp/arguments.ts';
-import { type RunFlags, sandboxOption, withRunFlags } from '../options.ts';
+import { type RunFlags, repeated, sandboxOption, withRunFlags } from '../options.ts';
 
 const EXAMPLES = `
 Examples:
@@ -15,11 +15,7 @@ export function probe(program: Command): void {
     .description('check an MCP server by itself, against the specification and the rules of model providers')
     .usage('[options] <URL | SUBJECT | -- COMMAND...>')
     .argument('[target...]', 'a URL, a folder that declares servers, or after -- the command of a stdio server')
-    .option(
-      '--header <header>',
-      '"Name: value" for an HTTP server; may be repeated',
-      (line, earlier: string[] = []) => [...earlier, line],
-    )
+    .option('--header <header>', '"Name: value" for an HTTP server; may be repeated', repeated)
     .option('--call <tool>', 'call this tool once, and check its result')
     .option('--args <json>', 'the arguments for --call (default: {})')
     .option('--server <name>', "only this one of a folder's servers")

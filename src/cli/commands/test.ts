@@ -1,14 +1,6 @@
-import { type Command, InvalidArgumentError, Option } from 'commander';
-import { frameworkOption, parseList, withRunFlags } from '../options.ts';
+import { type Command, Option } from 'commander';
+import { frameworkOption, parseList, parseVariable, repeated, withRunFlags } from '../options.ts';
 import type { TestFlags } from '../test-plan.ts';
-
-const collect = (value: string, earlier: string[] = []) => [...earlier, value];
-
-function parseVariable(value: string, earlier: Record<string, string> = {}): Record<string, string> {
-  const [, name, text = ''] = /^([A-Za-z_]\w*)=(.*)$/s.exec(value) ?? [];
-  if (!name) throw new InvalidArgumentError('Write it as NAME=VALUE.');
-  return { ...earlier, [name]: text };
-}
 
 export function test(program: Command): void {
   const command = program
@@ -22,22 +14,23 @@ export function test(program: Command): void {
     .option('--subject <path>', 'the subject of scenarios and features (default: the nearest one above each)')
     .option('--red-proof', 'run without installing the subject; a test that still passes fails')
     .option('--spec <file>', 'a behaviour spec, each of whose BEH-n a feature must cover')
-    .option('--env <NAME=VALUE>', 'a variable for the sandbox; may be repeated', parseVariable);
+    .option('--env <NAME[=VALUE]>', 'a variable for the sandbox; may be repeated', parseVariable);
   withRunFlags(command)
     .optionsGroup('Shell stages:')
     .option('--category <names>', 'only these categories, in this order', parseList)
-    .option('--source <file>', 'a library to source before the stages; may be repeated', collect)
+    .option('--source <file>', 'a library to source before the stages; may be repeated', repeated)
     .option('--setup <command>', 'bash to run once, after the libraries')
     .option('--root <dir>', 'the folder to copy into the sandbox (default: the git checkout)')
     .option('--idempotent', 'run each patch.sh twice, and fail if the second run changes a file')
     .option('--no-cleanup', 'keep $SANDBOX, and print where it is')
     .action(async (paths: string[], flags: TestFlags) => {
-      const [{ createContext }, { execute }, { planTests }] = await Promise.all([
+      const [{ createContext }, { execute }, { planTests, strayRejection }] = await Promise.all([
         import('../context.ts'),
         import('../execute.ts'),
         import('../test-plan.ts'),
       ]);
       const context = createContext(flags.sandbox);
+      process.on('unhandledRejection', (reason) => context.abort(strayRejection(reason)));
       await execute(await planTests(paths, flags, context), flags, context);
     });
 }

@@ -3,7 +3,7 @@ import type { Case } from '../../contract/case.ts';
 import { verdicts } from '../../contract/checks.ts';
 import type { Check } from '../../contract/report.ts';
 import { shown } from '../../contract/shown.ts';
-import { plural } from '../../contract/text.ts';
+import { flagsOf, plural } from '../../contract/text.ts';
 import { expectedFailures, loadPlugin } from './load.ts';
 import { findRepository, type Repository } from './plugin.ts';
 import { PythonParser } from './python/parser.ts';
@@ -27,7 +27,7 @@ const FINDINGS_SHOWN = 100;
 /** The static checks of the Agent Zero plugins at `path`. Undefined if it holds none. */
 export async function agentZeroLintCase(
   path: string,
-  options: { hostSource?: string | undefined },
+  options: { hostSource?: string | undefined; strict?: boolean | undefined },
 ): Promise<Case | undefined> {
   const repository = await findRepository(path);
   if (!repository) return undefined;
@@ -39,11 +39,12 @@ export async function agentZeroLintCase(
     suite: 'lint',
     subject,
     framework: null,
-    rerun: ['lint', subject, ...(options.hostSource ? ['--host-source', options.hostSource] : [])],
+    rerun: ['lint', subject, ...flagsOf({ 'host-source': options.hostSource, strict: options.strict })],
     expectedFailures: await expectedFailures(repository.root, ids),
     async run(cell) {
       if (hostRoot) cell.facts.notes.push(`Agent Zero's names were read from ${shown(hostRoot)}.`);
-      cell.check(...(await lintRepository(repository, hostRoot)));
+      for (const check of await lintRepository(repository, hostRoot))
+        cell.check(options.strict && check.status === 'warn' ? { ...check, status: 'fail' } : check);
     },
   };
 }

@@ -14,6 +14,6 @@ export function isPluginFixture(dir: string): boolean {
 /** The battery with the mock of a framework's command. A framework that has none gets the OpenAI-style server. */
 export async function pluginFixtureCases(dir: string, frameworkId: string, backend: Backend): Promise<Case[]> {
   const mock = MOCK_COMMANDS.find((command) => frameworkId.split('-')[0] === command) ?? 'oai';
-  const rerun = ['conformance', '--plugin', dir, '--mock', mock];
+  const rerun = ['conformance', '--plugin', dir, '--mock', mock, '--sandbox', backend.kind];
   return [conformanceCase(await loadPlugin(dir), backend, { mock, framework: frameworkId, rerun })];
 }

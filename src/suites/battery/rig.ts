@@ -38,8 +38,7 @@ export class Rig {
 
   static async open(backend: Backend, cell: CellContext, plugin: Plugin, options: RigOptions): Promise<Rig> {
     const sandbox = await backend.open({ signal: cell.signal });
-    cell.defer(() => sandbox.dispose());
-    cell.facts.sandbox = sandbox.info;
+    sandbox.serve(cell);
     cell.facts.notes.push(...plugin.notes);
     const [argv] = await Promise.all([carry(sandbox, plugin.argv), installStreams(sandbox)]);
     return new Rig(sandbox, plugin, options, argv);
@@ -73,12 +72,6 @@ export class Rig {
     return needed.filter(({ name, required }) => required !== false && !given[name]).map(({ name }) => name);
   }
 
-  async accepts(port: number): Promise<boolean> {
-    const socket = await this.sandbox.connect(port).catch(() => undefined);
-    socket?.destroy();
-    return socket !== undefined;
-  }
-
   async #command(extraEnv: Record<string, string>) {
     const base = `${this.sandbox.paths.project}/${++this.#launches}`;
     const folders = ['project', 'home', 'tmp'].map((path) => ({ path, type: 'dir' as const }));
@@ -98,6 +91,6 @@ export class Rig {
   /** Below the range that systems hand out by themselves. Only a sandbox on the host's network has ports in use. */
   async #freePort(): Promise<number> {
     const port = randomInt(20_000, 32_000);
-    return !this.sandbox.info.networkBlocked && (await this.accepts(port)) ? this.#freePort() : port;
+    return !this.sandbox.info.networkBlocked && (await this.sandbox.accepts(port)) ? this.#freePort() : port;
   }
 }

@@ -2,13 +2,13 @@ import { evidence } from '../../contract/checks.ts';
 import { version } from '../../contract/package.ts';
 import type { Evidence } from '../../contract/report.ts';
 import { isRecord, plural } from '../../contract/text.ts';
+import { within } from '../../contract/waiting.ts';
 import { type Answer, describeAnswer, describeExit, type Message, RpcClient } from '../../rpc/client.ts';
 import type { SandboxProcess } from '../../sandbox/sandbox.ts';
 import type { Exit } from '../../worker/protocol.ts';
 import { type Hello, helloSchema, PROTOCOL_VERSION } from './protocol.ts';
 import type { Placeholders } from './settings.ts';
 import { fail, jsonOf, shaped, show } from './verdict.ts';
-import { within } from './waiting.ts';
 
 const GRACE_MS = 750;
 const NOTICE_LIMIT = 50_000;

@@ -1,10 +1,11 @@
 import type { Eval } from '../../capability/evals.ts';
 import type { Subject } from '../../capability/subject.ts';
-import type { Case, CellContext } from '../../contract/case.ts';
+import { type Case, type CellContext, covers, failing } from '../../contract/case.ts';
 import { verdicts } from '../../contract/checks.ts';
 import { didYouMean, LabError } from '../../contract/errors.ts';
 import type { Check } from '../../contract/report.ts';
 import { digest } from '../../contract/text.ts';
+import { timeLimit } from '../../contract/waiting.ts';
 import type { Target } from '../../lab/agent.ts';
 import { type PreparedSubject, prepareSubject } from '../../lab/prepare.ts';
 import type { Live } from '../../lab/traffic.ts';
@@ -75,20 +76,16 @@ export function evalCase(subject: Subject, options: EvalOptions): Case {
 async function climbFirst(ladder: Case, cell: CellContext): Promise<Check[]> {
   const rungs: Check[] = [];
   const cleanups: (() => unknown)[] = [];
-  const late = new AbortController();
-  const timer = setTimeout(
-    () => late.abort(new LabError('The ladder timed out.', 'Try `crosslab run`.')),
-    ladder.timeoutMs,
-  );
+  const limit = timeLimit(cell.signal, ladder.timeoutMs, new LabError('The ladder timed out.', 'Try `crosslab run`.'));
   try {
     await ladder.run({
       ...cell,
-      signal: AbortSignal.any([cell.signal, late.signal]),
+      signal: limit.signal,
       check: (...checks) => void rungs.push(...checks),
       defer: (cleanup) => void cleanups.unshift(cleanup),
     });
   } finally {
-    clearTimeout(timer);
+    limit.clear();
     cell.check(...rungs);
     for (const cleanup of cleanups) await cleanup();
   }
@@ -98,8 +95,7 @@ async function climbFirst(ladder: Case, cell: CellContext): Promise<Check[]> {
 /** Why an eval is not worth paying for. A failure that the author expects holds up only the evals of that part. */
 function obstacleTo(id: string, spec: Eval, { parts }: Subject, rungs: Check[], ladder: Case): Check | undefined {
   const { skip, error } = verdicts('trials', id);
-  const isExpected = ({ id, part, status }: Check) =>
-    status === 'fail' && ladder.expectedFailures?.some((it) => (it.check ?? id) === id && (it.part ?? part) === part);
+  const isExpected = (rung: Check) => failing(rung) && ladder.expectedFailures?.some((it) => covers(it, rung));
   const red = rungs.find(
     (rung) =>
       (rung.status === 'fail' || rung.status === 'error') &&

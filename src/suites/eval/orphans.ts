@@ -1,6 +1,7 @@
 /** The battery's own sweep. It looks from outside, and at one run only. */
-import { setTimeout as delay } from 'node:timers/promises';
+
 import { LabError, messageOf } from '../../contract/errors.ts';
+import { eventually } from '../../contract/waiting.ts';
 import type { Backend } from '../../sandbox/backend.ts';
 import type { DockerBackend } from '../../sandbox/docker.ts';
 import type { Sandbox } from '../../sandbox/sandbox.ts';
@@ -45,9 +46,8 @@ export async function orphansOf(
     });
     return containers.map(({ Id }) => `container ${Id.slice(0, 12)}`);
   };
-  const deadline = performance.now() + patienceMs;
-  let left = await list();
-  for (; left.length > 0 && performance.now() < deadline; left = await list()) await delay(100);
+  await eventually(patienceMs, async () => (await list()).length === 0, 100);
+  const left = await list();
   if (engine && left.length > 0) await sweep(engine, runId);
   return left;
 }

@@ -1,6 +1,7 @@
 import type { Eval } from '../../capability/evals.ts';
 import type { CellFacts } from '../../contract/case.ts';
 import { LabError } from '../../contract/errors.ts';
+import { timeLimit } from '../../contract/waiting.ts';
 import type { Target } from '../../lab/agent.ts';
 import { Lab } from '../../lab/lab.ts';
 import type { PreparedSubject } from '../../lab/prepare.ts';
@@ -41,10 +42,8 @@ export interface Bench {
 export async function runTrial(bench: Bench, spec: Eval, withSubject: boolean): Promise<Trial> {
   const traffic = new Traffic();
   const trial: Trial = { withSubject, used: [], unmet: [], tokens: traffic.usage, log: '' };
-  const late = new AbortController();
   const timeout = new LabError(`A trial timed out after ${bench.timeoutMs / 1000} s.`, 'Raise --timeout.');
-  const timer = setTimeout(() => late.abort(timeout), bench.timeoutMs);
-  const signal = AbortSignal.any([bench.signal, late.signal]);
+  const { signal, clear } = timeLimit(bench.signal, bench.timeoutMs, timeout);
   let lab: Lab | undefined;
   try {
     const refusal = bench.live.upstream.refusal ?? bench.live.budget.refusal;
@@ -65,7 +64,7 @@ export async function runTrial(bench: Bench, spec: Eval, withSubject: boolean): 
     if (!(error instanceof LabError)) throw error;
     trial.error = { message: error.message, hint: error.hint };
   } finally {
-    clearTimeout(timer);
+    clear();
     bench.facts.agentMs += lab?.agentMs ?? 0;
     await lab?.dispose();
   }

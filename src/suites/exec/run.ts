@@ -2,6 +2,7 @@ import { setTimeout as delay } from 'node:timers/promises';
 import { LabError, messageOf } from '../../contract/errors.ts';
 import type { Progress } from '../../contract/events.ts';
 import { plural } from '../../contract/text.ts';
+import { unless } from '../../contract/waiting.ts';
 import type { Target } from '../../lab/agent.ts';
 import { Lab, type Transcript } from '../../lab/lab.ts';
 import { scriptedModel } from '../../lab/scripted.ts';
@@ -16,7 +17,7 @@ import { equip } from './equip.ts';
 import type { Emit, ExecResult, Outcome, Phase } from './events.ts';
 import type { Recipe } from './recipe.ts';
 import { sessionLog } from './session-log.ts';
-import { type Stop, unless } from './stop.ts';
+import type { Stop } from './stop.ts';
 
 /** After a hard cancel, teardown is awaited no longer. A sandbox ends by itself when this process does. */
 const HARD_TEARDOWN_MS = 1200;

@@ -43,12 +43,3 @@ export class Stop {
     setTimeout(() => this.#everything.abort(new LabError(summary)), CAPTURE_MS).unref();
   }
 }
-
-/** Rejects when the signal fires, whether or not `promise` heeds it. */
-export function unless<T>(signal: AbortSignal, promise: Promise<T>): Promise<T> {
-  return new Promise((resolve, reject) => {
-    if (signal.aborted) reject(signal.reason);
-    signal.addEventListener('abort', () => reject(signal.reason), { once: true });
-    promise.then(resolve, reject);
-  });
-}

@@ -8,19 +8,11 @@ import { shown } from '../../contract/shown.ts';
 import { digest, plural } from '../../contract/text.ts';
 import { readUserFile } from '../../contract/user-file.ts';
 import type { Target } from '../../lab/agent.ts';
+import { prepareTarget } from '../../lab/warm.ts';
 import { findUp, search } from '../scenario/discover.ts';
 import { NEEDS, type Need } from '../scenario/schema.ts';
 import { subjectOf } from '../scenario/subjects.ts';
-import {
-  firstLack,
-  identity,
-  judge,
-  openTestLab,
-  placeOf,
-  prepareAgent,
-  skipped,
-  type TestRun,
-} from '../scenario/test-run.ts';
+import { firstLack, identity, judge, openTestLab, placeOf, skipped, type TestRun } from '../scenario/test-run.ts';
 import { distinct, lintFeatures, undefinedSteps } from './lint.ts';
 import { loadStepFiles } from './load.ts';
 import { type Feature, readFeature, type Scenario } from './parse.ts';
@@ -98,7 +90,7 @@ function scenarioCase(
       if (scenario.steps.some(({ text }) => text === 'the subject is installed')) {
         await run.subjects.get(subject, { progress, signal });
       }
-      await prepareAgent(run, target, progress, signal);
+      await prepareTarget(run.backend, target, progress, signal);
     },
     run: (cell) =>
       judge(cell, run, where, async (record) => {

@@ -32,7 +32,6 @@ export interface Scenario {
 
 export interface Feature {
   file: string;
-  name: string;
   scenarios: Scenario[];
   /** Lines of outlines that have no example row, and so never run. */
   emptyOutlines: number[];
@@ -88,7 +87,7 @@ export function parseFeature(text: string, file: string): Feature {
   });
   const ran = new Set(pickles.map(({ astNodeIds }) => astNodeIds[0]));
   const emptyOutlines = written.filter(({ id }) => !ran.has(id)).map(({ location }) => location.line);
-  return { file, name: feature?.name ?? '', scenarios: compiled, emptyOutlines };
+  return { file, scenarios: compiled, emptyOutlines };
 }
 
 type Heading = Pick<messages.Scenario, 'tags' | 'location' | 'description'> & Partial<Pick<messages.Scenario, 'steps'>>;

@@ -1,6 +1,7 @@
 import { evidence, verdicts } from '../../contract/checks.ts';
 import { LabError, messageOf } from '../../contract/errors.ts';
 import type { Check } from '../../contract/report.ts';
+import { unless } from '../../contract/waiting.ts';
 import type { Scenario, Step } from './parse.ts';
 import type { Steps } from './steps.ts';
 
@@ -26,7 +27,8 @@ export async function runScenario<World>(
   if (scenario.skip) return result;
   const attempt = async (work: (world: World) => unknown, step?: Step) => {
     try {
-      await until(signal, async () => work.call(world, world));
+      // Started even if the signal has fired, since an After hook must still run.
+      await unless(signal, (async () => work.call(world, world))());
       if (step) result.passed++;
     } catch (error) {
       if (result.status === 'pass') Object.assign(result, { status: 'fail', step, error });
@@ -36,18 +38,6 @@ export async function runScenario<World>(
   for (const step of scenario.steps) if (result.status === 'pass') await attempt(() => steps.bind(step)(world), step);
   for (const hook of steps.hooks('After', scenario.tags)) await attempt(hook);
   return { ...result, durationMs: performance.now() - started };
-}
-
-/** Starts `work` even if the signal has fired, since an After hook must still run, but then does not wait for it. */
-function until(signal: AbortSignal | undefined, work: () => Promise<unknown>): Promise<unknown> {
-  return new Promise((resolve, reject) => {
-    const abort = () => reject(signal?.reason);
-    if (signal?.aborted) abort();
-    signal?.addEventListener('abort', abort);
-    work()
-      .then(resolve, reject)
-      .finally(() => signal?.removeEventListener('abort', abort));
-  });
 }
 
 /** A result as one check, which points at the failing step. */

@@ -1,6 +1,7 @@
 import { resolve } from 'node:path';
 import type { Case } from '../../contract/case.ts';
 import { didYouMean, LabError } from '../../contract/errors.ts';
+import { flagsOf } from '../../contract/text.ts';
 import type { Scope } from '../../framework/client-schema.ts';
 import { allFrameworks, type Framework, findFramework } from '../../framework/load.ts';
 import { resolveTargets } from '../../lab/agent.ts';
@@ -38,12 +39,6 @@ export async function installerCases(
   const homes = selectHomes(options.home);
   const chosen = options.framework ?? defaults(installer, scope, all).map(({ id }) => id);
   const targets = await resolveTargets(chosen, context.settings, context.signal);
-  const flags = [
-    ...(options.home ? ['--home', homes.join(',')] : []),
-    ...(scope === 'user' ? [] : ['--scope', scope]),
-    ...(agents ? [] : ['--no-agents']),
-    ...(files ? ['--files', files] : []),
-  ];
   const expected = await Promise.all(
     installer.expectedFailures.map(async (it) => ({
       ...it,
@@ -52,6 +47,13 @@ export async function installerCases(
   );
 
   const backend = await context.backend();
+  const flags = flagsOf({
+    sandbox: backend.kind,
+    home: options.home && homes.join(','),
+    scope: scope !== 'user' && scope,
+    'no-agents': !agents,
+    files,
+  });
   const plan = { installer, backend, homes, scope, others: all.filter(({ real }) => real) };
 
   return targets.map(({ label, framework, agent }) => ({

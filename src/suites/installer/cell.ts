@@ -26,8 +26,7 @@ export async function runCell(cell: CellContext, target: Target, plan: Plan): Pr
   const { installer, backend, homes, scope } = plan;
   const { framework } = target;
   const sandbox = await backend.open({ signal: cell.signal });
-  cell.defer(() => sandbox.dispose());
-  cell.facts.sandbox = sandbox.info;
+  sandbox.serve(cell);
   if (!target.agent) cell.facts.notes.push('No agent ran: only the files were checked.');
   const runner = new Trials(sandbox, await installer.open(sandbox), plan.others);
   const site = { root: `${sandbox.paths.lab}/trial`, platform: sandbox.system.platform };

@@ -78,7 +78,7 @@ function manifest(dir: string, kind: string, name: string, rest = {}): Entry {
   );
 }
 
-export function memberFiles({ kind, name, dir }: Member): Entry[] {
+function memberFiles({ kind, name, dir }: Member): Entry[] {
   if (kind === 'skill') {
     return [
       file(`${dir}SKILL.md`, skillText(name, SKILL_SUMMARY)),

@@ -1,7 +1,8 @@
-import { join, relative } from 'node:path';
+import { join } from 'node:path';
 import type { Part, Subject } from '../../capability/subject.ts';
 import { evidence, type Verdicts, verdicts } from '../../contract/checks.ts';
 import type { Check, Evidence } from '../../contract/report.ts';
+import { shown } from '../../contract/shown.ts';
 import type { Transcript } from '../../lab/lab.ts';
 import { essence } from '../../lab/match.ts';
 
@@ -52,7 +53,7 @@ export function locationIn(
   { root }: Subject,
   { file, line }: { file: string; line?: number | undefined },
 ): Check['location'] {
-  return { file: relative('.', join(root, file)), ...(line && { line }) };
+  return { file: shown(join(root, file)), ...(line && { line }) };
 }
 
 /** The lines of the agent's stderr that mention any of `words`. */

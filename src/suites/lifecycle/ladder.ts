@@ -5,7 +5,7 @@ import { evidence, verdicts } from '../../contract/checks.ts';
 import type { Check } from '../../contract/report.ts';
 import type { Firing } from '../../lab/hooks.ts';
 import { Installation } from '../../lab/installation.ts';
-import type { Lab, Transcript } from '../../lab/lab.ts';
+import type { Lab } from '../../lab/lab.ts';
 import type { PreparedSubject } from '../../lab/prepare.ts';
 import { describeExit } from '../../rpc/client.ts';
 import { runCommand } from './commands.ts';
@@ -96,7 +96,7 @@ async function exercise(
   };
   const main = await observeWithoutCulprits(installation, agenda, placed, cell, judge);
   cell.facts.evidence.push(...evidence('stderr', "The agent's stderr", main.transcript.stderr));
-  const problem = unfinished(main.transcript, 'with the subject installed', judge);
+  const problem = unfinished(main, 'with the subject installed', judge);
   const firings = await firingsOf(hooks, installation);
   if (problem) {
     // A failing hook can be why the agent never asked.
@@ -157,8 +157,7 @@ async function runControl(
   const before = await firingsOf(hooks, installation);
   const control = await observe(installation.lab, { ...agenda, act: false, shell: agenda.shell.slice(0, 1) });
   const after = await firingsOf(hooks, installation);
-  const problem =
-    unfinished(control.transcript, 'after the removal', judge) ?? readabilityCheck(agenda, control, judge);
+  const problem = unfinished(control, 'after the removal', judge) ?? readabilityCheck(agenda, control, judge);
   if (problem) return void cell.check(problem);
 
   const size = ({ transcript }: Observation) => JSON.stringify(transcript.request?.body).length;
@@ -174,9 +173,9 @@ async function runControl(
   };
 }
 
-/** A run that proves nothing either way: the agent never asked the model, or was killed. */
-function unfinished(run: Transcript, when: string, { agent }: Judge): Check | undefined {
-  if (run.request && !run.signal) return undefined;
+/** A run that proves nothing either way: the agent never asked the model, ended early, or was killed. */
+function unfinished({ transcript: run, finished }: Observation, when: string, { agent }: Judge): Check | undefined {
+  if (run.request && finished && !run.signal) return undefined;
   const { error } = verdicts('completed', 'cell');
   const output = evidence('stderr', "The agent's output", `${run.stdout}\n${run.stderr}`);
   if (run.signal === 'SIGKILL') {
@@ -185,7 +184,8 @@ function unfinished(run: Transcript, when: string, { agent }: Judge): Check | un
       evidence: output,
     });
   }
-  return error(`${agent} ${describeExit(run)} ${when}${run.request ? '' : ', and sent no request to the model'}.`, {
+  const how = run.request ? 'before the model had asked for every part' : 'and sent no request to the model';
+  return error(`${agent} ${describeExit(run)} ${when}, ${how}.`, {
     hint: 'Its output says why. `crosslab run hello-skill` shows whether the agent works here at all.',
     evidence: output,
   });

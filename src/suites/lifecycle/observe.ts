@@ -1,11 +1,14 @@
 /** Runs the agent with a model that asks for every part, and keeps what came back. It judges nothing. */
+
 import { posix } from 'node:path';
 import type { Config } from '../../capability/config.ts';
 import type { Skill, Subagent } from '../../capability/subject.ts';
+import { shellQuote } from '../../contract/text.ts';
 import type { Listed } from '../../lab/driver.ts';
 import type { Lab, Transcript } from '../../lab/lab.ts';
 import { matchTools, namesakes } from '../../lab/match.ts';
 import type { Delegation, Moves, Outcome } from '../../lab/moves.ts';
+import { withWitness } from '../../lab/steps.ts';
 import type { OfferedTool } from '../../model/dialect.ts';
 import type { PlannedCall, ToolUnderTest } from './servers.ts';
 
@@ -27,7 +30,7 @@ export interface Agenda {
 export interface ShellRun {
   run: string;
   blocked: boolean;
-  /** A file that the command line makes at its end. Hooks see this path in their input. */
+  /** A file that the command line makes. Hooks see this path in their input. */
   trace: string;
   ran: boolean;
   outcome: Outcome;
@@ -44,6 +47,8 @@ export interface Observation {
   calls: Map<PlannedCall, Outcome | undefined>;
   subagents: Map<Subagent, { listed: Listed; delegation?: Delegation }>;
   shell: ShellRun[];
+  /** False if the agent ended before the model had asked for everything. */
+  finished: boolean;
 }
 
 type Notes = Omit<Observation, 'transcript'>;
@@ -113,7 +118,7 @@ async function trySubagents(moves: Moves, { subagents, act }: Agenda, notes: Not
 
 export async function observe(lab: Lab, agenda: Agenda): Promise<Observation> {
   const notes: Notes = {
-    ...{ listedSkills: [], listedSubagents: [], offeredTools: [], shell: [] },
+    ...{ listedSkills: [], listedSubagents: [], offeredTools: [], shell: [], finished: false },
     ...{ skills: new Map(), tools: new Map(), calls: new Map(), subagents: new Map() },
   };
   const moveCount =
@@ -125,10 +130,11 @@ export async function observe(lab: Lab, agenda: Agenda): Promise<Observation> {
       await tryTools(moves, agenda, notes);
       for (const [index, step] of agenda.shell.entries()) {
         const trace = `${lab.sandbox.paths.project}/.crosslab-ran-${index}.txt`;
-        const outcome = await moves.shell(`${step.run}\ntouch ${trace}`);
+        const outcome = await moves.shell(withWitness(step.run, shellQuote(['touch', trace])));
         notes.shell.push({ ...step, trace, outcome, ran: (await lab.sandbox.read(trace)) !== undefined });
       }
       await trySubagents(moves, agenda, notes);
+      notes.finished = true;
       return undefined;
     },
   });

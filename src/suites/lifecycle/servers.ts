@@ -10,7 +10,7 @@ import type { Installation } from '../../lab/installation.ts';
 import type { PreparedSubject } from '../../lab/prepare.ts';
 import { namedFiles } from '../../lab/prepare-steps.ts';
 import { toolNamed } from '../../lab/steps.ts';
-import { isSandboxUrl } from '../mcp/connect.ts';
+import { entryProblem, isSandboxUrl } from '../mcp/connect.ts';
 import { type CallResult, type Inspection, inspectServer, type McpTool } from '../mcp/inspect.ts';
 import type { Judge } from './judge.ts';
 import { RUNTIME_HINT } from './runtimes.ts';
@@ -136,7 +136,8 @@ export function obstacleOf(
   { hosts, missing, failure, started }: Circumstances,
 ): Obstacle {
   const build = 'Build it, or list the commands that do under `prepare` in crosslab.yaml.';
-  if (server.url && !started) {
+  // An address that cannot be read lacks a variable, or is the entry's own fault.
+  if (server.url && !entryProblem(server) && !started) {
     const place = isSandboxUrl(server.url) ? 'Nothing was started at its address' : 'It is a remote server';
     return {
       cause: 'needs-network',

@@ -1,4 +1,4 @@
-import { evidence, excerpt, type Verdicts } from '../../contract/checks.ts';
+import { evidence, excerpt, type Verdicts, worstOf } from '../../contract/checks.ts';
 import type { Check } from '../../contract/report.ts';
 import { plural } from '../../contract/text.ts';
 import type { Outcome } from '../../lab/moves.ts';
@@ -127,11 +127,8 @@ function refused(on: Verdicts, violations: Violation[], sent: string): Check {
 
 function used(on: Verdicts, tool: ToolUnderTest, server: SurveyedServer, main: Observation): Check {
   const checks = tool.calls.map((call) => judgeCall(on, call, main.calls.get(call), server.hosts));
-  const worst = ['fail', 'error', 'warn', 'pass'].flatMap((status) =>
-    checks.filter((check) => check.status === status),
-  );
   return (
-    worst[0] ??
+    worstOf(checks) ??
     on.skip('Not called: it needs arguments or is not marked read-only.', {
       hint: 'Add it under `calls` in crosslab.yaml.',
     })

@@ -6,6 +6,7 @@ import type { Case } from '../../contract/case.ts';
 import { verdicts } from '../../contract/checks.ts';
 import type { Check } from '../../contract/report.ts';
 import { shown } from '../../contract/shown.ts';
+import { flagsOf } from '../../contract/text.ts';
 
 export interface LintOptions {
   plugin?: string | undefined;
@@ -42,11 +43,7 @@ export function lintCases(named: string, { subjects, whole }: Reading, options: 
 }
 
 function rerunFlags(plugin: string | undefined, { strict, ignore = [] }: LintOptions): string[] {
-  return [
-    ...(plugin === undefined ? [] : ['--plugin', plugin]),
-    ...(strict ? ['--strict'] : []),
-    ...(ignore.length ? ['--ignore', ignore.join()] : []),
-  ];
+  return flagsOf({ plugin, strict, ignore: ignore.join() || undefined });
 }
 
 function checksOf(subject: BareSubject, all: Finding[], { strict, ignore = [] }: LintOptions): Check[] {

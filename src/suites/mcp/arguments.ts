@@ -1,6 +1,6 @@
 import { validateHeaderName, validateHeaderValue } from 'node:http';
 import { LabError, messageOf } from '../../contract/errors.ts';
-import { isRecord } from '../../contract/text.ts';
+import { flagsOf, isRecord } from '../../contract/text.ts';
 import type { ToolCall } from './calls.ts';
 import { HIDDEN } from './secrets.ts';
 import { commandTarget, type Target, urlTarget } from './target.ts';
@@ -47,13 +47,9 @@ export async function targetsOf(
   return (await import('./subject-targets.ts')).subjectTargets(operand, { ...flags, call, headers });
 }
 
-export function rerunFlags(flags: ProbeFlags): string[] {
-  return [
-    ...(['sandbox', 'timeout', 'call', 'args'] as const).flatMap((name) =>
-      flags[name] ? [`--${name}`, `${flags[name]}`] : [],
-    ),
-    ...Object.keys(parseHeaders(flags.header ?? [])).flatMap((name) => ['--header', `${name}: ${HIDDEN}`]),
-  ];
+export function rerunFlags({ sandbox, timeout, call, args, header = [] }: ProbeFlags): string[] {
+  const names = Object.keys(parseHeaders(header));
+  return flagsOf({ sandbox, timeout, call, args, header: names.map((name) => `${name}: ${HIDDEN}`) });
 }
 
 function refuse(flags: ProbeFlags, names: (keyof ProbeFlags)[], what: string): void {

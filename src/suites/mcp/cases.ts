@@ -67,8 +67,7 @@ async function openSandbox(target: Target, { backend, settings }: ProbeSetup, ce
   const sandbox = backend
     ? await backend.open({ signal })
     : await (await import('../../sandbox/process-pipe.ts')).openHost(settings, target.root, signal);
-  cell.defer(() => sandbox.dispose());
-  cell.facts.sandbox = sandbox.info;
+  sandbox.serve(cell);
   // On the host, the user's real values win over the dummy ones of crosslab.yaml.
   Object.assign(sandbox.env, backend ? target.env : { ...target.env, ...sandbox.env });
   return sandbox;

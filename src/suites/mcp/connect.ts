@@ -20,6 +20,7 @@ export function entryProblem({ transport, command, url = '' }: ServerSpec): stri
 
 /** Whether a sandbox, which has only plain loopback, can reach this URL. */
 export function isSandboxUrl(url: string): boolean {
+  if (!URL.canParse(url)) return false;
   const { protocol, hostname } = new URL(url);
   return protocol === 'http:' && ['localhost', '127.0.0.1', '0.0.0.0', '[::1]'].includes(hostname);
 }

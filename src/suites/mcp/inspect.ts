@@ -25,7 +25,7 @@ export interface CallResult {
 }
 
 export type Inspection = { stderr: string; exchange: string } & (
-  | { ok: true; tools: McpTool[]; instructions?: string; results: CallResult[]; junk: string[] }
+  | { ok: true; tools: McpTool[]; results: CallResult[]; junk: string[] }
   | { ok: false; problem: string; spawnError?: string }
 );
 
@@ -74,12 +74,10 @@ async function survey(session: Session, { calls }: InspectOptions, deadline: num
   const tools = namedTools(listing.items);
   const results: CallResult[] = [];
   for (const call of calls?.(tools) ?? []) results.push(await resultOf(session, call, tools));
-  const { instructions } = session.hello;
   const { junk, stderr, exchange } = session.wire.transcript();
   return {
     ok: true,
     tools,
-    ...(typeof instructions === 'string' && { instructions }),
     results,
     junk,
     stderr,

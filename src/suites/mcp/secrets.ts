@@ -30,6 +30,7 @@ function inArguments(args: string[]): string[] {
 
 /** The values of fields with names such as `password`, at any depth. */
 export function inFields(value: unknown): string[] {
+  if (Array.isArray(value)) return value.flatMap(inFields);
   if (!isRecord(value)) return [];
   return Object.entries(value).flatMap(([name, inner]) => {
     if (typeof inner !== 'string') return inFields(inner);
@@ -44,9 +45,13 @@ export function secretsOf({ headers, url = '', args, env }: ServerSpec): string[
   return [...whole, ...whole.map((value) => value.split(' ').at(-1) ?? '')];
 }
 
-/** Blanks secrets in a text: as they are, as JSON escapes them, and where a cut at `…` left a piece. */
+/** Blanks secrets in a text: as they are, as JSON or a shell escapes them, and where a cut at `…` left a piece. */
 export function hider(secrets: string[]): (text: string) => string {
-  const forms = secrets.flatMap((secret) => [secret, JSON.stringify(secret).slice(1, -1)]);
+  const forms = secrets.flatMap((secret) => [
+    secret,
+    JSON.stringify(secret).slice(1, -1),
+    secret.replaceAll("'", `'\\''`),
+  ]);
   const longestFirst = [...new Set(forms)]
     .filter(({ length }) => length >= SHORTEST)
     .sort((a, b) => b.length - a.length);

@@ -1,3 +1,4 @@
+import { isDeeperThan } from '../../contract/json.ts';
 import { version } from '../../contract/package.ts';
 import { isRecord } from '../../contract/text.ts';
 import { mirrorHeaders } from './headers.ts';
@@ -71,7 +72,8 @@ export class Session {
           });
     if (reply.type === 'timeout') this.wire.inbox.abandoned++;
     if (reply.type === 'exit' || reply.type === 'unreachable') this.alive = false;
-    if ('message' in reply && isTooDeep(reply.message))
+    // Everything downstream may then recurse freely.
+    if ('message' in reply && isDeeperThan(reply.message, DEPTH_LIMIT))
       return { type: 'broken', why: `answered with JSON nested more than ${DEPTH_LIMIT} levels deep` };
     return reply;
   }
@@ -79,12 +81,6 @@ export class Session {
   #legacyHeaders(): Record<string, string> {
     return this.#version ? { 'mcp-protocol-version': this.#version } : {};
   }
-}
-
-/** Everything downstream may then recurse freely. */
-function isTooDeep(value: unknown, depth = 0): boolean {
-  if (typeof value !== 'object' || value === null) return false;
-  return depth >= DEPTH_LIMIT || Object.values(value).some((inner) => isTooDeep(inner, depth + 1));
 }
 
 /** Rounds a timeout to tenths of a second, for the sake of messages. */

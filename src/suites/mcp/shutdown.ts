@@ -1,4 +1,4 @@
-import { setTimeout as delay } from 'node:timers/promises';
+import { eventually, within } from '../../contract/waiting.ts';
 import type { SandboxProcess } from '../../sandbox/sandbox.ts';
 import type { Exit } from '../../worker/protocol.ts';
 
@@ -16,13 +16,9 @@ export interface Shutdown {
 export async function shutDown(child: SandboxProcess, graceMs: number): Promise<Shutdown> {
   const started = performance.now();
   child.stdin.end();
-  const exit = await Promise.race([child.exited, delay(graceMs, undefined, { ref: false })]);
+  const exit = await within(graceMs, child.exited);
   if (!exit) return { exit, waitedMs: graceMs, orphans: [] };
   const waitedMs = performance.now() - started;
-  let left = await child.survivors();
-  while (left.length > 0 && performance.now() - started < graceMs) {
-    await delay(POLL_MS);
-    left = await child.survivors();
-  }
-  return { exit, waitedMs, orphans: left.map(({ command }) => command) };
+  await eventually(graceMs - waitedMs, async () => (await child.survivors()).length === 0, POLL_MS);
+  return { exit, waitedMs, orphans: (await child.survivors()).map(({ command }) => command) };
 }

@@ -1,7 +1,8 @@
-import { basename, isAbsolute, parse, relative, sep } from 'node:path';
+import { basename, isAbsolute, parse } from 'node:path';
 import type { ExpectedFailure } from '../../contract/case.ts';
 import { LabError } from '../../contract/errors.ts';
 import type { Progress } from '../../contract/events.ts';
+import { pathWithin } from '../../contract/paths.ts';
 import type { Check } from '../../contract/report.ts';
 import { shellQuote } from '../../contract/text.ts';
 import type { ServerSpec } from '../../install/servers.ts';
@@ -64,8 +65,8 @@ export function commandTarget(argv: string[], cwd: string): Target {
 
 /** An absolute path into the user's folder means its copy. */
 function relocate(word: string, from: string, to: string): string {
-  const below = isAbsolute(word) ? relative(from, word) : '..';
-  return below.split(sep)[0] === '..' || isAbsolute(below) ? word : `${to}/${below.replaceAll(sep, '/')}`;
+  const below = isAbsolute(word) && pathWithin(from, word);
+  return below ? `${to}/${below}` : word;
 }
 
 export function urlTarget(url: string, headers: Record<string, string>, cwd: string): Target {

@@ -1,7 +1,8 @@
 import type { Case } from '../../contract/case.ts';
 import { digest } from '../../contract/text.ts';
 import { readUserFile } from '../../contract/user-file.ts';
-import { identity, placeOf, prepareAgent, type TestRun } from '../scenario/test-run.ts';
+import { prepareTarget } from '../../lab/warm.ts';
+import { identity, placeOf, type TestRun } from '../scenario/test-run.ts';
 import { runMochaFile } from './run.ts';
 
 const TIMEOUT_MS = 10 * 60_000;
@@ -15,7 +16,7 @@ export async function mochaCases(file: string, run: TestRun): Promise<Case[]> {
     ...identity('mocha', file, target, run),
     fingerprint: digest(source.replaceAll('\r', '')),
     timeoutMs: TIMEOUT_MS,
-    prepare: (progress, signal) => prepareAgent(run, target, progress, signal),
+    prepare: (progress, signal) => prepareTarget(run.backend, target, progress, signal),
     run(cell) {
       const env = {
         CROSSLAB_FRAMEWORK: (target ? [target] : real).map(({ label }) => label).join(','),

@@ -21,8 +21,7 @@ export interface MochaRun {
 /** The test file is the author's own code, so it runs on the host. The labs that it opens are sandboxes. */
 export async function runMochaFile(file: string, cell: CellContext, run: MochaRun): Promise<void> {
   const host = await openHost(run.settings, resolve('.'), cell.signal);
-  cell.defer(() => host.dispose());
-  cell.facts.sandbox = host.info;
+  host.serve(cell);
   cell.facts.notes.push('The agents that this file started ran in sandboxes.');
   const log = `${host.paths.tmp}/mocha.jsonl`;
   const loader = pathToFileURL(createRequire(import.meta.url).resolve('tsx')).href;

@@ -6,10 +6,11 @@ import { shown } from '../../contract/shown.ts';
 import { digest } from '../../contract/text.ts';
 import { findFramework } from '../../framework/load.ts';
 import type { Target } from '../../lab/agent.ts';
+import { prepareTarget } from '../../lab/warm.ts';
 import type { Sandbox } from '../../sandbox/sandbox.ts';
 import { playScenario, type Stage } from './play.ts';
 import { readScenario, type ScenarioFile } from './read.ts';
-import { firstLack, identity, judge, openTestLab, placeOf, prepareAgent, skipped, type TestRun } from './test-run.ts';
+import { firstLack, identity, judge, openTestLab, placeOf, skipped, type TestRun } from './test-run.ts';
 import { Workspace } from './workspace.ts';
 
 /** One case for each framework, or a single one if the scenario only runs commands. */
@@ -34,7 +35,7 @@ export async function scenarioCases(file: string, run: TestRun): Promise<Case[]>
       ...(scenario.timeout && { timeoutMs: scenario.timeout * 1000 }),
       async prepare(progress, signal) {
         await run.subjects.get(subject, { plain: !installs, progress, signal });
-        await prepareAgent(run, target, progress, signal);
+        await prepareTarget(run.backend, target, progress, signal);
       },
       async run(cell) {
         const { sandbox, workspace, lab } = await openStage(cell, run, target, scenario.env ?? {});
@@ -63,8 +64,7 @@ async function openStage(
     return { sandbox, lab, workspace: lab };
   }
   const sandbox = await run.backend.open({ signal: cell.signal });
-  cell.defer(() => sandbox.dispose());
-  cell.facts.sandbox = sandbox.info;
+  sandbox.serve(cell);
   return { sandbox, workspace: new Workspace(sandbox, { ...env, ...run.env }) };
 }
 

@@ -74,7 +74,12 @@ export class TestLab extends Workspace implements AsyncDisposable {
   async install(path: string | URL, options: { plugin?: string } = {}): Promise<void> {
     const prepared = await this.#options.subjectAt(path instanceof URL ? fileURLToPath(path) : path, options.plugin);
     this.#manifests.push(...prepared.subject.manifests);
-    if (this.#options.redProof) return;
+    if (this.#options.redProof) {
+      // Only the subject is withheld. Left empty, "$SUBJECT/bin/sh" would be a real program.
+      const SUBJECT = `${this.#lab.sandbox.paths.lab}/no-subject`;
+      Object.assign(this.env, prepared.subject.config.env, { SUBJECT }, this.#options.env);
+      return;
+    }
     const before = await listFiles(this.#lab.sandbox);
     const installation = await this.#lab.install(prepared);
     Object.assign(this.env, { SUBJECT: installation.root }, this.#options.env);

@@ -1,12 +1,10 @@
 import { readConfig } from '../../capability/config.ts';
 import type { Case, CellContext } from '../../contract/case.ts';
 import { verdicts } from '../../contract/checks.ts';
-import type { Progress } from '../../contract/events.ts';
 import type { Check } from '../../contract/report.ts';
 import type { Scope } from '../../framework/client-schema.ts';
 import type { Target } from '../../lab/agent.ts';
 import { labForCell } from '../../lab/cell.ts';
-import { prepareTarget } from '../../lab/warm.ts';
 import type { Backend } from '../../sandbox/backend.ts';
 import { redProof } from './red-proof.ts';
 import type { Need } from './schema.ts';
@@ -56,15 +54,6 @@ export function firstLack(target: Target, needs: Need[], subject: string, run: T
 
 export function skipped(base: Omit<Case, 'run'>, part: string, location: Check['location'], reason: string): Case {
   return { ...base, run: async (cell) => cell.check(verdicts('scenario', part, location).skip(reason)) };
-}
-
-export function prepareAgent(
-  { backend }: TestRun,
-  target: Target | undefined,
-  progress: Progress,
-  signal: AbortSignal,
-) {
-  return prepareTarget(backend, target, progress, signal);
 }
 
 export async function openTestLab(cell: CellContext, run: TestRun, target: Target, env: Record<string, string> = {}) {

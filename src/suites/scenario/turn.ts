@@ -7,12 +7,9 @@ import type { Listed } from '../../lab/driver.ts';
 import type { AskOptions, Lab } from '../../lab/lab.ts';
 import { matchTools, namesakes, type WantedTool } from '../../lab/match.ts';
 import type { Play } from '../../lab/scripted.ts';
-import { playSteps, type Step, type StepResult, stepSchema, toolNamed } from '../../lab/steps.ts';
+import { playSteps, type Step, type StepResult, stepSchema, toolNamed, withWitness } from '../../lab/steps.ts';
 import type { ModelRequest, OfferedTool } from '../../model/dialect.ts';
 import { describeExit } from '../../rpc/client.ts';
-
-/** A command with one of these may end its shell, and so never reach a line that comes after it. */
-const MAY_END_SHELL = /\b(exit|exec|kill|set\s+-\w*[euo])\b|\\$/;
 
 /** One thing that the scripted model does. */
 export type ModelStep =
@@ -126,8 +123,8 @@ export async function takeTurn(
 }
 
 /**
- * No agent says in one way that it refused a command, so the command leaves a trace when it runs. The trace goes last
- * where it can, because hooks often look at how a command begins. It passes the command's exit status on.
+ * No agent says in one way that it refused a command, so the command leaves a trace when it runs.
+ * The trace passes the command's exit status on.
  */
 async function planStep(lab: Lab, step: ModelStep): Promise<Planned> {
   if (!('shell' in step)) return { step, sent: step };
@@ -140,8 +137,7 @@ async function planStep(lab: Lab, step: ModelStep): Promise<Planned> {
   await sandbox.write(path, '#!/bin/sh\n: >"$0.ran"\nexit "$1"\n', 0o755);
   // By name, not by path: an agent or a hook may refuse a command for naming a path outside the project.
   const line = `${name} $?`;
-  const shell = MAY_END_SHELL.test(step.shell) ? `${line}\n${step.shell}` : `${step.shell.trimEnd()}\n${line}`;
-  return { step, sent: { shell }, witness: { name, line, file: `${path}.ran` } };
+  return { step, sent: { shell: withWitness(step.shell, line) }, witness: { name, line, file: `${path}.ran` } };
 }
 
 /** A bare name is tried with each installed server's, or else the skill "plan" would match a built-in `update_plan`. */

@@ -56,8 +56,7 @@ export function harnessCase(harness: string, stages: Stage[], options: StageOpti
       // Not opened with the cell's signal: after a timeout its files may still be wanted.
       const sandbox = await options.backend.open();
       if (cell.signal.aborted) return sandbox.dispose();
-      cell.defer(() => sandbox.dispose());
-      cell.facts.sandbox = sandbox.info;
+      sandbox.serve(cell);
       const copy = `${sandbox.paths.project}/${basename(root)}`;
       await sandbox.writeTree(copy, files);
       const inCopy = (path: string) => {

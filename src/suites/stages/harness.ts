@@ -47,7 +47,7 @@ export function requireKnown(stages: Stage[], field: 'category' | 'name', wanted
   );
 }
 
-export function hasScript({ dir }: Stage): boolean {
+function hasScript({ dir }: Stage): boolean {
   return ['patch.sh', 'assertions.sh'].some((name) => existsSync(join(dir, name)));
 }
 

@@ -1,7 +1,8 @@
 import * as fs from 'node:fs';
 import { tmpdir } from 'node:os';
-import { dirname, isAbsolute, join, posix, relative, resolve, sep } from 'node:path';
+import { dirname, isAbsolute, join, posix, resolve } from 'node:path';
 import { LabError } from '../../contract/errors.ts';
+import { nearestWith, pathWithin } from '../../contract/paths.ts';
 import type { Entry } from '../../worker/protocol.ts';
 
 const SIZE_LIMIT = 512 * 2 ** 20;
@@ -9,16 +10,12 @@ const COUNT_LIMIT = 100_000;
 
 /** Stages reach outside their harness, so the whole git checkout that holds it is what they need. */
 export function projectRootOf(harness: string): string {
-  for (let dir = resolve(harness); dir !== dirname(dir); dir = dirname(dir)) {
-    if (fs.existsSync(join(dir, '.git'))) return dir;
-  }
-  return resolve(harness);
+  return nearestWith('.git', harness) ?? resolve(harness);
 }
 
-/** `path` as seen from `root`, with `/` between names. Undefined if it lies outside. */
+/** Like `pathWithin`, but the root itself is the empty path. */
 export function below(root: string, path: string): string | undefined {
-  const inner = relative(root, resolve(path));
-  return inner.split(sep)[0] === '..' || isAbsolute(inner) ? undefined : inner.replaceAll(sep, '/');
+  return pathWithin(root, path)?.replace(/^\.$/, '');
 }
 
 /** Everything in `root`, with its history, but for the paths in `leaveOut` and `node_modules` folders. */

@@ -50,6 +50,7 @@ export async function runStage(stage: Stage, run: StageRun): Promise<Check[]> {
     return [...checks, verdict.fail('The stage has no assertions.sh.', { hint: 'Add one, or check its name.' })];
   }
   const syntax = await bash('-O extglob -n "$test_dir/assertions.sh"');
+  if (syntax.end === 'cut') return [...checks, scriptCheck('stage', 'The syntax check', syntax, assertions)];
   if (!succeeded(syntax)) return [...checks, syntaxCheck(syntax, assertions)];
   run.sourced.set(`${run.here}/tests/${stage.category}/${stage.name}/assertions.sh`, assertions.file);
   // The loop takes a stray `break`, and the redirections undo a stage's own `exec >`.

@@ -122,7 +122,7 @@ def install():
     symlinkSync(folder({ private: '' }), join(linked, 'outside'));
     const cases = [
       [folder(), 'no Agent Zero plugin here'],
-      [plugin({ '.devkit.yml': 'build: echo no compiler; exit 4' }), 'The build command exited with 4'],
+      [plugin({ '.devkit.yml': 'build: echo no compiler; exit 4' }), 'The build command exited with code 4'],
       [linked, 'a link that leads out of the repository'],
     ];
     for (const [dir, message] of cases) {

@@ -149,3 +149,12 @@ describe('.devkit.yml', () => {
     expect(await messageOf('plugin_dir: src\ne2e_pod_env: A=two words')).to.match(/:2: e2e_pod_env: .*as a map/);
   });
 });
+
+describe('Agent Zero lint with --strict', () => {
+  it('fails on a warning', async () => {
+    const dir = plugin({ 'webui/thumbnail.png': undefined });
+    const notPassed = async (strict) =>
+      (await lint(dir, { hostSource: HOST, strict })).map(({ status }) => status).filter((it) => it !== 'pass');
+    expect([await notPassed(false), await notPassed(true)]).to.eql([['warn'], ['fail']]);
+  });
+});

@@ -26,6 +26,14 @@ describe('crosslab lint', () => {
     }
   });
 
+  it('annotates its findings under GitHub Actions, and lets no error pose as a command', async () => {
+    const options = { cwd: dirname(demo({ 'SKILL.md': skill('other') })), env: { GITHUB_ACTIONS: 'true' } };
+    expect((await crosslab(['lint', 'demo'], options)).stdout).to.match(/^::warning .*file=demo\/SKILL.md/m);
+    expect((await crosslab(['lint', 'x\n::error::y'], options)).stderr)
+      .to.include('error::y')
+      .and.not.match(/^::/m);
+  });
+
   it('fails on a warning only with --strict, unless its rule is ignored', async () => {
     const files = { 'SKILL.md': skill('other') };
     const runs = await Promise.all(

@@ -1,6 +1,7 @@
 import { expect } from 'chai';
 import { clip } from '../../../src/contract/checks.ts';
-import { hider, secretsOf } from '../../../src/suites/mcp/secrets.ts';
+import { shellQuote } from '../../../src/contract/text.ts';
+import { hider, inFields, secretsOf } from '../../../src/suites/mcp/secrets.ts';
 import { urlTarget } from '../../../src/suites/mcp/target.ts';
 
 const hiding = (server) =>
@@ -33,6 +34,12 @@ describe("hiding a server's secrets", () => {
     expect(hide(JSON.stringify({ secret }))).to.equal('{"secret":"***"}');
     expect(hide(`key ${secret.slice(0, 12)}…`)).to.equal('key ***…');
     expect(hide(clip(`key ${secret} end`, 24))).to.match(/^key \*\*\*\n… \d+ characters left out …\n\*\*\* end$/);
+  });
+
+  it('finds them in lists, and quoted for a shell', () => {
+    expect(inFields({ users: [{ password: 'hunter2hunter2' }] })).to.eql(['hunter2hunter2']);
+    const args = ['--token', "ab'cdefgh"];
+    expect(hiding({ args })(shellQuote(args))).to.equal("--token '***'");
   });
 
   it("shows a URL without its user and its query's values", () => {

@@ -4,6 +4,7 @@ import type { Browser } from 'playwright-core';
 import type { CellContext } from '../../../contract/case.ts';
 import { LabError, messageOf } from '../../../contract/errors.ts';
 import type { Check } from '../../../contract/report.ts';
+import { timeLimit } from '../../../contract/waiting.ts';
 import { runScenario, type ScenarioResult, scenarioCheck } from '../../gherkin/run.ts';
 import type { Behaviour, Suite } from './behaviours.ts';
 import { capture, openWorld, type Target, type World } from './page.ts';
@@ -78,10 +79,9 @@ export class BehaviourRun {
       };
     }
     const world = await this.#open(record);
-    const limit = new AbortController();
-    const timer = setTimeout(() => limit.abort(new LabError(`Timed out after ${limitMs / 1000} s.`)), limitMs);
-    let result = await runScenario(scenario, steps, world, AbortSignal.any([this.#cell.signal, limit.signal]));
-    clearTimeout(timer);
+    const limit = timeLimit(this.#cell.signal, limitMs, new LabError(`Timed out after ${limitMs / 1000} s.`));
+    let result = await runScenario(scenario, steps, world, limit.signal);
+    limit.clear();
     this.#cell.signal.throwIfAborted();
     for (const [suffix, data] of record ? await capture(world) : []) {
       if (data) await this.#cell.attach(`${scenario.name}.${suffix}`, data);

@@ -3,6 +3,7 @@ import type { Case } from '../../../contract/case.ts';
 import { verdicts } from '../../../contract/checks.ts';
 import { LabError } from '../../../contract/errors.ts';
 import { shown } from '../../../contract/shown.ts';
+import { flagsOf } from '../../../contract/text.ts';
 import { pullImage } from '../../../sandbox/application.ts';
 import type { Settings } from '../../../sandbox/backend.ts';
 import type { DockerBackend } from '../../../sandbox/docker.ts';
@@ -60,7 +61,7 @@ export async function agentZeroCase(
     suite: 'agent-zero',
     subject,
     framework: null,
-    rerun: ['agent-zero', subject, ...flagsOf(options)],
+    rerun: ['agent-zero', subject, ...rerunFlags(options)],
     timeoutMs: TIMEOUT_MS,
     expectedFailures: expected,
 
@@ -109,11 +110,6 @@ function redProofCap({ hostEnv }: Settings): number {
   throw new LabError(`RED_PROOF_TIMEOUT_MS is "${given}".`, 'Give a whole number of milliseconds, such as 60000.');
 }
 
-function flagsOf({ image, chromium, browser, redProof }: LifecycleOptions): string[] {
-  return [
-    ...(image ? ['--image', image] : []),
-    ...(chromium ? ['--chromium', chromium] : []),
-    ...(browser ? [] : ['--no-browser']),
-    ...(redProof ? [] : ['--no-red-proof']),
-  ];
+function rerunFlags({ image, chromium, browser, redProof }: LifecycleOptions): string[] {
+  return flagsOf({ image, chromium, 'no-browser': !browser, 'no-red-proof': !redProof });
 }

@@ -1,6 +1,7 @@
 import { zipSync } from 'fflate';
 import type { CellContext } from '../../../contract/case.ts';
 import { clip, verdicts } from '../../../contract/checks.ts';
+import { LabError } from '../../../contract/errors.ts';
 import type { Check } from '../../../contract/report.ts';
 import type { DockerBackend } from '../../../sandbox/docker.ts';
 import type { BehaviourRun } from '../browser/run.ts';
@@ -25,8 +26,13 @@ export async function runLifecycle(lifecycle: Lifecycle, cell: CellContext): Pro
   const { name, files, declared, instance, behaviour } = lifecycle;
   const { api } = instance;
   if (isListed(name, { listed: await api.list() })) {
+    const refusal = await api.uninstall(name);
+    if (refusal)
+      throw new LabError(
+        `The image's own plugin "${name}" cannot be uninstalled: ${refusal}`,
+        'Rename yours, or use another --image.',
+      );
     cell.facts.notes.push(`The image came with a plugin "${name}", which was uninstalled first.`);
-    await api.uninstall(name);
   }
   // Before the baseline, so that what the tests themselves change is not held against the plugin.
   await behaviour?.withoutPlugin();

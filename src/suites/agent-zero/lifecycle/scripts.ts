@@ -5,10 +5,10 @@ import { clip, evidence, verdicts } from '../../../contract/checks.ts';
 import { LabError } from '../../../contract/errors.ts';
 import type { Check } from '../../../contract/report.ts';
 import { shown } from '../../../contract/shown.ts';
+import { describeExit } from '../../../rpc/client.ts';
 import type { Settings } from '../../../sandbox/backend.ts';
 import type { DockerBackend } from '../../../sandbox/docker.ts';
 import { openHost } from '../../../sandbox/process-pipe.ts';
-import type { RunResult } from '../../../sandbox/sandbox.ts';
 import type { Instance } from './instance.ts';
 
 /** Hooks written for the devkit reach the container with `podman exec`. */
@@ -28,7 +28,7 @@ export async function build(command: string, root: string, settings: Settings, s
   const result = await shell.run({ argv: ['bash', '-e', '-c', command] }).finally(() => shell.dispose());
   if (result.code === 0) return;
   throw new LabError(
-    `The build command ${outcome(result)}: ${command}\n${clip(result.stdout + result.stderr, 2000)}`.trim(),
+    `The build command ${describeExit(result)}: ${command}\n${clip(result.stdout + result.stderr, 2000)}`.trim(),
     `Mend "build" in ${shown(join(root, '.devkit.yml'))}.`,
   );
 }
@@ -60,12 +60,7 @@ export async function runHook(id: string, target: HookTarget, cell: CellContext)
 
   const verdict = verdicts(id, `plugin:${name}`, { file: shown(file) });
   const output = [...evidence('text', 'Output', result.stdout), ...evidence('stderr', 'Errors', result.stderr)];
-  const message = `The hook ${outcome(result)}.`;
+  const message = `The hook ${describeExit(result)}.`;
   if (result.spawnError) return [verdict.error(message, { hint: 'Verify hooks need bash on the PATH.' })];
   return [verdict[result.code === 0 ? 'pass' : 'fail'](message, { evidence: output })];
-}
-
-function outcome({ spawnError, signal, code }: RunResult): string {
-  if (spawnError) return `could not start (${spawnError})`;
-  return signal ? `was ended by ${signal}` : `exited with ${code}`;
 }

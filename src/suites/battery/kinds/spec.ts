@@ -1,6 +1,8 @@
 /** What the specification demands of every kind. These scenarios warn, unless the run is strict. */
+
 import { parseJson } from '../../../contract/json.ts';
 import { isRecord, plural } from '../../../contract/text.ts';
+import { within } from '../../../contract/waiting.ts';
 import { describeAnswer, describeExit } from '../../../rpc/client.ts';
 import {
   advertises,
@@ -14,7 +16,6 @@ import {
 import type { Session } from '../session.ts';
 import type { Scenario, Trial } from '../trial.ts';
 import { fail, shaped, show, skip } from '../verdict.ts';
-import { within } from '../waiting.ts';
 import { handshake } from './handshake.ts';
 import { methodFor } from './subject.ts';
 

@@ -2,13 +2,13 @@ import { createHmac } from 'node:crypto';
 import { once } from 'node:events';
 import { type IncomingMessage, request } from 'node:http';
 import { messageOf } from '../../../contract/errors.ts';
+import { eventually } from '../../../contract/waiting.ts';
 import { describeExit } from '../../../rpc/client.ts';
 import { carry } from '../carry.ts';
 import type { Rig } from '../rig.ts';
 import type { Session } from '../session.ts';
 import { fill, type HttpStimulus, type Stimulus } from '../settings.ts';
 import { fail, show } from '../verdict.ts';
-import { eventually } from '../waiting.ts';
 
 const LIMIT_MS = 10_000;
 

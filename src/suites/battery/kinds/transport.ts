@@ -1,9 +1,9 @@
 import * as z from 'zod';
+import { eventually } from '../../../contract/waiting.ts';
 import { healthSchema } from '../protocol.ts';
 import { fill } from '../settings.ts';
 import type { Scenario, Trial } from '../trial.ts';
 import { fail, shaped, show } from '../verdict.ts';
-import { eventually } from '../waiting.ts';
 import { handshake } from './handshake.ts';
 
 const START_MS = 5000;
@@ -30,7 +30,7 @@ async function start(trial: Trial) {
   const answer = await session.rpc.request('transport/start', params, rig.limit(START_MS));
   const result = await trial.opening(session, 'transport/start', answer);
   const { bound_addr: bound } = shaped(startedSchema, result, 'The result of transport/start');
-  return { session, address, bound, accepts: () => rig.accepts(Number(port)) };
+  return { session, address, bound, accepts: () => rig.sandbox.accepts(Number(port)) };
 }
 
 async function startAndShutDown(trial: Trial): Promise<string> {

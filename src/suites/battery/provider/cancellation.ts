@@ -1,9 +1,9 @@
 import { isRecord } from '../../../contract/text.ts';
+import { eventually, within } from '../../../contract/waiting.ts';
 import { type Answer, describeAnswer } from '../../../rpc/client.ts';
 import { CANCELLED } from '../protocol.ts';
 import { type Notice, resultOf } from '../session.ts';
 import { fail, show } from '../verdict.ts';
-import { eventually, within } from '../waiting.ts';
 import { agentEvent } from './events.ts';
 import { relevantPlays } from './fidelity.ts';
 import { ask, type ProviderRun } from './run.ts';

@@ -1,21 +1,11 @@
+import { worstOf } from '../../../contract/checks.ts';
 import { isRecord, plural } from '../../../contract/text.ts';
 import { repeats } from '../../../model/rules/conditions.ts';
 import type { Step } from '../interview.ts';
 import { LISTS, type ListKind } from '../listing.ts';
 import { needsInput } from '../results.ts';
 import { ITEM_SHAPES, misfit, RESULT_SHAPES } from '../shapes.ts';
-import {
-  askedFor,
-  type Finding,
-  fail,
-  fatal,
-  type Judge,
-  notReached,
-  pass,
-  type Spoken,
-  warn,
-  worstOf,
-} from './judge.ts';
+import { askedFor, type Finding, fail, fatal, type Judge, notReached, pass, type Spoken, warn } from './judge.ts';
 import { METHOD_NOT_FOUND } from './protocol.ts';
 
 const NOUNS = { tools: 'tool', resources: 'resource', resourceTemplates: 'resource template', prompts: 'prompt' };

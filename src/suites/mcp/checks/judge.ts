@@ -1,11 +1,9 @@
-import { type CheckDetails, evidence, verdicts } from '../../../contract/checks.ts';
+import { type CheckDetails, evidence, verdicts, worstOf } from '../../../contract/checks.ts';
 import type { Check, Evidence } from '../../../contract/report.ts';
 import type { Answers, Step } from '../interview.ts';
 import { MODERN_VERSION } from '../session.ts';
 import type { Visit } from '../visit.ts';
 import { describeFailure, type Failure } from '../wire.ts';
-
-const WORST_FIRST = ['fail', 'error', 'warn', 'pass', 'skip'];
 
 /** A visit in an era that the server speaks. */
 export type Spoken = Visit & { answers: Answers };
@@ -28,11 +26,6 @@ export const cannotTest = finding('error');
 
 export const notReached: Finding = skip('Not reached.', { cause: 'not-reached' });
 
-export function worstOf<Item extends Pick<Finding, 'status'>>(items: (Item | undefined | false)[]): Item | undefined {
-  const present = items.filter((item): item is Item => Boolean(item));
-  return WORST_FIRST.map((status) => present.find((item) => item.status === status)).find(Boolean);
-}
-
 export function isSound({ status }: Pick<Finding, 'status'>): boolean {
   return status === 'pass' || status === 'skip';
 }
@@ -50,7 +43,7 @@ export function fatal(step: Step): Finding | undefined {
   return fail(`After ${label}, the server ${fate}.`, { exchange });
 }
 
-export function evidenceOf(visit: Visit, exchange = visit.opening.exchange): Evidence[] {
+function evidenceOf(visit: Visit, exchange = visit.opening.exchange): Evidence[] {
   return [...evidence('stderr', "The server's stderr", visit.stderr), ...evidence('exchange', 'Exchange', exchange)];
 }
 

@@ -1,11 +1,11 @@
-import { evidence } from '../../../contract/checks.ts';
+import { evidence, worstOf } from '../../../contract/checks.ts';
 import { grouped, isRecord, plural } from '../../../contract/text.ts';
 import type { ServerSpec } from '../../../install/servers.ts';
 import { LEGACY_VERSIONS, MODERN_VERSION, OPENERS } from '../session.ts';
 import { misfit, RESULT_SHAPES } from '../shapes.ts';
 import type { Visit } from '../visit.ts';
 import { describeFailure, isAnswer } from '../wire.ts';
-import { askedFor, cannotTest, type Finding, fail, pass, warn, worstOf } from './judge.ts';
+import { askedFor, cannotTest, type Finding, fail, pass, warn } from './judge.ts';
 
 const SLOW_START_MS = 10_000;
 

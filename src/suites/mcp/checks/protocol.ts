@@ -1,22 +1,11 @@
-import { evidence } from '../../../contract/checks.ts';
+import { evidence, worstOf } from '../../../contract/checks.ts';
 import { isRecord, plural } from '../../../contract/text.ts';
 import { describeExit } from '../../../rpc/client.ts';
 import type { Step } from '../interview.ts';
 import { isToolError } from '../results.ts';
 import { MODERN_VERSION } from '../session.ts';
 import { ERROR_SHAPE, misfit } from '../shapes.ts';
-import {
-  askedFor,
-  type Finding,
-  fail,
-  fatal,
-  type Judge,
-  notReached,
-  pass,
-  type Spoken,
-  warn,
-  worstOf,
-} from './judge.ts';
+import { askedFor, type Finding, fail, fatal, type Judge, notReached, pass, type Spoken, warn } from './judge.ts';
 
 export const METHOD_NOT_FOUND = -32601;
 const UNSUPPORTED_VERSION = -32022;

@@ -1,4 +1,4 @@
-import { clip, evidence } from '../../../contract/checks.ts';
+import { clip, evidence, worstOf } from '../../../contract/checks.ts';
 import { didYouMean } from '../../../contract/errors.ts';
 import type { Check } from '../../../contract/report.ts';
 import { isRecord } from '../../../contract/text.ts';
@@ -24,7 +24,6 @@ import {
   skip,
   toCheck,
   warn,
-  worstOf,
 } from './judge.ts';
 
 /** Past this many, findings on tools go without evidence, which would be most of the report. */
