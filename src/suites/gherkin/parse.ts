@@ -38,7 +38,7 @@ export interface Feature {
 }
 
 export async function readFeature(file: string): Promise<Feature> {
-  return parseFeature(await readUserFile(file), file);
+  return parseFeature((await readUserFile(file)).replace(/\r\n?/g, '\n'), file);
 }
 
 export function parseFeature(text: string, file: string): Feature {

@@ -34,10 +34,12 @@ describe('features', () => {
     ]);
   });
 
-  it('reads a file with a byte-order mark and CRLF like a clean one', async () => {
+  it('reads a file with a byte-order mark and CRLF or CR like a clean one', async () => {
     const text = 'Feature: f\n# why\n@skip\nScenario: s\n Then x\n """\n a\n b\n """\n';
-    const file = join(folder({ 'a.feature': `\ufeff${text.replaceAll('\n', '\r\n')}` }), 'a.feature');
-    expect(await readFeature(file)).to.eql(parseFeature(text, file));
+    for (const end of ['\r\n', '\r']) {
+      const file = join(folder({ 'a.feature': `\ufeff${text.replaceAll('\n', end)}` }), 'a.feature');
+      expect(await readFeature(file)).to.eql(parseFeature(text, file));
+    }
   });
 
   it('names the line that is not Gherkin', () => {
