@@ -50,14 +50,11 @@ export default async function benchmarkRun(): Promise<void> {
     return console.log('  Not measured: this one needs Node 24, as in the image.');
   for (const sandbox of ['local', 'docker']) await execa(process.execPath, [CLI, 'setup', '--sandbox', sandbox]);
   const jobs = `${availableParallelism()} jobs`;
-  const hello = await medians(
-    {
-      bare: await bareAgents(),
-      local: () => run(['hello-skill', '--sandbox', 'local']),
-      docker: () => run(['hello-skill', '--sandbox', 'docker']),
-    },
-    3,
-  );
+  const hello = await medians({
+    bare: await bareAgents(),
+    local: () => run(['hello-skill', '--sandbox', 'local']),
+    docker: () => run(['hello-skill', '--sandbox', 'docker']),
+  });
   printRatio(`run hello-skill, local / the agents bare, ${jobs}`, hello.local, hello.bare, 'at most 1.15');
   printRatio(`run hello-skill, Docker / the agents bare, ${jobs}`, hello.docker, hello.bare, 'at most 1.4');
 
