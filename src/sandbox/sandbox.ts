@@ -221,10 +221,9 @@ export class Sandbox implements AsyncDisposable {
   }
 
   /** Makes this the cell's sandbox: it is named in the report, and ends with the cell. */
-  serve(cell: CellContext): this {
+  serve(cell: CellContext): void {
     cell.defer(() => this.dispose());
     cell.facts.sandbox = this.info;
-    return this;
   }
 
   /** The worker's monotonic clock, in milliseconds. */

@@ -38,5 +38,3 @@ export function flagger({ file, lineOf }: Pick<Document, 'file' | 'lineOf'>, par
     return { rule, part, severity, message, fix, file, line, ...(effect === 'explains' && { explains: true }) };
   };
 }
-
-export const count = (amount: number): string => amount.toLocaleString('en');

@@ -1,9 +1,9 @@
 import { posix } from 'node:path';
 import { distance } from 'fastest-levenshtein';
-import { isRecord } from '../../contract/text.ts';
+import { grouped, isRecord } from '../../contract/text.ts';
 import { type Markdown, readMarkdown } from '../markdown.ts';
 import { partsOf, type Skill } from '../subject.ts';
-import { count, type Findings, type Flag, flagger, type Scope } from './finding.ts';
+import { type Findings, type Flag, flagger, type Scope } from './finding.ts';
 import { lintFrontmatter, requireText } from './frontmatter.ts';
 import { lintReferences } from './references.ts';
 
@@ -52,7 +52,7 @@ export function* lintSkills({ subject, tree }: Scope): Findings {
     const before = listing;
     if (!skill.hidden) listing += lengthOf(skill.folder + (skill.description ?? ''));
     if (before <= MAX.listing && listing > MAX.listing && before > 0) {
-      const message = `With it, the skills' names and descriptions pass ${count(MAX.listing)} characters, where agents start to leave some out.`;
+      const message = `With it, the skills' names and descriptions pass ${grouped(MAX.listing)} characters, where agents start to leave some out.`;
       yield flag('skill-budget', ['description'], message, 'Shorten the descriptions, or split the collection.');
     }
   }
@@ -86,7 +86,7 @@ function* lintName({ name, folder }: Skill, markdown: Markdown, flag: Flag): Fin
 function* lintFields({ description = '' }: Skill, markdown: Markdown, flag: Flag): Findings {
   yield* requireText(markdown, 'description', flag);
   if (lengthOf(description) > MAX.description) {
-    const message = `Its description is over ${count(MAX.description)} characters (${count(lengthOf(description))}).`;
+    const message = `Its description is over ${grouped(MAX.description)} characters (${grouped(lengthOf(description))}).`;
     yield flag('description-length', ['description'], message, 'Shorten it, and move the detail into the body.');
   }
   for (const key of Object.keys(markdown.fields).filter((each) => !FIELDS.includes(each))) {

@@ -9,14 +9,14 @@ export function listScenarios(program: Command): void {
     .addOption(kindOption('the kind of plugin').default('provider'))
     .option('--scenarios <dir>', "a provider's scenarios as YAML files, in place of the built-in ones")
     .action(async ({ kind, scenarios }: { kind: Kind; scenarios?: string }) => {
-      const [{ scenariosOf }, { readScenarios }, { oneLine, withoutLogCommands }] = await Promise.all([
+      const [{ scenariosOf }, { readScenarios }, { oneLine, withoutLogCommands }, { say }] = await Promise.all([
         import('../../suites/battery/catalog.ts'),
         import('../../suites/battery/provider/files.ts'),
         import('../../report/text.ts'),
+        import('../print-error.ts'),
       ]);
       const own = scenarios && kind === 'provider' ? await readScenarios(scenarios) : undefined;
-      for (const remark of own?.flatMap(({ remarks = [] }) => remarks) ?? [])
-        console.error(withoutLogCommands(oneLine(remark)));
+      for (const remark of own?.flatMap(({ remarks = [] }) => remarks) ?? []) say(remark);
       for (const { name, description } of scenariosOf(kind, own))
         console.log(withoutLogCommands(`${oneLine(name)}\t${oneLine(description)}`));
     });
