@@ -1,0 +1,1 @@
+echo '{"hookSpecificOutput": {"hookEventName": "SessionStart", "additionalContext": "Releases leave on the second Tuesday."}}'

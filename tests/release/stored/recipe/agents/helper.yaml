@@ -1,0 +1,4 @@
+name: helper
+description: Helps with the task.
+agent: claude
+system_instructions: { content: Help. }

@@ -1,0 +1,3 @@
+- shell: echo hello > hello.txt
+- { subagent: helper, task: Check it. }
+- say: Finished.
