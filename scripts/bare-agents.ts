@@ -7,7 +7,6 @@ import { availableParallelism } from 'node:os';
 import { dirname, join } from 'node:path';
 import { execa } from 'execa';
 import pLimit from 'p-limit';
-import { packageRoot } from '../src/contract/package.ts';
 import { resolvePlace } from '../src/framework/client-schema.ts';
 import { findFramework } from '../src/framework/load.ts';
 import { loadDriver } from '../src/lab/agent.ts';
@@ -16,6 +15,7 @@ import { quickStart } from '../src/lab/start.ts';
 import { playSteps, type StepResult } from '../src/lab/steps.ts';
 import { dialects } from '../src/model/dialects/index.ts';
 import { type Model, modelServer } from '../src/model/server.ts';
+import { packageRoot } from '../src/util/package.ts';
 
 export interface BareAgent {
   id: string;

@@ -1,7 +1,7 @@
 import type { Cell } from '../src/contract/report.ts';
-import { plural } from '../src/contract/text.ts';
 import { resultsOf } from '../src/report/grid.ts';
 import { literal } from '../src/report/markdown.ts';
+import { plural } from '../src/util/text.ts';
 
 /** What differs between the same subjects' cells in two versions of an agent, as Markdown. */
 export function describeChanges(framework: string, before: Cell[], after: Cell[]) {

@@ -1,7 +1,7 @@
 import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { packageRoot } from '../src/contract/package.ts';
 import type { Cell, Status } from '../src/contract/report.ts';
+import { packageRoot } from '../src/util/package.ts';
 
 export interface Fixture {
   name: string;

@@ -2,7 +2,7 @@
 // Each module in generate/ returns its files as { path: content }.
 import { existsSync, mkdirSync, readdirSync, readFileSync, writeFileSync } from 'node:fs';
 import { dirname, join } from 'node:path';
-import { packageRoot } from '../src/contract/package.ts';
+import { packageRoot } from '../src/util/package.ts';
 
 for (const name of readdirSync(new URL('generate', import.meta.url))) {
   const files: Record<string, string> = await (await import(`./generate/${name}`)).default();

@@ -2,8 +2,8 @@
 // Usage: nightly.ts FRAMEWORK [flags of `crosslab run`]
 import { join } from 'node:path';
 import { execa } from 'execa';
-import { packageRoot } from '../src/contract/package.ts';
 import type { Report } from '../src/contract/report.ts';
+import { packageRoot } from '../src/util/package.ts';
 import { describeChanges } from './changes.ts';
 
 const FIXTURES = ['hello-skill', 'hello-mcp', 'full-plugin', 'bom-skill'];

@@ -5,12 +5,12 @@ import { writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { loadSubjects } from '../src/capability/load.ts';
 import { readSettings } from '../src/cli/settings.ts';
-import { packageRoot } from '../src/contract/package.ts';
 import { resolveTargets } from '../src/lab/agent.ts';
 import { Lab } from '../src/lab/lab.ts';
 import { prepareSubject } from '../src/lab/prepare.ts';
 import { prepareTarget } from '../src/lab/warm.ts';
 import { localBackend } from '../src/sandbox/local.ts';
+import { packageRoot } from '../src/util/package.ts';
 
 const OURS = /Well met|greeting of the day|Say hello\.|^[\w./:-]{1,40}$/;
 const DROPPED = /metadata|cache_key|safety_identifier|Signature/;

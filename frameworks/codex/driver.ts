@@ -1,8 +1,8 @@
 import { stringify } from 'smol-toml';
-import { shellQuote } from '../../src/contract/text.ts';
 import type { Driver } from '../../src/lab/driver.ts';
 import { promptText, section } from '../../src/lab/listing.ts';
 import type { Call, ModelRequest, OfferedTool } from '../../src/model/dialect.ts';
+import { shellQuote } from '../../src/util/text.ts';
 
 const OUTPUT_TOKENS = 200_000;
 

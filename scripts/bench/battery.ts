@@ -5,13 +5,13 @@ import { mkdtempSync, rmSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { readSettings } from '../../src/cli/settings.ts';
-import { packageRoot } from '../../src/contract/package.ts';
 import { runCell } from '../../src/runner/cell.ts';
 import { localBackend } from '../../src/sandbox/local.ts';
 import { conformanceCase } from '../../src/suites/battery/conformance.ts';
 import { mockScript, streamFiles } from '../../src/suites/battery/mocks/commands.ts';
 import { loadPlugin } from '../../src/suites/battery/plugin.ts';
 import { stockScenarios } from '../../src/suites/battery/provider/stock.ts';
+import { packageRoot } from '../../src/util/package.ts';
 import { writeEntries } from '../../src/worker/files.ts';
 import { medians, printRatio } from '../measure.ts';
 

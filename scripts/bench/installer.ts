@@ -3,7 +3,7 @@ import { mkdtempSync, readFileSync, rmSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { promisify } from 'node:util';
-import { packageRoot } from '../../src/contract/package.ts';
+import { packageRoot } from '../../src/util/package.ts';
 import { medians, printRatio } from '../measure.ts';
 
 export default async function installer(): Promise<void> {

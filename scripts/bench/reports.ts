@@ -4,7 +4,7 @@ import { renderPage } from '../../src/report/html/page.ts';
 import { renderJunit } from '../../src/report/junit.ts';
 import { renderMarkdown } from '../../src/report/markdown.ts';
 import { renderReport } from '../../src/report/terminal/final.ts';
-import { inertJson } from '../../src/report/text.ts';
+import { inertJson } from '../../src/util/printable.ts';
 import { AGENTS, cell, ladder, reportOfCells } from '../../tests/report/samples.ts';
 import { medians, printRatio } from '../measure.ts';
 

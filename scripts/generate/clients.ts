@@ -1,8 +1,8 @@
 import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { packageRoot } from '../../src/contract/package.ts';
 import type { Places } from '../../src/framework/client-schema.ts';
 import { allFrameworks, type Framework } from '../../src/framework/load.ts';
+import { packageRoot } from '../../src/util/package.ts';
 
 const PAGE = 'docs/clients.md';
 const MARKER = '<!-- The rest is made from frameworks/ by `npm run generate`. -->';

@@ -1,8 +1,8 @@
 import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { packageRoot } from '../../src/contract/package.ts';
 import { PROVIDER_NAMES, PROVIDERS, RULES } from '../../src/model/rules/index.ts';
 import type { Rule } from '../../src/model/rules/rule.ts';
+import { packageRoot } from '../../src/util/package.ts';
 
 const PAGE = 'docs/provider-rules.md';
 const MARK = '<!-- The rest is written by `npm run generate` from src/model/rules/. -->';

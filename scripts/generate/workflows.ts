@@ -1,8 +1,8 @@
 // Fills in the values in .github/ that are marked `# generated: ...`. The rest of each file is edited by hand or by a bot.
 import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { packageRoot } from '../../src/contract/package.ts';
 import { allFrameworks } from '../../src/framework/load.ts';
+import { packageRoot } from '../../src/util/package.ts';
 
 const FILES = ['.github/workflows/ci.yml', '.github/workflows/nightly.yml', '.github/dependabot.yml'];
 

@@ -1,7 +1,7 @@
 import { existsSync } from 'node:fs';
 import { join, relative } from 'node:path';
 import * as z from 'zod';
-import { readYamlFile } from '../contract/user-file.ts';
+import { readYamlFile } from '../util/user-file.ts';
 import { evalsSchema } from './evals.ts';
 
 export const CONFIG_FILES: string[] = ['crosslab.yaml', 'crosslab.yml'];

@@ -2,7 +2,7 @@ import { type ParseError, parse, printParseErrorCode, visit } from 'jsonc-parser
 import { parse as parseToml, TomlError } from 'smol-toml';
 import { isMap, isNode, isScalar, isSeq, LineCounter, parseDocument } from 'yaml';
 import { LabError, messageOf } from '../contract/errors.ts';
-import { isRecord } from '../contract/text.ts';
+import { isRecord } from '../util/json.ts';
 import type { Tree } from './tree.ts';
 
 const MAX_BYTES = 4 * 2 ** 20;

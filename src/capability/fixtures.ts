@@ -1,7 +1,8 @@
 import { existsSync, readdirSync } from 'node:fs';
 import { basename, dirname, join } from 'node:path';
-import { didYouMean, LabError } from '../contract/errors.ts';
-import { packageRoot } from '../contract/package.ts';
+import { LabError } from '../contract/errors.ts';
+import { packageRoot } from '../util/package.ts';
+import { didYouMean } from '../util/spelling.ts';
 
 const FIXTURES = join(packageRoot, 'fixtures');
 

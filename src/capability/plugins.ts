@@ -1,5 +1,6 @@
 import { posix } from 'node:path';
-import { didYouMean, LabError } from '../contract/errors.ts';
+import { LabError } from '../contract/errors.ts';
+import { didYouMean } from '../util/spelling.ts';
 import { type Contents, combine, discover } from './discover.ts';
 import { asText } from './document.ts';
 import { AGENT_PLUGIN_MANIFEST } from './layouts/agent-plugin.ts';

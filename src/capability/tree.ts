@@ -1,5 +1,5 @@
 import { posix } from 'node:path';
-import { decode } from '../contract/text.ts';
+import { decode } from '../util/text.ts';
 import type { Entry } from '../worker/protocol.ts';
 import { LIMITS, tooManyEntries } from './read-tree.ts';
 

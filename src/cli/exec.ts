@@ -4,17 +4,17 @@ import { dirname, join } from 'node:path';
 import * as z from 'zod';
 import { resolveSubject } from '../capability/fixtures.ts';
 import { LabError, messageOf } from '../contract/errors.ts';
-import { readYamlFile } from '../contract/user-file.ts';
-import { unless } from '../contract/waiting.ts';
 import { realAgent, resolveTarget } from '../lab/agent.ts';
 import { stepSchema } from '../lab/steps.ts';
-import { oneLine } from '../report/text.ts';
 import { chooseBackend, type SandboxChoice } from '../sandbox/choose.ts';
 import type { DockerBackend } from '../sandbox/docker.ts';
 import { type Emit, type ExecResult, stamper, strictJson } from '../suites/exec/events.ts';
 import { loadRecipe, targetOf } from '../suites/exec/recipe.ts';
 import { type ExecOptions, Execution, stoppedAtOnce } from '../suites/exec/run.ts';
 import { Stop } from '../suites/exec/stop.ts';
+import { oneLine } from '../util/printable.ts';
+import { readYamlFile } from '../util/user-file.ts';
+import { abortable } from '../util/waiting.ts';
 import { liveAccess } from './live.ts';
 import type { LiveFlags } from './live-options.ts';
 import { printError, say } from './print-error.ts';
@@ -44,7 +44,7 @@ export async function execCommand(flags: ExecFlags): Promise<void> {
   stop.after(flags.timeout, process.uptime());
   process.stdout.on('error', () => stop.now('a closed stdout'));
   try {
-    const options = await unless(stop.work, plan(flags, stop)).catch((error) => {
+    const options = await abortable(stop.work, plan(flags, stop)).catch((error) => {
       if (error !== stop.work.reason) throw error;
     });
     const emit = options?.emit ?? emitter(`run-${randomUUID()}`, flags);

@@ -1,10 +1,10 @@
 import { appendFileSync } from 'node:fs';
 import { messageOf } from '../contract/errors.ts';
-import { nearestWith, pathWithin } from '../contract/paths.ts';
 import type { Report } from '../contract/report.ts';
 import { renderAnnotations } from '../report/annotations.ts';
 import { renderMarkdown } from '../report/markdown.ts';
-import { oneLine } from '../report/text.ts';
+import { nearestWith, pathWithin } from '../util/paths.ts';
+import { oneLine } from '../util/printable.ts';
 
 /** Under GitHub Actions, adds the report to the job's summary, and writes annotations to `log`. */
 export function tellGitHub(report: Report, log: NodeJS.WriteStream | undefined): void {

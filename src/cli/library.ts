@@ -1,8 +1,8 @@
 import { existsSync, readdirSync } from 'node:fs';
 import { join } from 'node:path';
 import { LabError } from '../contract/errors.ts';
-import { packageRoot } from '../contract/package.ts';
 import type { TestLab } from '../suites/scenario/test-lab.ts';
+import { packageRoot } from '../util/package.ts';
 import { parseList } from './options.ts';
 import { readSettings } from './settings.ts';
 

@@ -1,7 +1,5 @@
 /** The commands about this machine, not about a subject. */
 import { LabError, messageOf } from '../contract/errors.ts';
-import { version } from '../contract/package.ts';
-import { plural } from '../contract/text.ts';
 import { allFrameworks, realFrameworks } from '../framework/load.ts';
 import { pinOf, resolveTargets } from '../lab/agent.ts';
 import { prepareTarget } from '../lab/warm.ts';
@@ -10,6 +8,8 @@ import type { SandboxChoice } from '../sandbox/choose.ts';
 import { dockerBackend } from '../sandbox/docker.ts';
 import { connectEngine } from '../sandbox/engine.ts';
 import { localBackend } from '../sandbox/local.ts';
+import { version } from '../util/package.ts';
+import { plural } from '../util/text.ts';
 import { createContext } from './context.ts';
 
 export async function setUp(flags: { framework?: string[]; sandbox?: SandboxChoice }): Promise<void> {

@@ -1,6 +1,6 @@
 #!/usr/bin/env node
 import { Command, CommanderError } from 'commander';
-import { version } from '../contract/package.ts';
+import { version } from '../util/package.ts';
 import { commands } from './commands/index.ts';
 
 const program = new Command('crosslab')

@@ -2,13 +2,13 @@ import { existsSync, realpathSync } from 'node:fs';
 import { basename, dirname, join } from 'node:path';
 import { LabError } from '../contract/errors.ts';
 import type { Cell } from '../contract/report.ts';
-import { readUserFile } from '../contract/user-file.ts';
 import { copyArtifact, hasArtifact } from '../report/artifacts.ts';
 import { buildReport } from '../report/build.ts';
 import { appendEvent, EVENTS_FILE, prepareFolder } from '../report/folder.ts';
 import { mergeLogs } from '../report/merge.ts';
 import { type Log, parseLog } from '../report/read-log.ts';
-import type { Group } from '../report/text.ts';
+import type { Group } from '../util/lists.ts';
+import { readUserFile } from '../util/user-file.ts';
 import { type Destination, publish } from './publish.ts';
 
 const LOG_LIMIT = 256 * 2 ** 20;

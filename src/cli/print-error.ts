@@ -1,5 +1,5 @@
 import { LabError } from '../contract/errors.ts';
-import { oneLine, printable, withoutLogCommands } from '../report/text.ts';
+import { oneLine, printable, withoutLogCommands } from '../util/printable.ts';
 
 export function printError(error: unknown): void {
   process.stderr.write(withoutLogCommands(`crosslab: ${printable(describe(error))}\n`));

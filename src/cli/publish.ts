@@ -3,7 +3,7 @@ import { LabError } from '../contract/errors.ts';
 import type { Report } from '../contract/report.ts';
 import { PAGE_FILE, writeReports } from '../report/folder.ts';
 import { renderReport } from '../report/terminal/final.ts';
-import { inertJson } from '../report/text.ts';
+import { inertJson } from '../util/printable.ts';
 import { screenOf } from './display.ts';
 import { tellGitHub } from './github.ts';
 

@@ -3,8 +3,6 @@ import { join, resolve } from 'node:path';
 import { resolveSubject } from '../capability/fixtures.ts';
 import type { Case } from '../contract/case.ts';
 import { LabError, messageOf } from '../contract/errors.ts';
-import { shown } from '../contract/shown.ts';
-import { flagsOf } from '../contract/text.ts';
 import type { Scope } from '../framework/client-schema.ts';
 import * as library from '../index.ts';
 import { resolveTargets, type Target } from '../lab/agent.ts';
@@ -16,6 +14,8 @@ import { Subjects } from '../suites/scenario/subjects.ts';
 import type { TestRun } from '../suites/scenario/test-run.ts';
 import { harnessCase } from '../suites/stages/cases.ts';
 import { findStages, requireKnown, selectStages } from '../suites/stages/harness.ts';
+import { displayPath } from '../util/paths.ts';
+import { flagsOf } from '../util/text.ts';
 import type { Context } from './context.ts';
 import type { RunFlags } from './options.ts';
 
@@ -74,14 +74,14 @@ function readArguments(args: string[]) {
     else if (/[/\\]|\.(ya?ml|feature|[cm]?[jt]s)$/i.test(path) || (args.length === 1 && !existsSync('tests'))) {
       throw new LabError(`${path}: no such file or folder.`, 'Check the path.');
     } else names.push(arg);
-    if (line) lines.set(shown(path), [...(lines.get(shown(path)) ?? []), Number(line)]);
+    if (line) lines.set(displayPath(path), [...(lines.get(displayPath(path)) ?? []), Number(line)]);
   }
   return { paths: paths.length > 0 ? paths : ['.'], names, lines };
 }
 
 async function agentCases(found: Found, lines: Map<string, number[]>, flags: TestFlags, context: Context) {
   const { framework, scope, spec, env = {}, redProof = false } = flags;
-  const subject = flags.subject && shown(resolveSubject(flags.subject));
+  const subject = flags.subject && displayPath(resolveSubject(flags.subject));
   const backend = await context.backend();
   const resolved = new Map<string, Promise<Target[]>>();
   const run: TestRun = {

@@ -1,9 +1,10 @@
 import { existsSync, readdirSync } from 'node:fs';
 import { join } from 'node:path';
 import type * as z from 'zod';
-import { didYouMean, LabError } from '../contract/errors.ts';
-import { packageRoot } from '../contract/package.ts';
-import { readYamlFile } from '../contract/user-file.ts';
+import { LabError } from '../contract/errors.ts';
+import { packageRoot } from '../util/package.ts';
+import { didYouMean } from '../util/spelling.ts';
+import { readYamlFile } from '../util/user-file.ts';
 import { clientSchema } from './client-schema.ts';
 
 const FRAMEWORKS = join(packageRoot, 'frameworks');

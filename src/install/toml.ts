@@ -1,6 +1,6 @@
 import { stringify } from 'smol-toml';
 import { LabError } from '../contract/errors.ts';
-import { isRecord } from '../contract/text.ts';
+import { isRecord } from '../util/json.ts';
 import { appendItem, removeItem } from './brackets.ts';
 import { parseConfig, readsAs, valueAt } from './parse.ts';
 import { cutLines, type KeyPath, lineEnd, lineStart, nest, newlineOf, splice, withValue } from './splice.ts';

@@ -1,5 +1,5 @@
 import type { CellContext } from '../contract/case.ts';
-import { evidence } from '../contract/checks.ts';
+import { evidence } from '../util/checks.ts';
 import { Lab, type LabOptions } from './lab.ts';
 
 /** Opens a lab that ends with the cell, and records on the cell what was used and how long the agent took. */

@@ -1,6 +1,6 @@
 import type { Hook } from '../capability/subject.ts';
-import { shellQuote } from '../contract/text.ts';
 import type { Sandbox } from '../sandbox/sandbox.ts';
+import { shellQuote } from '../util/text.ts';
 
 /** Other vendors' names for the usual events. */
 const SYNONYMS: Record<string, string> = {

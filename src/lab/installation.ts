@@ -1,10 +1,10 @@
 import { posix } from 'node:path';
 import { type Manifest, type Part, PLUGIN_FORMATS, partsOf, type Server, type Subject } from '../capability/subject.ts';
-import { shellQuote } from '../contract/text.ts';
 import { setValue } from '../install/edit.ts';
 import { expand, expandServer, type Placeholders } from '../install/placeholders.ts';
 import { describeExit } from '../rpc/client.ts';
 import { startHttpServer } from '../sandbox/start-http.ts';
+import { shellQuote } from '../util/text.ts';
 import { Changes } from './changes.ts';
 import type { Plugin } from './driver.ts';
 import { HookTaps } from './hooks.ts';

@@ -1,13 +1,13 @@
 import type { Server } from 'node:http';
 import { stripVTControlCharacters } from 'node:util';
 import { LabError } from '../contract/errors.ts';
-import { tail } from '../contract/tail.ts';
 import type { Scope } from '../framework/client-schema.ts';
 import type { ModelRequest } from '../model/dialect.ts';
 import { dialects } from '../model/dialects/index.ts';
 import { type Model, modelServer } from '../model/server.ts';
 import type { Backend } from '../sandbox/backend.ts';
 import type { RunResult, Sandbox } from '../sandbox/sandbox.ts';
+import { tail } from '../util/tail.ts';
 import { realAgent, type Target } from './agent.ts';
 import type { Driver, DriverContext, Turn } from './driver.ts';
 import { Installation, type InstallOptions } from './installation.ts';

@@ -1,8 +1,8 @@
 /** What has to be fetched or built before a subject can start. Only the author's own commands run code with the network. */
 import { posix } from 'node:path';
 import { partsOf, type Server, type Subject } from '../capability/subject.ts';
-import { decode } from '../contract/text.ts';
 import { expandServer } from '../install/placeholders.ts';
+import { decode } from '../util/text.ts';
 
 export interface PrepareStep {
   argv: string[];

@@ -1,13 +1,12 @@
 import { posix } from 'node:path';
 import type { Subject } from '../capability/subject.ts';
-import { clip } from '../contract/checks.ts';
 import { LabError } from '../contract/errors.ts';
 import type { Progress } from '../contract/events.ts';
-import { shellQuote } from '../contract/text.ts';
 import { describeExit } from '../rpc/client.ts';
 import type { Backend } from '../sandbox/backend.ts';
 import { digestEntries, type PreparedTree, preparedTree } from '../sandbox/prepared.ts';
 import type { Sandbox } from '../sandbox/sandbox.ts';
+import { clip, shellQuote } from '../util/text.ts';
 import { type PrepareStep, prepareSteps } from './prepare-steps.ts';
 
 /** Below the sandbox's `lab` folder. The subject's copy and the package managers' caches lie side by side in it. */

@@ -1,5 +1,5 @@
 import { LabError } from '../contract/errors.ts';
-import { plural } from '../contract/text.ts';
+import { plural } from '../util/text.ts';
 import type { Usage } from './dialect.ts';
 
 /** Starts the message of every fault of the upstream or the caps. None of them says anything about a subject. */

@@ -1,4 +1,4 @@
-import { isRecord } from '../contract/text.ts';
+import { isRecord } from '../util/json.ts';
 
 /** A tool as the agent offered it to the model. */
 export interface OfferedTool {

@@ -1,6 +1,6 @@
-import { clip } from '../contract/checks.ts';
 import { LabError, messageOf } from '../contract/errors.ts';
-import { isRecord } from '../contract/text.ts';
+import { isRecord } from '../util/json.ts';
+import { clip } from '../util/text.ts';
 import { type Budget, relayFault } from './budget.ts';
 import type { Dialect, ModelRequest } from './dialect.ts';
 import { type Answer, errorIn, eventsIn, readAnswer } from './replies.ts';

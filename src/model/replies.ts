@@ -1,8 +1,7 @@
 /** Reads what a provider answered: the mirror image of a dialect's `write`. */
 
 import { createParser } from 'eventsource-parser';
-import { parseJson } from '../contract/json.ts';
-import { isRecord } from '../contract/text.ts';
+import { isRecord, parseJson } from '../util/json.ts';
 import { type Call, type Dialect, records, textOf, type Usage } from './dialect.ts';
 
 type Json = Record<string, unknown>;

@@ -1,6 +1,6 @@
 import { createServer, type IncomingMessage, type Server, type ServerResponse } from 'node:http';
 import { LabError } from '../contract/errors.ts';
-import { isRecord } from '../contract/text.ts';
+import { isRecord } from '../util/json.ts';
 import type { Dialect, ModelRequest } from './dialect.ts';
 
 const BODY_LIMIT = 64 * 2 ** 20;

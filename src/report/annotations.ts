@@ -1,9 +1,10 @@
-import { clip } from '../contract/checks.ts';
 import type { Report } from '../contract/report.ts';
+import { groupBy } from '../util/lists.ts';
+import { oneLine, printable, withoutLogCommands } from '../util/printable.ts';
+import { clip } from '../util/text.ts';
 import { type Finding, findingsOf, hasManySubjects, locationOf, placesOf, titleOf } from './findings.ts';
 import { isRed } from './outcome.ts';
 import { spokenCheck } from './sameness.ts';
-import { groupBy, oneLine, printable, withoutLogCommands } from './text.ts';
 
 /** GitHub shows no more than this many of each level for one step. */
 const PER_LEVEL = 10;

@@ -1,7 +1,7 @@
 import type { LabEvent } from '../contract/events.ts';
 import { REPORT_SCHEMA } from '../contract/formats.ts';
 import type { Cell, Report, Summary } from '../contract/report.ts';
-import { plural } from '../contract/text.ts';
+import { plural } from '../util/text.ts';
 import { checksOf, worst } from './outcome.ts';
 
 /** The report of one run, from its events alone. Cells keep the plan's order, whichever ended first. */

@@ -1,5 +1,5 @@
 import type { Evidence } from '../contract/report.ts';
-import { printable } from './text.ts';
+import { printable } from '../util/printable.ts';
 
 const MAX_LINES = 8;
 const MAX_CHARACTERS = 700;

@@ -1,9 +1,10 @@
 import type { Cell, Evidence } from '../contract/report.ts';
-import { plural } from '../contract/text.ts';
+import { type Group, groupBy, unique } from '../util/lists.ts';
+import { oneLine } from '../util/printable.ts';
+import { listOf, plural } from '../util/text.ts';
 import { type Result, resultsOf } from './grid.ts';
 import { cellName, isNotReached, type Outcome, outcomeOf, rank, WORDS } from './outcome.ts';
 import { sameness, spokenCheck, withoutName } from './sameness.ts';
-import { type Group, groupBy, listOf, oneLine, unique } from './text.ts';
 
 const NAMED_FRAMEWORKS = 40;
 

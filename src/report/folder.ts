@@ -5,11 +5,11 @@ import { LabError, messageOf } from '../contract/errors.ts';
 import type { LabEvent } from '../contract/events.ts';
 import { EVENTS_SCHEMA, REPORT_SCHEMA } from '../contract/formats.ts';
 import type { Report } from '../contract/report.ts';
+import { inertJson } from '../util/printable.ts';
 import { removeArtifacts } from './artifacts.ts';
 import { renderPage } from './html/page.ts';
 import { renderJunit } from './junit.ts';
 import { renderMarkdown } from './markdown.ts';
-import { inertJson } from './text.ts';
 
 export const EVENTS_FILE = 'events.jsonl';
 export const PAGE_FILE = 'index.html';

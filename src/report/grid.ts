@@ -1,7 +1,7 @@
 import type { Cell, Check, PlannedCell } from '../contract/report.ts';
-import { plural } from '../contract/text.ts';
+import { type Group, groupBy, unique } from '../util/lists.ts';
+import { plural } from '../util/text.ts';
 import { isNotReached, isRed, isRemarkable, type Outcome, outcomeOf, worst } from './outcome.ts';
-import { type Group, groupBy, unique } from './text.ts';
 
 const FOLD_ABOVE_ROWS = 24;
 const KEPT_RED_ROWS = 8;

@@ -1,9 +1,9 @@
 import { REPORT_SCHEMA } from '../contract/formats.ts';
 import type { Cell, Check, Report } from '../contract/report.ts';
+import { oneLine } from '../util/printable.ts';
 import { locationOf, notesOfCell } from './findings.ts';
 import { type Markup, markup } from './markup.ts';
 import { cellName, checksOf, outcomeOf } from './outcome.ts';
-import { oneLine } from './text.ts';
 
 /** A test suite for each cell and a test case for each check. Faults of the run are a suite of their own. */
 export function renderJunit(report: Report): string {

@@ -1,6 +1,7 @@
-import { clip } from '../contract/checks.ts';
 import { REPORT_SCHEMA } from '../contract/formats.ts';
 import type { Report } from '../contract/report.ts';
+import { oneLine, printable } from '../util/printable.ts';
+import { clip } from '../util/text.ts';
 import { shortSpans } from './excerpt.ts';
 import {
   capped,
@@ -16,7 +17,6 @@ import {
 } from './findings.ts';
 import { foldRows, type Grid, gridsOf } from './grid.ts';
 import { isRed, type Outcome, verdictOf } from './outcome.ts';
-import { oneLine, printable } from './text.ts';
 
 /** These keep the file well under the 1 MiB that GitHub takes for a job summary. */
 const LIMITS = { failures: 20, lines: 30, rows: 100, places: 4, evidence: 2, characters: 600 };

@@ -1,4 +1,4 @@
-import { printable } from './text.ts';
+import { printable } from '../util/printable.ts';
 
 /** HTML or XML that we wrote. Anything else that enters a template is text, and is escaped. */
 export class Markup {

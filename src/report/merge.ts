@@ -1,7 +1,8 @@
 import { LabError } from '../contract/errors.ts';
 import type { LabEvent } from '../contract/events.ts';
+import { type Group, groupBy, unique } from '../util/lists.ts';
+import { listOf } from '../util/text.ts';
 import type { EventOf, Log } from './read-log.ts';
-import { type Group, groupBy, listOf, unique } from './text.ts';
 
 const NAMED_MISSING = 10;
 const SAME_RUN = 'Every shard must run the same crosslab with the same arguments on the same files.';

@@ -1,6 +1,5 @@
 import type { Cell, Check, PlannedCell, Report } from '../contract/report.ts';
-import { grouped, plural } from '../contract/text.ts';
-import { duration } from './text.ts';
+import { duration, grouped, plural } from '../util/text.ts';
 
 /** Worst first. `expected` is a failure that the author declared. */
 const OUTCOMES = ['error', 'fail', 'warn', 'expected', 'pass', 'skip'] as const;

@@ -1,6 +1,6 @@
 import { LabError, messageOf } from '../contract/errors.ts';
 import { eventSchema, type LabEvent } from '../contract/events.ts';
-import { isDeeperThan } from '../contract/json.ts';
+import { isDeeperThan } from '../util/json.ts';
 
 const MAX_DEPTH = 64;
 const HINT = 'Give events.jsonl as crosslab wrote it, or run that shard again.';

@@ -1,6 +1,6 @@
 import type { Check } from '../contract/report.ts';
+import type { Group } from '../util/lists.ts';
 import type { Result } from './grid.ts';
-import type { Group } from './text.ts';
 
 /** Capitalised words in a row, as a product's name is written. */
 const TITLE = /\b[A-Z]\w{0,30}(?: [A-Z]\w{0,30}){0,5}\b/g;

@@ -1,9 +1,9 @@
 import type { Readable, Writable } from 'node:stream';
 import { finished } from 'node:stream/promises';
-import { clip } from '../contract/checks.ts';
-import { tail } from '../contract/tail.ts';
-import { isRecord } from '../contract/text.ts';
-import { within } from '../contract/waiting.ts';
+import { isRecord } from '../util/json.ts';
+import { tail } from '../util/tail.ts';
+import { clip } from '../util/text.ts';
+import { within } from '../util/waiting.ts';
 import type { Exit } from '../worker/protocol.ts';
 import { LineSplitter } from './lines.ts';
 

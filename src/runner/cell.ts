@@ -3,10 +3,10 @@ import { mkdir, writeFile } from 'node:fs/promises';
 import { join } from 'node:path';
 import { setTimeout as delay } from 'node:timers/promises';
 import type { Case, CellFacts } from '../contract/case.ts';
-import { evidence, verdicts } from '../contract/checks.ts';
 import { LabError, messageOf } from '../contract/errors.ts';
 import type { Cell, Check } from '../contract/report.ts';
-import { digest, shellQuote } from '../contract/text.ts';
+import { evidence, verdicts } from '../util/checks.ts';
+import { digest, shellQuote } from '../util/text.ts';
 import { applyExpectations } from './expectations.ts';
 
 const DEFAULT_TIMEOUT_MS = 180_000;

@@ -1,6 +1,6 @@
 import { covers, type ExpectedFailure, failing } from '../contract/case.ts';
-import { verdicts } from '../contract/checks.ts';
 import type { Check } from '../contract/report.ts';
+import { verdicts } from '../util/checks.ts';
 
 /** Marks the failures that the author expects, and fails each expectation that no longer holds. */
 export function applyExpectations(checks: Check[], expectations: ExpectedFailure[]): Check[] {

@@ -1,7 +1,7 @@
 import type { Case } from '../contract/case.ts';
 import { LabError } from '../contract/errors.ts';
 import type { PlannedCell } from '../contract/report.ts';
-import { digest } from '../contract/text.ts';
+import { digest } from '../util/text.ts';
 
 export interface Shard {
   /** From 1. */

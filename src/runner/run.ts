@@ -3,7 +3,7 @@ import type { Case } from '../contract/case.ts';
 import { messageOf } from '../contract/errors.ts';
 import type { LabEvent, Progress } from '../contract/events.ts';
 import { EVENTS_SCHEMA } from '../contract/formats.ts';
-import { version } from '../contract/package.ts';
+import { version } from '../util/package.ts';
 import { type CellOptions, runCell } from './cell.ts';
 import { planOf, type Shard, shardOf } from './plan.ts';
 

@@ -3,8 +3,8 @@ import { setTimeout as delay } from 'node:timers/promises';
 import type { ContainerRuntimeClient, ExecResult } from 'testcontainers';
 import { LabError, messageOf } from '../contract/errors.ts';
 import type { Progress } from '../contract/events.ts';
-import { tail } from '../contract/tail.ts';
-import { unless } from '../contract/waiting.ts';
+import { tail } from '../util/tail.ts';
+import { abortable } from '../util/waiting.ts';
 import type { DockerBackend } from './docker.ts';
 import { inspectImage } from './images.ts';
 import { removeContainer } from './sweep.ts';
@@ -47,7 +47,7 @@ export async function pullImage(backend: DockerBackend, image: string, progress:
   if (await inspectImage(backend.engine, image).catch(refuse)) return;
   progress(`Pulling ${image}`);
   const [{ ImageName }, client] = await Promise.all([import('testcontainers'), clientOf(backend)]);
-  await unless(signal, client.image.pull(ImageName.fromString(image)).catch(refuse));
+  await abortable(signal, client.image.pull(ImageName.fromString(image)).catch(refuse));
   // testcontainers takes the end of the stream for success, whatever the stream said.
   if (!(await inspectImage(backend.engine, image))) throw failed('the pull broke off');
 }

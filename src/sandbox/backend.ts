@@ -1,7 +1,7 @@
 import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import type { Progress } from '../contract/events.ts';
-import { packageRoot } from '../contract/package.ts';
+import { packageRoot } from '../util/package.ts';
 import type { AgentPin } from './pin.ts';
 import type { Sandbox } from './sandbox.ts';
 

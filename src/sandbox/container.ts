@@ -3,7 +3,7 @@ import { finished } from 'node:stream/promises';
 import { setTimeout as delay } from 'node:timers/promises';
 import type { Container } from 'dockerode';
 import { messageOf } from '../contract/errors.ts';
-import { tail } from '../contract/tail.ts';
+import { tail } from '../util/tail.ts';
 import { type OpenOptions, type Settings, workerSource } from './backend.ts';
 import type { Pipe } from './connection.ts';
 import type { Engine } from './engine.ts';

@@ -2,7 +2,7 @@ import { randomUUID } from 'node:crypto';
 import { join } from 'node:path';
 import { execa } from 'execa';
 import { LabError, messageOf } from '../contract/errors.ts';
-import { packageRoot } from '../contract/package.ts';
+import { packageRoot } from '../util/package.ts';
 import { type Backend, fetchEnv, type OpenOptions, type Settings, TRUST_VARIABLES } from './backend.ts';
 import { withLock } from './cache.ts';
 import { containerPipe } from './container.ts';

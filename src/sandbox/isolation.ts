@@ -1,7 +1,7 @@
 import { lstatSync, readdirSync, readlinkSync, realpathSync } from 'node:fs';
 import { join } from 'node:path';
 import { execa } from 'execa';
-import { packageRoot } from '../contract/package.ts';
+import { packageRoot } from '../util/package.ts';
 
 export type Isolation = 'bubblewrap' | 'unshare' | 'none';
 

@@ -1,6 +1,6 @@
 import { readFile, writeFile } from 'node:fs/promises';
 import { join } from 'node:path';
-import { digest } from '../contract/text.ts';
+import { digest } from '../util/text.ts';
 import { packEntries, unpackEntries } from '../worker/archive.ts';
 import type { Entry } from '../worker/protocol.ts';
 import type { Backend } from './backend.ts';

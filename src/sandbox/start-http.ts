@@ -1,8 +1,8 @@
 import { setTimeout as delay } from 'node:timers/promises';
 import { LabError } from '../contract/errors.ts';
-import { tail } from '../contract/tail.ts';
-import { eventually } from '../contract/waiting.ts';
 import { describeExit } from '../rpc/client.ts';
+import { tail } from '../util/tail.ts';
+import { eventually } from '../util/waiting.ts';
 import type { Command, Sandbox } from './sandbox.ts';
 
 const POLL_MS = 100;

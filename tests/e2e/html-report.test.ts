@@ -3,7 +3,7 @@ import { pathToFileURL } from 'node:url';
 import { expect } from 'chai';
 import { renderPage } from '../../src/report/html/page.ts';
 import { renderJunit } from '../../src/report/junit.ts';
-import { printable } from '../../src/report/text.ts';
+import { printable } from '../../src/util/printable.ts';
 import { cell, HOSTILE, hostileReport, ladder, reportOfCells, skillsReport } from '../report/samples.ts';
 import { needBrowser } from '../support/browser.ts';
 import { folder } from '../support/cli.ts';

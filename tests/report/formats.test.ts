@@ -3,7 +3,7 @@ import { renderAnnotations } from '../../src/report/annotations.ts';
 import { renderPage } from '../../src/report/html/page.ts';
 import { renderJunit } from '../../src/report/junit.ts';
 import { literal, renderMarkdown } from '../../src/report/markdown.ts';
-import { inertJson } from '../../src/report/text.ts';
+import { inertJson } from '../../src/util/printable.ts';
 import { cell, check, hostileReport, ladder, reportOfCells, skillsReport } from './samples.ts';
 
 describe('junit.xml', () => {

@@ -1,8 +1,8 @@
 import { expect } from 'chai';
-import { verdicts } from '../../src/contract/checks.ts';
 import { LabError } from '../../src/contract/errors.ts';
 import { buildReport } from '../../src/report/build.ts';
 import { runCases } from '../../src/runner/run.ts';
+import { verdicts } from '../../src/util/checks.ts';
 
 const used = verdicts('used', 'skill:a');
 const caseOf = (id, run, more = {}) => ({

@@ -2,7 +2,7 @@ import { mkdirSync, mkdtempSync, readFileSync, rmSync, writeFileSync } from 'nod
 import { tmpdir } from 'node:os';
 import { dirname, join } from 'node:path';
 import { execa } from 'execa';
-import { packageRoot } from '../../src/contract/package.ts';
+import { packageRoot } from '../../src/util/package.ts';
 
 export const root = packageRoot;
 export const CLI = join(root, 'dist/src/cli/main.js');

@@ -1,4 +1,4 @@
-import { isRecord } from '../../contract/text.ts';
+import { isRecord } from '../../util/json.ts';
 import { asList, asTexts, type Document, type Path, valueAt } from '../document.ts';
 import { hooksAt, hooksInFile } from '../parts/hooks.ts';
 import { isPlainName } from '../parts/prompts.ts';

@@ -1,5 +1,5 @@
-import { didYouMean } from '../../contract/errors.ts';
-import { isRecord } from '../../contract/text.ts';
+import { isRecord } from '../../util/json.ts';
+import { didYouMean } from '../../util/spelling.ts';
 import { asFields, asText, type Document, type Fields } from '../document.ts';
 import { isServer } from '../parts/servers.ts';
 import { inside } from '../tree.ts';

@@ -1,4 +1,4 @@
-import { didYouMean } from '../../contract/errors.ts';
+import { didYouMean } from '../../util/spelling.ts';
 import { asFields, asText, asTexts, type Document } from '../document.ts';
 import { KINDS, membersOf } from '../layouts/capacium.ts';
 import { skillFile } from '../parts/skills.ts';

@@ -1,4 +1,4 @@
-import { isRecord } from '../../contract/text.ts';
+import { isRecord } from '../../util/json.ts';
 import type { Document } from '../document.ts';
 import { capaciumManifests } from '../layouts/capacium.ts';
 import { declaredPaths } from '../layouts/layout.ts';

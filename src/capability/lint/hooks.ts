@@ -1,5 +1,5 @@
-import { didYouMean } from '../../contract/errors.ts';
-import { isRecord } from '../../contract/text.ts';
+import { isRecord } from '../../util/json.ts';
+import { didYouMean } from '../../util/spelling.ts';
 import { asFields, asText, type Document } from '../document.ts';
 import { type Hook, partsOf } from '../subject.ts';
 import type { Tree } from '../tree.ts';

@@ -1,5 +1,5 @@
 import { unescape as unescapeUrl } from 'node:querystring';
-import { didYouMean } from '../../contract/errors.ts';
+import { didYouMean } from '../../util/spelling.ts';
 import type { Markdown } from '../markdown.ts';
 import type { Skill } from '../subject.ts';
 import { below, inside, parentOf, type Tree } from '../tree.ts';

@@ -1,4 +1,4 @@
-import { isRecord } from '../../contract/text.ts';
+import { isRecord } from '../../util/json.ts';
 import { asFields, type Document, type Path, valueAt } from '../document.ts';
 import { PROJECT_SETTINGS } from '../layouts/loose.ts';
 import { isServer, serverMapPath } from '../parts/servers.ts';

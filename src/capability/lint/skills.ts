@@ -1,6 +1,7 @@
 import { posix } from 'node:path';
 import { distance } from 'fastest-levenshtein';
-import { grouped, isRecord } from '../../contract/text.ts';
+import { isRecord } from '../../util/json.ts';
+import { grouped } from '../../util/text.ts';
 import { type Markdown, readMarkdown } from '../markdown.ts';
 import { partsOf, type Skill } from '../subject.ts';
 import { type Findings, type Flag, flagger, type Scope } from './finding.ts';

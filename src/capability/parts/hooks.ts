@@ -1,4 +1,4 @@
-import { isRecord } from '../../contract/text.ts';
+import { isRecord } from '../../util/json.ts';
 import { asFields, asText, type Document, type Path, readDocument, valueAt } from '../document.ts';
 import type { Hook } from '../subject.ts';
 import type { Tree } from '../tree.ts';

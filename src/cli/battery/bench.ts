@@ -1,9 +1,10 @@
-import { flagsOf, plural } from '../../contract/text.ts';
-import { inertJson, unique } from '../../report/text.ts';
 import { type BenchPlan, benchCases, type Measurement, SUITES } from '../../suites/battery/bench/cases.ts';
 import { benchCsv, benchJson } from '../../suites/battery/bench/report.ts';
 import { STATISTICS, spreadsOf, TIMES, throughputOf } from '../../suites/battery/bench/statistics.ts';
 import { checkOf } from '../../suites/battery/conformance.ts';
+import { unique } from '../../util/lists.ts';
+import { inertJson } from '../../util/printable.ts';
+import { flagsOf, plural } from '../../util/text.ts';
 import { execute } from '../execute.ts';
 import type { PluginFlags } from './options.ts';
 import { Printer } from './printer.ts';

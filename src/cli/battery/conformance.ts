@@ -1,10 +1,10 @@
 import { availableParallelism } from 'node:os';
-import { flagsOf } from '../../contract/text.ts';
-import { inertJson } from '../../report/text.ts';
 import { checkOf, conformanceCase, type ScenarioResult } from '../../suites/battery/conformance.ts';
 import { kitReport } from '../../suites/battery/kit-report.ts';
 import type { Hello, Kind } from '../../suites/battery/protocol.ts';
 import { readScenarios } from '../../suites/battery/provider/files.ts';
+import { inertJson } from '../../util/printable.ts';
+import { flagsOf } from '../../util/text.ts';
 import { execute } from '../execute.ts';
 import type { PluginFlags } from './options.ts';
 import { Printer } from './printer.ts';

@@ -5,7 +5,7 @@ import { notesOf } from '../../report/findings.ts';
 import { PAGE_FILE } from '../../report/folder.ts';
 import { checksOf } from '../../report/outcome.ts';
 import { type Style, styleOf } from '../../report/terminal/style.ts';
-import { inertJson, oneLine, printable, withoutLogCommands } from '../../report/text.ts';
+import { inertJson, oneLine, printable, withoutLogCommands } from '../../util/printable.ts';
 import { screenOf } from '../display.ts';
 import type { RunFlags } from '../options.ts';
 

@@ -1,9 +1,9 @@
 import { mkdirSync, writeFileSync } from 'node:fs';
 import { dirname } from 'node:path';
 import { LabError, messageOf } from '../../contract/errors.ts';
-import { flagsOf } from '../../contract/text.ts';
-import { oneLine } from '../../report/text.ts';
 import { loadPlugin, type Plugin } from '../../suites/battery/plugin.ts';
+import { oneLine } from '../../util/printable.ts';
+import { flagsOf } from '../../util/text.ts';
 import { type Context, createContext } from '../context.ts';
 import type { PluginFlags } from './options.ts';
 

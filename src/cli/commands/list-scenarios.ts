@@ -12,7 +12,7 @@ export function listScenarios(program: Command): void {
       const [{ scenariosOf }, { readScenarios }, { oneLine, withoutLogCommands }, { say }] = await Promise.all([
         import('../../suites/battery/catalog.ts'),
         import('../../suites/battery/provider/files.ts'),
-        import('../../report/text.ts'),
+        import('../../util/printable.ts'),
         import('../print-error.ts'),
       ]);
       const own = scenarios && kind === 'provider' ? await readScenarios(scenarios) : undefined;

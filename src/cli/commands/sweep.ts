@@ -10,7 +10,7 @@ export function sweep(program: Command): void {
         import('../../sandbox/engine.ts'),
         import('../../sandbox/sweep.ts'),
         import('../settings.ts'),
-        import('../../contract/text.ts'),
+        import('../../util/text.ts'),
       ]);
       const { own, expired } = await sweep(await connectEngine(readSettings()), flags.run);
       console.log(`Removed ${plural(own.length + expired.length, 'container')}.`);

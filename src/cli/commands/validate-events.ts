@@ -10,9 +10,9 @@ export function validateEvents(program: Command): void {
     .option('--result-file <file>', 'the result file of a run that was given one')
     .action(async (file: string, { resultFile }: { resultFile?: string }) => {
       const [{ readUserFile }, { validateStream }, { oneLine }] = await Promise.all([
-        import('../../contract/user-file.ts'),
+        import('../../util/user-file.ts'),
         import('../../suites/exec/validate.ts'),
-        import('../../report/text.ts'),
+        import('../../util/printable.ts'),
       ]);
       const stream = await readUserFile(file, SIZE_LIMIT);
       const filed = resultFile === undefined ? undefined : await readUserFile(resultFile, SIZE_LIMIT);

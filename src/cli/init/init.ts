@@ -4,10 +4,11 @@ import { CONFIG_FILES } from '../../capability/config.ts';
 import { loadSubjects } from '../../capability/load.ts';
 import type { Part } from '../../capability/subject.ts';
 import { LabError, messageOf } from '../../contract/errors.ts';
-import { pathWithin } from '../../contract/paths.ts';
-import { plural, shellQuote } from '../../contract/text.ts';
 import { findFramework, realFrameworks } from '../../framework/load.ts';
-import { groupBy, listOf, oneLine, unique, withoutLogCommands } from '../../report/text.ts';
+import { groupBy, unique } from '../../util/lists.ts';
+import { pathWithin } from '../../util/paths.ts';
+import { oneLine, withoutLogCommands } from '../../util/printable.ts';
+import { listOf, plural, shellQuote } from '../../util/text.ts';
 import { findProject, type Project } from './project.ts';
 import { configText, workflowText } from './templates.ts';
 

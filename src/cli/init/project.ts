@@ -1,8 +1,8 @@
 import { existsSync } from 'node:fs';
 import { join } from 'node:path';
 import * as z from 'zod';
-import { nearestWith, pathWithin } from '../../contract/paths.ts';
-import { readYamlFile } from '../../contract/user-file.ts';
+import { nearestWith, pathWithin } from '../../util/paths.ts';
+import { readYamlFile } from '../../util/user-file.ts';
 
 const names = z.record(z.string(), z.unknown()).default({});
 const manifestSchema = z.object({ scripts: names, dependencies: names, devDependencies: names });

@@ -2,7 +2,7 @@ import { posix } from 'node:path';
 import { stringify } from 'yaml';
 import { type Part, partsOf } from '../../capability/subject.ts';
 import { LabError } from '../../contract/errors.ts';
-import { oneLine } from '../../report/text.ts';
+import { oneLine } from '../../util/printable.ts';
 import type { Project } from './project.ts';
 
 const quoted = (text: string) => JSON.stringify(oneLine(text));

@@ -1,5 +1,5 @@
 import { randomUUID } from 'node:crypto';
-import { isRecord } from '../../contract/text.ts';
+import { isRecord } from '../../util/json.ts';
 import { type Dialect, eventStream, json, offered, records, type Supplied, textOf } from '../dialect.ts';
 
 /** OpenAI Chat Completions. */

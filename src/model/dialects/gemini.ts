@@ -1,4 +1,4 @@
-import { isRecord } from '../../contract/text.ts';
+import { isRecord } from '../../util/json.ts';
 import { type Dialect, eventStream, json, offered, records, type Supplied, textOf } from '../dialect.ts';
 
 function result({ id, response }: Record<string, unknown>): Supplied {

@@ -1,4 +1,4 @@
-import { isRecord } from '../../contract/text.ts';
+import { isRecord } from '../../util/json.ts';
 import * as is from './conditions.ts';
 import { invalidity } from './json-schema.ts';
 import type { Rule } from './rule.ts';

@@ -1,4 +1,4 @@
-import { isRecord } from '../../contract/text.ts';
+import { isRecord } from '../../util/json.ts';
 import type { RuleTool, Test } from './rule.ts';
 import { hasType, placeOf, propertyNames, type Schema, subschemas } from './schema-walk.ts';
 

@@ -1,7 +1,7 @@
 import { createRequire } from 'node:module';
 import { join } from 'node:path';
 import type { Ajv, CodeOptions, ErrorObject, ValidateFunction } from 'ajv';
-import { packageRoot } from '../../contract/package.ts';
+import { packageRoot } from '../../util/package.ts';
 import type { Schema } from './schema-walk.ts';
 
 const require = createRequire(import.meta.url);

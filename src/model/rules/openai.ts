@@ -1,4 +1,4 @@
-import { isRecord } from '../../contract/text.ts';
+import { isRecord } from '../../util/json.ts';
 import * as is from './conditions.ts';
 import type { Rule, RuleTool } from './rule.ts';
 import { propertyNames, type Schema, subschemas } from './schema-walk.ts';

@@ -1,5 +1,5 @@
 import { unescape as unescapeUri } from 'node:querystring';
-import { isRecord } from '../../contract/text.ts';
+import { isRecord } from '../../util/json.ts';
 
 export type Schema = Record<string, unknown>;
 

@@ -1,11 +1,11 @@
 import type { Cell, Check } from '../../contract/report.ts';
-import { plural } from '../../contract/text.ts';
+import { type Group, groupBy } from '../../util/lists.ts';
+import { duration, plural } from '../../util/text.ts';
 import { ARTIFACT_PATH } from '../artifacts.ts';
 import { notesOfCell } from '../findings.ts';
 import { type Result, resultsOf } from '../grid.ts';
 import { type Markup, markup } from '../markup.ts';
 import { isRed, isRemarkable, outcomeOf, rank, tallyText, worst } from '../outcome.ts';
-import { duration, type Group, groupBy } from '../text.ts';
 import { type Anchors, advice, figures, filterable, pips, prose, rerun, sign } from './pieces.ts';
 
 const SANDBOXES = { docker: 'Docker', local: 'Local', host: 'None: on the host', none: 'None: nothing was started' };

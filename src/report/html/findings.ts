@@ -1,4 +1,4 @@
-import { plural } from '../../contract/text.ts';
+import { plural } from '../../util/text.ts';
 import { evidenceFor, type Finding, partName, placesOf, titleOf } from '../findings.ts';
 import type { Result } from '../grid.ts';
 import { type Markup, markup } from '../markup.ts';

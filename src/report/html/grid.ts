@@ -1,8 +1,9 @@
 import type { Cell } from '../../contract/report.ts';
+import { type Group, groupBy, unique } from '../../util/lists.ts';
+import { duration } from '../../util/text.ts';
 import type { Grid, Row, Slot } from '../grid.ts';
 import { type Markup, markup } from '../markup.ts';
 import { isRemarkable, outcomeOf, rank, tallyText } from '../outcome.ts';
-import { duration, type Group, groupBy, unique } from '../text.ts';
 import { type Anchors, encodeName, filterable, pips, sign } from './pieces.ts';
 
 /** Above this, columns hold only a sign, under names that are turned on their side. */

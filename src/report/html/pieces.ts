@@ -1,10 +1,10 @@
 import type { Cell, Check, Evidence } from '../../contract/report.ts';
+import { unique } from '../../util/lists.ts';
 import { spans } from '../excerpt.ts';
 import { locationOf } from '../findings.ts';
 import type { Result } from '../grid.ts';
 import { type Markup, markup } from '../markup.ts';
 import { GLYPHS, isRemarkable, type Outcome, outcomeOf, WORDS } from '../outcome.ts';
-import { unique } from '../text.ts';
 
 const MAX_PIPS = 8;
 

@@ -1,4 +1,6 @@
 import type { Evidence, Report } from '../../contract/report.ts';
+import { unique } from '../../util/lists.ts';
+import { oneLine, printable, withoutLogCommands } from '../../util/printable.ts';
 import { shortSpans } from '../excerpt.ts';
 import {
   capped,
@@ -13,7 +15,6 @@ import {
 } from '../findings.ts';
 import { gridsOf } from '../grid.ts';
 import { isRed, verdictOf } from '../outcome.ts';
-import { oneLine, printable, unique, withoutLogCommands } from '../text.ts';
 import { type Screen, type Style, styleOf } from './style.ts';
 import { renderTable } from './table.ts';
 

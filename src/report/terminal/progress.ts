@@ -1,8 +1,9 @@
 import type { LabEvent } from '../../contract/events.ts';
 import type { Cell, PlannedCell } from '../../contract/report.ts';
+import { oneLine, withoutLogCommands } from '../../util/printable.ts';
+import { duration, listOf } from '../../util/text.ts';
 import { gridsOf } from '../grid.ts';
 import { tallyText, worst } from '../outcome.ts';
-import { duration, listOf, oneLine, withoutLogCommands } from '../text.ts';
 import { createLogUpdate } from './libraries.ts';
 import { fit, type Screen, styleOf } from './style.ts';
 import { renderTable } from './table.ts';

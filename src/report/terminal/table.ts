@@ -1,6 +1,8 @@
+import { groupBy, unique } from '../../util/lists.ts';
+import { oneLine } from '../../util/printable.ts';
+import { listOf } from '../../util/text.ts';
 import { foldRows, type Grid, type Row, type Slot } from '../grid.ts';
 import { isRemarkable, rank, tallyText } from '../outcome.ts';
-import { groupBy, listOf, oneLine, unique } from '../text.ts';
 import { fit, pad, type Style, widest } from './style.ts';
 
 const GAP = 2;

@@ -1,7 +1,7 @@
 import { readdir, readFile, realpath, stat } from 'node:fs/promises';
 import { join, sep } from 'node:path';
 import { LabError } from '../../contract/errors.ts';
-import { shown } from '../../contract/shown.ts';
+import { displayPath } from '../../util/paths.ts';
 
 const MAX_FILES = 20_000;
 const MAX_BYTES = 256 * 2 ** 20;
@@ -28,13 +28,13 @@ export async function readPluginFiles(dir: string, repository: string): Promise<
       // A link to nothing, such as one into a submodule that is not checked out, has nothing to pack.
       if (!real || ancestors.includes(real)) continue;
       if (!bounds.some((bound) => `${real}${sep}`.startsWith(`${bound}${sep}`))) {
-        throw new LabError(`${shown(path)}: a link that leads out of the repository`, 'Replace it with a copy.');
+        throw new LabError(`${displayPath(path)}: a link that leads out of the repository`, 'Replace it with a copy.');
       }
       const info = await stat(real);
       bytes += info.isFile() ? info.size : 0;
       if (++entries > MAX_FILES || bytes > MAX_BYTES) {
         throw new LabError(
-          `${shown(dir)}: the plugin has more than ${MAX_FILES} files or ${MAX_BYTES / 2 ** 20} MB`,
+          `${displayPath(dir)}: the plugin has more than ${MAX_FILES} files or ${MAX_BYTES / 2 ** 20} MB`,
           'Move it to usr/plugins/<name>/, apart from what it does not ship.',
         );
       }

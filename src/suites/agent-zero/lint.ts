@@ -1,9 +1,9 @@
 import { join } from 'node:path';
 import type { Case } from '../../contract/case.ts';
-import { verdicts } from '../../contract/checks.ts';
 import type { Check } from '../../contract/report.ts';
-import { shown } from '../../contract/shown.ts';
-import { flagsOf, plural } from '../../contract/text.ts';
+import { verdicts } from '../../util/checks.ts';
+import { displayPath } from '../../util/paths.ts';
+import { flagsOf, plural } from '../../util/text.ts';
 import { expectedFailures, loadPlugin } from './load.ts';
 import { findRepository, type Repository } from './plugin.ts';
 import { PythonParser } from './python/parser.ts';
@@ -33,7 +33,7 @@ export async function agentZeroLintCase(
   if (!repository) return undefined;
   const hostRoot = findHostSource(options.hostSource, repository.root);
   const ids = [...RULES, ...HOST_RULES].map(({ id }) => id);
-  const subject = shown(path);
+  const subject = displayPath(path);
   return {
     id: `lint/agent-zero/${subject}`,
     suite: 'lint',
@@ -42,7 +42,7 @@ export async function agentZeroLintCase(
     rerun: ['lint', subject, ...flagsOf({ 'host-source': options.hostSource, strict: options.strict })],
     expectedFailures: await expectedFailures(repository.root, ids),
     async run(cell) {
-      if (hostRoot) cell.facts.notes.push(`Agent Zero's names were read from ${shown(hostRoot)}.`);
+      if (hostRoot) cell.facts.notes.push(`Agent Zero's names were read from ${displayPath(hostRoot)}.`);
       for (const check of await lintRepository(repository, hostRoot))
         cell.check(options.strict && check.status === 'warn' ? { ...check, status: 'fail' } : check);
     },
@@ -76,7 +76,7 @@ function apply<Input extends Plugin>({ id, holds, find }: Rule<Input>, plugin: I
   );
   if (findings.length === 0) return [verdicts(id, part).pass(holds)];
   const checks = findings.slice(0, FINDINGS_SHOWN).map(({ status, message, hint, cause, file, line }) => {
-    return verdicts(id, part, { file: shown(join(plugin.dir, file)), line })[status](message, { hint, cause });
+    return verdicts(id, part, { file: displayPath(join(plugin.dir, file)), line })[status](message, { hint, cause });
   });
   const more = findings.length - checks.length;
   return more > 0 ? [...checks, verdicts(id, part).warn(`${plural(more, 'more finding')} not shown.`)] : checks;

@@ -1,8 +1,9 @@
 import { basename } from 'node:path';
 import { LineCounter, parseDocument } from 'yaml';
 import { messageOf } from '../../contract/errors.ts';
-import { decode, isRecord } from '../../contract/text.ts';
-import { offsetOf } from '../../contract/user-file.ts';
+import { isRecord } from '../../util/json.ts';
+import { decode } from '../../util/text.ts';
+import { offsetOf } from '../../util/user-file.ts';
 import type { PluginFiles } from './files.ts';
 import { MANIFEST } from './plugin.ts';
 

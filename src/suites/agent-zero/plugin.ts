@@ -2,8 +2,8 @@ import { existsSync, readdirSync, statSync } from 'node:fs';
 import { basename, dirname, join, resolve, sep } from 'node:path';
 import * as z from 'zod';
 import { LabError } from '../../contract/errors.ts';
-import { shown } from '../../contract/shown.ts';
-import { readYamlFile } from '../../contract/user-file.ts';
+import { displayPath } from '../../util/paths.ts';
+import { readYamlFile } from '../../util/user-file.ts';
 
 export const MANIFEST = 'plugin.yaml';
 const DEVKIT_FILE = '.devkit.yml';
@@ -54,7 +54,7 @@ export async function findRepository(path: string): Promise<Repository | undefin
     const named = resolve(dir, devkit.plugin_dir);
     if (isPlugin(named)) return { root: dir, plugins: [named], devkit };
     throw new LabError(
-      `${shown(join(dir, DEVKIT_FILE))}: plugin_dir: there is no ${MANIFEST} in ${devkit.plugin_dir}`,
+      `${displayPath(join(dir, DEVKIT_FILE))}: plugin_dir: there is no ${MANIFEST} in ${devkit.plugin_dir}`,
       'Name the folder that holds it, relative to this file.',
     );
   }
@@ -78,5 +78,5 @@ function isPlugin(dir: string): boolean {
 
 async function readDevkit(root: string): Promise<Devkit> {
   const file = join(root, DEVKIT_FILE);
-  return existsSync(file) ? readYamlFile(shown(file), devkitSchema) : devkitSchema.parse({});
+  return existsSync(file) ? readYamlFile(displayPath(file), devkitSchema) : devkitSchema.parse({});
 }

@@ -2,8 +2,8 @@ import * as fs from 'node:fs';
 import { homedir, tmpdir } from 'node:os';
 import { basename, dirname, join, posix, sep } from 'node:path';
 import { LabError } from '../../contract/errors.ts';
-import { decode } from '../../contract/text.ts';
 import type { Sandbox } from '../../sandbox/sandbox.ts';
+import { decode } from '../../util/text.ts';
 import type { Entry } from '../../worker/protocol.ts';
 import type { Word } from './plugin.ts';
 

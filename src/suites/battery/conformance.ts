@@ -1,9 +1,10 @@
 import pLimit from 'p-limit';
 import type { Case, CellContext } from '../../contract/case.ts';
-import { evidence, verdicts } from '../../contract/checks.ts';
-import { didYouMean, LabError } from '../../contract/errors.ts';
+import { LabError } from '../../contract/errors.ts';
 import type { Check } from '../../contract/report.ts';
 import type { Backend } from '../../sandbox/backend.ts';
+import { evidence, verdicts } from '../../util/checks.ts';
+import { didYouMean } from '../../util/spelling.ts';
 import { scenariosOf } from './catalog.ts';
 import type { Plugin } from './plugin.ts';
 import { announcedKinds, type Hello, KINDS, type Kind } from './protocol.ts';

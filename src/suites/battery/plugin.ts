@@ -1,8 +1,8 @@
 import { existsSync, realpathSync, statSync } from 'node:fs';
 import { basename, delimiter, dirname, join, resolve } from 'node:path';
 import { LabError } from '../../contract/errors.ts';
-import { packageRoot } from '../../contract/package.ts';
-import { readYamlFile } from '../../contract/user-file.ts';
+import { packageRoot } from '../../util/package.ts';
+import { readYamlFile } from '../../util/user-file.ts';
 import { type PluginSettings, SETTINGS_FILE, settingsSchema } from './settings.ts';
 
 /** A word of a command line. A file of the user's has another path inside a sandbox. */

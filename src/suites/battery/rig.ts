@@ -1,8 +1,8 @@
 import { randomInt } from 'node:crypto';
 import type { CellContext } from '../../contract/case.ts';
-import { parseJson } from '../../contract/json.ts';
 import type { Backend } from '../../sandbox/backend.ts';
 import type { RunResult, Sandbox } from '../../sandbox/sandbox.ts';
+import { parseJson } from '../../util/json.ts';
 import { carry } from './carry.ts';
 import { installStreams } from './mocks/commands.ts';
 import type { MockName } from './mocks/streams.ts';

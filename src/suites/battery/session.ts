@@ -1,10 +1,11 @@
-import { evidence } from '../../contract/checks.ts';
-import { version } from '../../contract/package.ts';
 import type { Evidence } from '../../contract/report.ts';
-import { isRecord, plural } from '../../contract/text.ts';
-import { within } from '../../contract/waiting.ts';
 import { type Answer, describeAnswer, describeExit, type Message, RpcClient } from '../../rpc/client.ts';
 import type { SandboxProcess } from '../../sandbox/sandbox.ts';
+import { evidence } from '../../util/checks.ts';
+import { isRecord } from '../../util/json.ts';
+import { version } from '../../util/package.ts';
+import { plural } from '../../util/text.ts';
+import { within } from '../../util/waiting.ts';
 import type { Exit } from '../../worker/protocol.ts';
 import { type Hello, helloSchema, PROTOCOL_VERSION } from './protocol.ts';
 import type { Placeholders } from './settings.ts';

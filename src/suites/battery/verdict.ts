@@ -1,5 +1,5 @@
 import type * as z from 'zod';
-import { clip } from '../../contract/checks.ts';
+import { clip } from '../../util/text.ts';
 
 /** Thrown to end a scenario with anything but a pass. */
 export class Verdict extends Error {

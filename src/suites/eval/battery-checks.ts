@@ -1,7 +1,7 @@
-import { evidence, verdicts } from '../../contract/checks.ts';
 import type { Check } from '../../contract/report.ts';
 import { RELAY_FAULT } from '../../model/budget.ts';
 import { describeExit } from '../../rpc/client.ts';
+import { evidence, verdicts } from '../../util/checks.ts';
 import type { Phase } from '../exec/events.ts';
 import type { Validation } from '../exec/validate.ts';
 import type { Observation } from './observe.ts';

@@ -1,7 +1,7 @@
 import type { Eval } from '../../capability/evals.ts';
-import { evidence, verdicts } from '../../contract/checks.ts';
 import type { Check } from '../../contract/report.ts';
-import { plural } from '../../contract/text.ts';
+import { evidence, verdicts } from '../../util/checks.ts';
+import { plural } from '../../util/text.ts';
 import { describeRate, percent, rateOf } from './rate.ts';
 import type { Trial } from './trial.ts';
 

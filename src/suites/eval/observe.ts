@@ -2,10 +2,10 @@
 import { join } from 'node:path';
 import { createInterface } from 'node:readline';
 import { finished } from 'node:stream/promises';
-import { packageRoot } from '../../contract/package.ts';
-import { tail } from '../../contract/tail.ts';
 import type { Backend } from '../../sandbox/backend.ts';
 import type { Sandbox, SandboxProcess } from '../../sandbox/sandbox.ts';
+import { packageRoot } from '../../util/package.ts';
+import { tail } from '../../util/tail.ts';
 import type { Exit } from '../../worker/protocol.ts';
 import { descendantsOf, orphansOf } from './orphans.ts';
 

@@ -1,11 +1,11 @@
 /** The battery's own sweep. It looks from outside, and at one run only. */
 
 import { LabError, messageOf } from '../../contract/errors.ts';
-import { eventually } from '../../contract/waiting.ts';
 import type { Backend } from '../../sandbox/backend.ts';
 import type { DockerBackend } from '../../sandbox/docker.ts';
 import type { Sandbox } from '../../sandbox/sandbox.ts';
 import { sweep } from '../../sandbox/sweep.ts';
+import { eventually } from '../../util/waiting.ts';
 
 /** A sandbox whose runner was killed needs a moment to notice. */
 const PATIENCE_MS = 20_000;

@@ -1,7 +1,6 @@
 import type { Eval } from '../../capability/evals.ts';
 import type { CellFacts } from '../../contract/case.ts';
 import { LabError } from '../../contract/errors.ts';
-import { timeLimit } from '../../contract/waiting.ts';
 import type { Target } from '../../lab/agent.ts';
 import { Lab } from '../../lab/lab.ts';
 import type { PreparedSubject } from '../../lab/prepare.ts';
@@ -9,6 +8,7 @@ import { type Live, Traffic } from '../../lab/traffic.ts';
 import type { Usage } from '../../model/dialect.ts';
 import { describeExit } from '../../rpc/client.ts';
 import type { Backend } from '../../sandbox/backend.ts';
+import { timeLimit } from '../../util/waiting.ts';
 import { sessionLog } from '../exec/session-log.ts';
 import { usedParts } from './uses.ts';
 

@@ -1,8 +1,8 @@
 import { createHash } from 'node:crypto';
 import { mkdir, writeFile } from 'node:fs/promises';
 import { dirname, resolve } from 'node:path';
-import { clip } from '../../contract/checks.ts';
 import { LabError } from '../../contract/errors.ts';
+import { clip } from '../../util/text.ts';
 import type { Entry, EntryInfo } from '../../worker/protocol.ts';
 
 export const WORKSPACE_LIMIT = 256 * 2 ** 20;

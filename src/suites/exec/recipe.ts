@@ -2,10 +2,11 @@ import { existsSync, readdirSync, realpathSync, statSync } from 'node:fs';
 import { isAbsolute, join, posix } from 'node:path';
 import * as z from 'zod';
 import { readTree } from '../../capability/read-tree.ts';
-import { didYouMean, LabError } from '../../contract/errors.ts';
-import { readUserFile, readYamlFile } from '../../contract/user-file.ts';
+import { LabError } from '../../contract/errors.ts';
 import { resolveTarget, type Target } from '../../lab/agent.ts';
 import type { Settings } from '../../sandbox/backend.ts';
+import { didYouMean } from '../../util/spelling.ts';
+import { readUserFile, readYamlFile } from '../../util/user-file.ts';
 import type { Entry } from '../../worker/protocol.ts';
 
 const MANIFEST = 'recipe.yaml';

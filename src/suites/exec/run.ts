@@ -1,8 +1,6 @@
 import { setTimeout as delay } from 'node:timers/promises';
 import { LabError, messageOf } from '../../contract/errors.ts';
 import type { Progress } from '../../contract/events.ts';
-import { plural } from '../../contract/text.ts';
-import { unless } from '../../contract/waiting.ts';
 import type { Target } from '../../lab/agent.ts';
 import { Lab, type Transcript } from '../../lab/lab.ts';
 import { scriptedModel } from '../../lab/scripted.ts';
@@ -11,6 +9,8 @@ import { type Live, Traffic } from '../../lab/traffic.ts';
 import { prepareTarget } from '../../lab/warm.ts';
 import { describeExit } from '../../rpc/client.ts';
 import type { Backend } from '../../sandbox/backend.ts';
+import { plural } from '../../util/text.ts';
+import { abortable } from '../../util/waiting.ts';
 import type { EntryInfo } from '../../worker/protocol.ts';
 import { saveArtifacts, WORKSPACE_LIMIT } from './artifacts.ts';
 import { equip } from './equip.ts';
@@ -71,7 +71,7 @@ export class Execution {
     if (input + output > 0) emit({ type: 'token_usage', input_tokens: input, output_tokens: output, cost_usd: null });
 
     const tearingDown = this.#tearDown().catch((error) => this.#note(`Teardown failed: ${messageOf(error)}`));
-    await unless(stop.everything, tearingDown).catch(() =>
+    await abortable(stop.everything, tearingDown).catch(() =>
       Promise.race([tearingDown, delay(HARD_TEARDOWN_MS, null, { ref: false })]),
     );
     const outcome = this.#outcome();
@@ -82,13 +82,13 @@ export class Execution {
 
   async #phases(): Promise<void> {
     const { stop, recipe, artifactDir } = this.#options;
-    const lab = await this.#phase('provision', () => unless(stop.work, this.#provision()));
+    const lab = await this.#phase('provision', () => abortable(stop.work, this.#provision()));
     const { sandbox } = lab;
     const launch = async (): Promise<EntryInfo[]> => {
       for (const note of await equip(lab, recipe)) this.#note(note);
       return sandbox.snapshot(sandbox.paths.project);
     };
-    const before = await this.#phase('launch', () => unless(stop.work, launch()));
+    const before = await this.#phase('launch', () => abortable(stop.work, launch()));
     await this.#converse(lab).catch(() => {}); // What a failed agent leaves behind is still worth having.
     await this.#phase('capture', async () => {
       const entries = await sandbox.readTree(sandbox.paths.project, WORKSPACE_LIMIT);
@@ -150,7 +150,7 @@ export class Execution {
     stop.everything.throwIfAborted();
     emit({ type: 'tool_start', tool_name: name, tool_input: null });
     try {
-      const value = await unless(stop.everything, work());
+      const value = await abortable(stop.everything, work());
       emit({ type: 'tool_end', tool_name: name, success: true, output_summary: null });
       return value;
     } catch (error) {

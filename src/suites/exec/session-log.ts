@@ -1,7 +1,7 @@
 import { stripVTControlCharacters } from 'node:util';
-import { clip } from '../../contract/checks.ts';
 import type { Traffic } from '../../lab/traffic.ts';
 import type { RunResult } from '../../sandbox/sandbox.ts';
+import { clip } from '../../util/text.ts';
 
 const PIECE_LIMIT = 20_000;
 

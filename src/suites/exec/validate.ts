@@ -1,5 +1,5 @@
 import type * as z from 'zod';
-import { clip } from '../../contract/checks.ts';
+import { clip } from '../../util/text.ts';
 import { type ExecEvent, type ExecResult, execEventSchema, PHASES, resultSchema } from './events.ts';
 
 /** `line` counts from 1. It is absent where the fault is in the result file. */

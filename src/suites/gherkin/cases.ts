@@ -1,14 +1,15 @@
 import { existsSync } from 'node:fs';
 import { basename, dirname, join, resolve } from 'node:path';
 import type { Case } from '../../contract/case.ts';
-import { verdicts } from '../../contract/checks.ts';
-import { didYouMean, LabError } from '../../contract/errors.ts';
+import { LabError } from '../../contract/errors.ts';
 import type { Check } from '../../contract/report.ts';
-import { shown } from '../../contract/shown.ts';
-import { digest, plural } from '../../contract/text.ts';
-import { readUserFile } from '../../contract/user-file.ts';
 import type { Target } from '../../lab/agent.ts';
 import { prepareTarget } from '../../lab/warm.ts';
+import { verdicts } from '../../util/checks.ts';
+import { displayPath } from '../../util/paths.ts';
+import { didYouMean } from '../../util/spelling.ts';
+import { digest, plural } from '../../util/text.ts';
+import { readUserFile } from '../../util/user-file.ts';
 import { findUp, search } from '../scenario/discover.ts';
 import { NEEDS, type Need } from '../scenario/schema.ts';
 import { subjectOf } from '../scenario/subjects.ts';
@@ -125,7 +126,7 @@ function needsOf({ file, line, tags }: Scenario): Need[] {
 /** The nearest `steps` folder beside the feature or above it, inside its subject. */
 function stepsFolder(file: string): string | undefined {
   const top = subjectOf(file);
-  const dir = findUp(dirname(file), (at) => existsSync(join(at, 'steps')) || shown(at) === top);
+  const dir = findUp(dirname(file), (at) => existsSync(join(at, 'steps')) || displayPath(at) === top);
   return dir && existsSync(join(dir, 'steps')) ? join(dir, 'steps') : undefined;
 }
 
@@ -146,7 +147,7 @@ function loadSteps(dir: string, library: object): Steps<World> {
 
 /** A behaviour may be covered by a feature that this run leaves out, so all of the subject's count. */
 async function traceFindings(subject: string, chosen: Feature[], named: string | undefined): Promise<Check[]> {
-  const file = named ?? SPECS.map((name) => shown(join(subject, name))).find(existsSync);
+  const file = named ?? SPECS.map((name) => displayPath(join(subject, name))).find(existsSync);
   if (!file) return [];
   const others = search(subject, '**/*.feature').filter((path) => !chosen.some((feature) => feature.file === path));
   const features = [...chosen, ...(await Promise.all(others.map(readFeature)))];

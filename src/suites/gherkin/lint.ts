@@ -1,6 +1,6 @@
-import { verdicts } from '../../contract/checks.ts';
 import { LabError } from '../../contract/errors.ts';
 import type { Check } from '../../contract/report.ts';
+import { verdicts } from '../../util/checks.ts';
 import type { Feature, Scenario, Step } from './parse.ts';
 import type { Steps } from './steps.ts';
 

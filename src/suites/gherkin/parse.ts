@@ -1,7 +1,7 @@
 import { AstBuilder, compile, GherkinClassicTokenMatcher, Parser } from '@cucumber/gherkin';
 import * as messages from '@cucumber/messages';
 import { LabError, messageOf } from '../../contract/errors.ts';
-import { readUserFile } from '../../contract/user-file.ts';
+import { readUserFile } from '../../util/user-file.ts';
 
 const SKIP_TAG = /^@(?:skip|fixme)(?:[:(=](.*?)\)?)?$/i;
 

@@ -1,6 +1,6 @@
 import { resolve } from 'node:path';
-import { clip } from '../../contract/checks.ts';
 import { LabError, messageOf } from '../../contract/errors.ts';
+import { clip } from '../../util/text.ts';
 import { type Finding, match } from '../scenario/match.ts';
 import type { TestLab } from '../scenario/test-lab.ts';
 import type { CallResult, ModelStep, Turn } from '../scenario/turn.ts';

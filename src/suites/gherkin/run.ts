@@ -1,7 +1,7 @@
-import { evidence, verdicts } from '../../contract/checks.ts';
 import { LabError, messageOf } from '../../contract/errors.ts';
 import type { Check } from '../../contract/report.ts';
-import { unless } from '../../contract/waiting.ts';
+import { evidence, verdicts } from '../../util/checks.ts';
+import { abortable } from '../../util/waiting.ts';
 import type { Scenario, Step } from './parse.ts';
 import type { Steps } from './steps.ts';
 
@@ -28,7 +28,7 @@ export async function runScenario<World>(
   const attempt = async (work: (world: World) => unknown, step?: Step) => {
     try {
       // Started even if the signal has fired, since an After hook must still run.
-      await unless(signal, (async () => work.call(world, world))());
+      await abortable(signal, (async () => work.call(world, world))());
       if (step) result.passed++;
     } catch (error) {
       if (result.status === 'pass') Object.assign(result, { status: 'fail', step, error });

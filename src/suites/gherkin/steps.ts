@@ -6,7 +6,8 @@ import {
   ParameterTypeRegistry,
   RegularExpression,
 } from '@cucumber/cucumber-expressions';
-import { LabError, nearest } from '../../contract/errors.ts';
+import { LabError } from '../../contract/errors.ts';
+import { nearest } from '../../util/spelling.ts';
 import type { Step } from './parse.ts';
 
 /** Gets the world, then the pattern's arguments, then the step's doc string or table. */

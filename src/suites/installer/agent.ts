@@ -1,9 +1,9 @@
 import type { CellContext } from '../../contract/case.ts';
-import { evidence } from '../../contract/checks.ts';
 import type { Check, Evidence } from '../../contract/report.ts';
 import { labForCell } from '../../lab/cell.ts';
 import type { Lab, LabOptions } from '../../lab/lab.ts';
 import { matchTools } from '../../lab/match.ts';
+import { evidence } from '../../util/checks.ts';
 import { seed, settingOf } from './homes.ts';
 import type { Installer } from './installer.ts';
 import { type Member, type Package, TOOL } from './packages.ts';

@@ -1,12 +1,13 @@
 import { resolve } from 'node:path';
 import type { Case } from '../../contract/case.ts';
-import { didYouMean, LabError } from '../../contract/errors.ts';
-import { flagsOf } from '../../contract/text.ts';
+import { LabError } from '../../contract/errors.ts';
 import type { Scope } from '../../framework/client-schema.ts';
 import { allFrameworks, type Framework, findFramework } from '../../framework/load.ts';
 import { resolveTargets } from '../../lab/agent.ts';
 import { prepareTarget } from '../../lab/warm.ts';
 import type { Backend, Settings } from '../../sandbox/backend.ts';
+import { didYouMean } from '../../util/spelling.ts';
+import { flagsOf } from '../../util/text.ts';
 import { builtin } from './builtin.ts';
 import { runCell } from './cell.ts';
 import { external } from './external.ts';

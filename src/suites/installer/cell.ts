@@ -1,9 +1,9 @@
 import type { CellContext } from '../../contract/case.ts';
-import { verdicts } from '../../contract/checks.ts';
 import type { Scope } from '../../framework/client-schema.ts';
 import type { Framework } from '../../framework/load.ts';
 import type { Target } from '../../lab/agent.ts';
 import type { Backend } from '../../sandbox/backend.ts';
+import { verdicts } from '../../util/checks.ts';
 import { sight, withSighting } from './agent.ts';
 import { checksOf, stepEvidence } from './checks.ts';
 import { applies, type Home, settingOf } from './homes.ts';

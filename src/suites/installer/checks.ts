@@ -1,6 +1,6 @@
-import { evidence, verdicts } from '../../contract/checks.ts';
 import type { Check, Evidence } from '../../contract/report.ts';
-import { plural } from '../../contract/text.ts';
+import { evidence, verdicts } from '../../util/checks.ts';
+import { plural } from '../../util/text.ts';
 import { type Contract, type Finding, named } from './finding.ts';
 import { type Setting, shown } from './homes.ts';
 import {

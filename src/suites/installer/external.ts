@@ -1,11 +1,10 @@
 import { realpathSync } from 'node:fs';
 import { stripVTControlCharacters } from 'node:util';
 import { readTree } from '../../capability/read-tree.ts';
-import { clip } from '../../contract/checks.ts';
 import { LabError } from '../../contract/errors.ts';
-import { digest, shellQuote } from '../../contract/text.ts';
 import { digestEntries, type PreparedTree, preparedTree } from '../../sandbox/prepared.ts';
 import type { Command, RunResult, Sandbox } from '../../sandbox/sandbox.ts';
+import { clip, digest, shellQuote } from '../../util/text.ts';
 import type { Setting } from './homes.ts';
 import type { Installer, Session } from './installer.ts';
 import { PACKAGES, VARIABLE } from './packages.ts';

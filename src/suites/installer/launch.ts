@@ -1,7 +1,7 @@
 import * as z from 'zod';
-import { isRecord } from '../../contract/text.ts';
 import type { McpConfig } from '../../framework/client-schema.ts';
 import type { ServerSpec } from '../../install/servers.ts';
+import { isRecord } from '../../util/json.ts';
 import { VARIABLE } from './packages.ts';
 
 const strings = z.array(z.string());

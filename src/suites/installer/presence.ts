@@ -1,6 +1,6 @@
 // The contracts on whether the package is where the client reads it.
 import { isDeepStrictEqual } from 'node:util';
-import { evidence } from '../../contract/checks.ts';
+import { evidence } from '../../util/checks.ts';
 import { type Contract, type Finding, failedExit, named } from './finding.ts';
 import { shown } from './homes.ts';
 import { launchOf } from './launch.ts';

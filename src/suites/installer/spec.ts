@@ -1,9 +1,10 @@
 import { existsSync, statSync } from 'node:fs';
 import { dirname, join, resolve } from 'node:path';
 import * as z from 'zod';
-import { didYouMean, LabError } from '../../contract/errors.ts';
-import { packageRoot } from '../../contract/package.ts';
-import { readYamlFile } from '../../contract/user-file.ts';
+import { LabError } from '../../contract/errors.ts';
+import { packageRoot } from '../../util/package.ts';
+import { didYouMean } from '../../util/spelling.ts';
+import { readYamlFile } from '../../util/user-file.ts';
 
 export const ASSETS: string = join(packageRoot, 'assets/installer');
 export const BUILTIN = 'builtin';

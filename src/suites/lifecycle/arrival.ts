@@ -1,6 +1,6 @@
-import { excerpt } from '../../contract/checks.ts';
 import type { Evidence } from '../../contract/report.ts';
 import { essence } from '../../lab/match.ts';
+import { excerpt } from '../../util/checks.ts';
 
 const SAMPLE = 30;
 /** A line that an agent may rewrite: it has a variable, a template, an import or a command to run. */

@@ -1,9 +1,7 @@
 import { type Finding, lintSubject } from '../../capability/lint/index.ts';
 import type { Subject } from '../../capability/subject.ts';
 import type { Case, CellContext } from '../../contract/case.ts';
-import { verdicts } from '../../contract/checks.ts';
 import type { Check } from '../../contract/report.ts';
-import { digest } from '../../contract/text.ts';
 import type { Scope } from '../../framework/client-schema.ts';
 import type { Target } from '../../lab/agent.ts';
 import { labForCell } from '../../lab/cell.ts';
@@ -11,6 +9,8 @@ import { type PreparedSubject, prepareSubject } from '../../lab/prepare.ts';
 import { prepareTarget } from '../../lab/warm.ts';
 import type { Backend } from '../../sandbox/backend.ts';
 import { digestEntries } from '../../sandbox/prepared.ts';
+import { verdicts } from '../../util/checks.ts';
+import { digest } from '../../util/text.ts';
 import { PROBE_CHECKS } from '../mcp/check-ids.ts';
 import { explained, lintWarnings } from './findings.ts';
 import { climb } from './ladder.ts';

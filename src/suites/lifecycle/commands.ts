@@ -1,8 +1,8 @@
 import type { SlashCommand } from '../../capability/subject.ts';
-import { evidence } from '../../contract/checks.ts';
 import type { Check } from '../../contract/report.ts';
 import type { Installation } from '../../lab/installation.ts';
 import type { Transcript } from '../../lab/lab.ts';
+import { evidence } from '../../util/checks.ts';
 import { arrival, Haystack, telltales } from './arrival.ts';
 import { type Judge, stderrAbout } from './judge.ts';
 

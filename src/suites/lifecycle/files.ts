@@ -2,13 +2,13 @@
 import { posix } from 'node:path';
 import { isDeepStrictEqual } from 'node:util';
 import type { Part } from '../../capability/subject.ts';
-import { evidence } from '../../contract/checks.ts';
 import { messageOf } from '../../contract/errors.ts';
 import type { Check } from '../../contract/report.ts';
-import { isRecord } from '../../contract/text.ts';
 import { parseConfig } from '../../install/edit.ts';
 import { readServers } from '../../install/servers.ts';
 import type { Installation, Refusal } from '../../lab/installation.ts';
+import { evidence } from '../../util/checks.ts';
+import { isRecord } from '../../util/json.ts';
 import type { Judge } from './judge.ts';
 
 async function hasEntry(name: string, file: string, { lab }: Installation): Promise<boolean> {

@@ -1,9 +1,8 @@
 import { type Hook, partsOf, type Subject } from '../../capability/subject.ts';
-import { evidence, type Verdicts, verdicts } from '../../contract/checks.ts';
-import { parseJson } from '../../contract/json.ts';
 import type { Check } from '../../contract/report.ts';
-import { isRecord } from '../../contract/text.ts';
 import { type Firing, HookTaps, usualEvent } from '../../lab/hooks.ts';
+import { evidence, type Verdicts, verdicts } from '../../util/checks.ts';
+import { isRecord, parseJson } from '../../util/json.ts';
 import { arrival, Haystack, telltales } from './arrival.ts';
 import { type Judge, stderrAbout } from './judge.ts';
 import type { Observation, ShellRun } from './observe.ts';

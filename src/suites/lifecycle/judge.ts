@@ -1,10 +1,10 @@
 import { join } from 'node:path';
 import type { Part, Subject } from '../../capability/subject.ts';
-import { evidence, type Verdicts, verdicts } from '../../contract/checks.ts';
 import type { Check, Evidence } from '../../contract/report.ts';
-import { shown } from '../../contract/shown.ts';
 import type { Transcript } from '../../lab/lab.ts';
 import { essence } from '../../lab/match.ts';
+import { evidence, type Verdicts, verdicts } from '../../util/checks.ts';
+import { displayPath } from '../../util/paths.ts';
 
 /** What every check of a cell needs to word its verdict. */
 export class Judge {
@@ -53,7 +53,7 @@ export function locationIn(
   { root }: Subject,
   { file, line }: { file: string; line?: number | undefined },
 ): Check['location'] {
-  return { file: shown(join(root, file)), ...(line && { line }) };
+  return { file: displayPath(join(root, file)), ...(line && { line }) };
 }
 
 /** The lines of the agent's stderr that mention any of `words`. */

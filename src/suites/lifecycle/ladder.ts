@@ -1,13 +1,13 @@
 /** One cell of `run`: install the subject, run the agent, remove the subject, run the agent again. */
 import { type Hook, type Part, partsOf } from '../../capability/subject.ts';
 import type { CellContext } from '../../contract/case.ts';
-import { evidence, verdicts } from '../../contract/checks.ts';
 import type { Check } from '../../contract/report.ts';
 import type { Firing } from '../../lab/hooks.ts';
 import { Installation } from '../../lab/installation.ts';
 import type { Lab } from '../../lab/lab.ts';
 import type { PreparedSubject } from '../../lab/prepare.ts';
 import { describeExit } from '../../rpc/client.ts';
+import { evidence, verdicts } from '../../util/checks.ts';
 import { runCommand } from './commands.ts';
 import { configDamage, installedCheck, removedCheck } from './files.ts';
 import { hookCheck, isCaused, strayBlocks } from './hook-checks.ts';

@@ -3,13 +3,13 @@
 import { posix } from 'node:path';
 import type { Config } from '../../capability/config.ts';
 import type { Skill, Subagent } from '../../capability/subject.ts';
-import { shellQuote } from '../../contract/text.ts';
 import type { Listed } from '../../lab/driver.ts';
 import type { Lab, Transcript } from '../../lab/lab.ts';
 import { matchTools, namesakes } from '../../lab/match.ts';
 import type { Delegation, Moves, Outcome } from '../../lab/moves.ts';
 import { withWitness } from '../../lab/steps.ts';
 import type { OfferedTool } from '../../model/dialect.ts';
+import { shellQuote } from '../../util/text.ts';
 import type { PlannedCall, ToolUnderTest } from './servers.ts';
 
 const PROMPT = 'Show what you can do.';

@@ -1,9 +1,9 @@
 /** Checks on the parts that are prompts: subagents and instructions. */
 import { posix } from 'node:path';
 import type { Instructions, Subagent, Subject } from '../../capability/subject.ts';
-import { evidence } from '../../contract/checks.ts';
 import type { Check } from '../../contract/report.ts';
-import { decode } from '../../contract/text.ts';
+import { evidence } from '../../util/checks.ts';
+import { decode } from '../../util/text.ts';
 import { arrival, Haystack, telltales } from './arrival.ts';
 import { type Judge, stderrAbout } from './judge.ts';
 import type { Observation } from './observe.ts';

@@ -1,7 +1,7 @@
 import type { Subject } from '../../capability/subject.ts';
-import { verdicts } from '../../contract/checks.ts';
 import type { Check } from '../../contract/report.ts';
 import type { Sandbox } from '../../sandbox/sandbox.ts';
+import { verdicts } from '../../util/checks.ts';
 
 export const RUNTIME_HINT = 'Install it and use --sandbox local, or set CROSSLAB_BASE_IMAGE to an image that has it.';
 

@@ -2,14 +2,14 @@
 import { posix } from 'node:path';
 import type { Config } from '../../capability/config.ts';
 import { partsOf, type Server, type Subject } from '../../capability/subject.ts';
-import { evidence, verdicts } from '../../contract/checks.ts';
-import { didYouMean } from '../../contract/errors.ts';
 import type { Check } from '../../contract/report.ts';
 import { unsetVariables } from '../../install/placeholders.ts';
 import type { Installation } from '../../lab/installation.ts';
 import type { PreparedSubject } from '../../lab/prepare.ts';
 import { namedFiles } from '../../lab/prepare-steps.ts';
 import { toolNamed } from '../../lab/steps.ts';
+import { evidence, verdicts } from '../../util/checks.ts';
+import { didYouMean } from '../../util/spelling.ts';
 import { entryProblem, isSandboxUrl } from '../mcp/connect.ts';
 import { type CallResult, type Inspection, inspectServer, type McpTool } from '../mcp/inspect.ts';
 import type { Judge } from './judge.ts';

@@ -1,9 +1,9 @@
 import type { Skill } from '../../capability/subject.ts';
-import { evidence, excerpt } from '../../contract/checks.ts';
 import type { Check } from '../../contract/report.ts';
 import type { Listed } from '../../lab/driver.ts';
 import type { Outcome } from '../../lab/moves.ts';
 import type { ModelRequest } from '../../model/dialect.ts';
+import { evidence, excerpt } from '../../util/checks.ts';
 import { type Arrival, arrival, Haystack, telltales } from './arrival.ts';
 import { type Judge, stderrAbout } from './judge.ts';
 import type { Observation } from './observe.ts';

@@ -1,9 +1,9 @@
-import { evidence, excerpt, type Verdicts, worstOf } from '../../contract/checks.ts';
 import type { Check } from '../../contract/report.ts';
-import { plural } from '../../contract/text.ts';
 import type { Outcome } from '../../lab/moves.ts';
 import type { Dialect, OfferedTool } from '../../model/dialect.ts';
 import { checkTools, PROVIDER_NAMES, type Violation } from '../../model/rules/index.ts';
+import { evidence, excerpt, type Verdicts, worstOf } from '../../util/checks.ts';
+import { plural } from '../../util/text.ts';
 import { toolFaults } from '../mcp/inspect.ts';
 import { Haystack } from './arrival.ts';
 import { type Judge, stderrAbout } from './judge.ts';

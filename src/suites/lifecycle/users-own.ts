@@ -1,10 +1,10 @@
 /** Things of the user's own, put in before the subject. They must survive it, and show that the lab can read the agent. */
 import type { Subject } from '../../capability/subject.ts';
-import { verdicts } from '../../contract/checks.ts';
 import type { Check } from '../../contract/report.ts';
 import { resolvePlace } from '../../framework/client-schema.ts';
 import { addServer, serverEntry } from '../../install/servers.ts';
 import type { Lab } from '../../lab/lab.ts';
+import { verdicts } from '../../util/checks.ts';
 import type { Judge } from './judge.ts';
 import type { Agenda, Observation } from './observe.ts';
 import { listingEvidence } from './skill-checks.ts';

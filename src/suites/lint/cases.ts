@@ -3,10 +3,10 @@ import { type Finding, lintSubject } from '../../capability/lint/index.ts';
 import { isEmpty } from '../../capability/nothing.ts';
 import type { BareSubject, Reading } from '../../capability/read.ts';
 import type { Case } from '../../contract/case.ts';
-import { verdicts } from '../../contract/checks.ts';
 import type { Check } from '../../contract/report.ts';
-import { shown } from '../../contract/shown.ts';
-import { flagsOf } from '../../contract/text.ts';
+import { verdicts } from '../../util/checks.ts';
+import { displayPath } from '../../util/paths.ts';
+import { flagsOf } from '../../util/text.ts';
 
 export interface LintOptions {
   plugin?: string | undefined;
@@ -49,7 +49,7 @@ function rerunFlags(plugin: string | undefined, { strict, ignore = [] }: LintOpt
 function checksOf(subject: BareSubject, all: Finding[], { strict, ignore = [] }: LintOptions): Check[] {
   const findings = all.filter(({ rule }) => !ignore.includes(rule));
   const locate = (file: string, line?: number) => ({
-    file: shown(join(subject.root, file)),
+    file: displayPath(join(subject.root, file)),
     ...(line && { line }),
   });
   const faulty = new Set(findings.map(({ part }) => part));

@@ -4,7 +4,8 @@ import { RULES } from '../../capability/lint/rules.ts';
 import { nothingToTest } from '../../capability/nothing.ts';
 import { hasConfig, readSubjects } from '../../capability/read.ts';
 import type { Case } from '../../contract/case.ts';
-import { didYouMean, LabError } from '../../contract/errors.ts';
+import { LabError } from '../../contract/errors.ts';
+import { didYouMean } from '../../util/spelling.ts';
 import { type LintOptions, lintCases } from './cases.ts';
 
 export interface LintRequest extends LintOptions {

@@ -1,6 +1,7 @@
 import { validateHeaderName, validateHeaderValue } from 'node:http';
 import { LabError, messageOf } from '../../contract/errors.ts';
-import { flagsOf, isRecord } from '../../contract/text.ts';
+import { isRecord } from '../../util/json.ts';
+import { flagsOf } from '../../util/text.ts';
 import type { ToolCall } from './calls.ts';
 import { HIDDEN } from './secrets.ts';
 import { commandTarget, type Target, urlTarget } from './target.ts';

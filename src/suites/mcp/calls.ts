@@ -1,4 +1,4 @@
-import { isRecord } from '../../contract/text.ts';
+import { isRecord } from '../../util/json.ts';
 import type { Session } from './session.ts';
 import type { Reply } from './wire.ts';
 

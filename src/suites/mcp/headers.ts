@@ -1,5 +1,5 @@
-import { isRecord } from '../../contract/text.ts';
 import { hasType, pathOf, placeOf, subschemas } from '../../model/rules/schema-walk.ts';
+import { isRecord } from '../../util/json.ts';
 
 /** The headers in which Streamable HTTP mirrors a request's body, from 2026-07-28. */
 

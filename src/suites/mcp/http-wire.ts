@@ -1,9 +1,8 @@
 import { setMaxListeners } from 'node:events';
 import type { IncomingMessage } from 'node:http';
 import { messageOf } from '../../contract/errors.ts';
-import { parseJson } from '../../contract/json.ts';
-import { isRecord } from '../../contract/text.ts';
 import type { Message } from '../../rpc/client.ts';
+import { isRecord, parseJson } from '../../util/json.ts';
 import { BadResponse, type Endpoint, mediaType, readBody } from './http.ts';
 import { Inbox, type Reply, type Transcript, type Wire } from './wire.ts';
 

@@ -1,4 +1,4 @@
-import { isRecord } from '../../contract/text.ts';
+import { isRecord } from '../../util/json.ts';
 import { callTool, type McpTool, namedTools, type ToolCall } from './calls.ts';
 import { LISTS, type Listing, type ListKind, listAll } from './listing.ts';
 import { OPENERS, type Session } from './session.ts';

@@ -1,4 +1,5 @@
-import { digest, isRecord, plural } from '../../contract/text.ts';
+import { isRecord } from '../../util/json.ts';
+import { digest, plural } from '../../util/text.ts';
 import type { Session } from './session.ts';
 import { describeFailure, type Failure, SIZE_LIMIT } from './wire.ts';
 

@@ -1,9 +1,9 @@
-import { evidence, verdicts } from '../../contract/checks.ts';
 import type { Check } from '../../contract/report.ts';
 import { unsetVariables } from '../../install/placeholders.ts';
 import type { ServerSpec } from '../../install/servers.ts';
 import type { Sandbox } from '../../sandbox/sandbox.ts';
 import { startHttpServer } from '../../sandbox/start-http.ts';
+import { evidence, verdicts } from '../../util/checks.ts';
 import { entryProblem, isSandboxUrl } from './connect.ts';
 import { observe } from './observe.ts';
 import type { Place, Target } from './target.ts';

@@ -1,6 +1,6 @@
 import { runInNewContext } from 'node:vm';
-import { isRecord } from '../../contract/text.ts';
 import { createAjv, describeErrors, dialectOf } from '../../model/rules/json-schema.ts';
+import { isRecord } from '../../util/json.ts';
 import type { McpTool } from './calls.ts';
 import type { Era } from './session.ts';
 import { misfit, RESULT_SHAPES } from './shapes.ts';

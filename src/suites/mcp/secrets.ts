@@ -1,6 +1,6 @@
 import { unescape as unescapeUri } from 'node:querystring';
-import { isRecord } from '../../contract/text.ts';
 import type { ServerSpec } from '../../install/servers.ts';
+import { isRecord } from '../../util/json.ts';
 
 export const HIDDEN = '***';
 

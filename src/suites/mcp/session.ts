@@ -1,6 +1,5 @@
-import { isDeeperThan } from '../../contract/json.ts';
-import { version } from '../../contract/package.ts';
-import { isRecord } from '../../contract/text.ts';
+import { isDeeperThan, isRecord } from '../../util/json.ts';
+import { version } from '../../util/package.ts';
 import { mirrorHeaders } from './headers.ts';
 import type { Reply, Wire } from './wire.ts';
 

@@ -1,5 +1,5 @@
-import { eventually, within } from '../../contract/waiting.ts';
 import type { SandboxProcess } from '../../sandbox/sandbox.ts';
+import { eventually, within } from '../../util/waiting.ts';
 import type { Exit } from '../../worker/protocol.ts';
 
 const POLL_MS = 50;

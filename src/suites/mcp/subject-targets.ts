@@ -2,9 +2,10 @@ import { isAbsolute, join, posix } from 'node:path';
 import { resolveSubject } from '../../capability/fixtures.ts';
 import { loadSubjects } from '../../capability/load.ts';
 import { partsOf, type Server, type Subject } from '../../capability/subject.ts';
-import { didYouMean, LabError } from '../../contract/errors.ts';
-import { shown } from '../../contract/shown.ts';
+import { LabError } from '../../contract/errors.ts';
 import { expand, expandServer } from '../../install/placeholders.ts';
+import { displayPath } from '../../util/paths.ts';
+import { didYouMean } from '../../util/spelling.ts';
 import type { ToolCall } from './calls.ts';
 import { PROBE_CHECKS } from './check-ids.ts';
 import type { PlannedCall } from './interview.ts';
@@ -62,7 +63,7 @@ function targetOf(typed: string, subject: Subject, server: Server, { call, heade
         headers: { ...expanded.headers, ...headers },
       };
     },
-    declared: { file: shown(join(root, server.file)), line: server.line },
+    declared: { file: displayPath(join(root, server.file)), line: server.line },
     start: start && ((place) => start.map((word) => expand(word, place))),
     env: config.env,
     calls: call ? [call] : authorsCalls(subject, server),

@@ -1,7 +1,7 @@
-import { isRecord } from '../../contract/text.ts';
 import { repeats } from '../../model/rules/conditions.ts';
 import { dialectOf, invalidity } from '../../model/rules/json-schema.ts';
 import { danglingRef } from '../../model/rules/schema-walk.ts';
+import { isRecord } from '../../util/json.ts';
 import type { McpTool } from './calls.ts';
 import type { Era } from './session.ts';
 import { ITEM_SHAPES, misfit } from './shapes.ts';

@@ -1,7 +1,7 @@
 import type { Case } from '../../contract/case.ts';
-import { digest } from '../../contract/text.ts';
-import { readUserFile } from '../../contract/user-file.ts';
 import { prepareTarget } from '../../lab/warm.ts';
+import { digest } from '../../util/text.ts';
+import { readUserFile } from '../../util/user-file.ts';
 import { identity, placeOf, type TestRun } from '../scenario/test-run.ts';
 import { runMochaFile } from './run.ts';
 

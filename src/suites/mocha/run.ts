@@ -2,11 +2,11 @@ import { createRequire } from 'node:module';
 import { basename, join, resolve } from 'node:path';
 import { pathToFileURL } from 'node:url';
 import type { CellContext } from '../../contract/case.ts';
-import { evidence, verdicts } from '../../contract/checks.ts';
-import { packageRoot } from '../../contract/package.ts';
 import type { Check } from '../../contract/report.ts';
 import type { Settings } from '../../sandbox/backend.ts';
 import { openHost } from '../../sandbox/process-pipe.ts';
+import { evidence, verdicts } from '../../util/checks.ts';
+import { packageRoot } from '../../util/package.ts';
 import { redProof } from '../scenario/red-proof.ts';
 import type { MochaOutcome } from './child.ts';
 

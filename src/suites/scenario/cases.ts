@@ -2,12 +2,12 @@ import { existsSync } from 'node:fs';
 import { dirname, resolve } from 'node:path';
 import type { Case, CellContext } from '../../contract/case.ts';
 import { LabError } from '../../contract/errors.ts';
-import { shown } from '../../contract/shown.ts';
-import { digest } from '../../contract/text.ts';
 import { findFramework } from '../../framework/load.ts';
 import type { Target } from '../../lab/agent.ts';
 import { prepareTarget } from '../../lab/warm.ts';
 import type { Sandbox } from '../../sandbox/sandbox.ts';
+import { displayPath } from '../../util/paths.ts';
+import { digest } from '../../util/text.ts';
 import { playScenario, type Stage } from './play.ts';
 import { readScenario, type ScenarioFile } from './read.ts';
 import { firstLack, identity, judge, openTestLab, placeOf, skipped, type TestRun } from './test-run.ts';
@@ -70,7 +70,7 @@ async function openStage(
 
 function namedSubject({ file, scenario, lineOf }: ScenarioFile): string | undefined {
   if (scenario.subject === undefined) return undefined;
-  const path = shown(resolve(dirname(file), scenario.subject));
+  const path = displayPath(resolve(dirname(file), scenario.subject));
   if (existsSync(path)) return path;
   throw new LabError(
     `${file}:${lineOf(['subject'])}: there is no ${path}`,

@@ -2,7 +2,7 @@ import { existsSync, readFileSync, statSync } from 'node:fs';
 import { basename, dirname, join, relative, resolve } from 'node:path';
 import { globSync } from 'tinyglobby';
 import { LabError } from '../../contract/errors.ts';
-import { shown } from '../../contract/shown.ts';
+import { displayPath } from '../../util/paths.ts';
 import { findStages, type Stage } from '../stages/harness.ts';
 
 const KINDS = {
@@ -21,7 +21,7 @@ export function discover(paths: string[]): Found {
   const found: Found = { scenarios: [], features: [], mocha: [], harnesses: new Map() };
   for (const path of paths) {
     const isFolder = statSync(path).isDirectory();
-    const files = isFolder ? search(path, '**/*.{scenario.*,feature,test.*,spec.*}') : [shown(path)];
+    const files = isFolder ? search(path, '**/*.{scenario.*,feature,test.*,spec.*}') : [displayPath(path)];
     const harnesses = isFolder ? harnessesIn(path) : [];
     const tests = files.flatMap((file) => {
       const kind = kindOf(file, !isFolder);
@@ -50,13 +50,13 @@ export function search(dir: string, pattern: string | string[]): string[] {
   const options = { cwd: dir, ignore: NEVER_SEARCHED, followSymbolicLinks: false, caseSensitiveMatch: false };
   return globSync(pattern, options)
     .sort()
-    .map((file) => shown(join(dir, file)));
+    .map((file) => displayPath(join(dir, file)));
 }
 
 /** The nearest of `dir` and the folders above it that satisfies `test`, looking no higher than a checkout's root. */
 export function findUp(dir: string, test: (dir: string) => boolean): string | undefined {
   for (let at = resolve(dir); ; at = dirname(at)) {
-    if (test(at)) return shown(at);
+    if (test(at)) return displayPath(at);
     if (at === dirname(at) || existsSync(join(at, '.git'))) return undefined;
   }
 }
@@ -79,14 +79,14 @@ function usesLibrary(source: string): boolean {
 
 /** The harnesses at or below `dir`, or the part of one that `dir` is: its `tests`, a category or a stage. */
 function harnessesIn(dir: string): [string, Stage[]][] {
-  const own = findStages(shown(dir));
-  if (own.length > 0) return [[shown(dir), own]];
+  const own = findStages(displayPath(dir));
+  if (own.length > 0) return [[displayPath(dir), own]];
   const tests = ['.', '..', '../..'].map((up) => resolve(dir, up)).find((path) => basename(path) === 'tests');
   if (tests) {
-    const harness = shown(dirname(tests));
+    const harness = displayPath(dirname(tests));
     const inside = findStages(harness).filter((stage) => !relative(dir, stage.dir).startsWith('..'));
     if (inside.length > 0) return [[harness, inside]];
   }
-  const below = search(dir, '**/tests/*/*/{patch,assertions}.sh').map((file) => shown(join(file, '../../../..')));
+  const below = search(dir, '**/tests/*/*/{patch,assertions}.sh').map((file) => displayPath(join(file, '../../../..')));
   return [...new Set(below)].map((harness) => [harness, findStages(harness)]);
 }

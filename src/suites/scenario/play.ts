@@ -1,6 +1,6 @@
-import { evidence, verdicts } from '../../contract/checks.ts';
 import { LabError, messageOf } from '../../contract/errors.ts';
 import type { Check, Evidence } from '../../contract/report.ts';
+import { evidence, verdicts } from '../../util/checks.ts';
 import { type Finding, match } from './match.ts';
 import type { ScenarioFile } from './read.ts';
 import type { ScenarioStep } from './schema.ts';

@@ -1,6 +1,6 @@
 import { basename } from 'node:path';
 import { LineCounter, parseDocument } from 'yaml';
-import { offsetOf, parseYaml, readUserFile } from '../../contract/user-file.ts';
+import { offsetOf, parseYaml, readUserFile } from '../../util/user-file.ts';
 import { type Scenario, scenarioSchema } from './schema.ts';
 
 export interface ScenarioFile {

@@ -1,5 +1,5 @@
-import { verdicts } from '../../contract/checks.ts';
 import type { Check } from '../../contract/report.ts';
+import { verdicts } from '../../util/checks.ts';
 
 /** Judges the checks of one test that ran without its subject. Only a real failure is proof: an error is none. */
 export function redProof(checks: Check[], part: string, location?: Check['location']): Check[] {

@@ -1,12 +1,13 @@
 import { fileURLToPath } from 'node:url';
 import { type Manifest, partsOf } from '../../capability/subject.ts';
-import { clip } from '../../contract/checks.ts';
-import { didYouMean, LabError } from '../../contract/errors.ts';
+import { LabError } from '../../contract/errors.ts';
 import type { Target } from '../../lab/agent.ts';
 import type { Installation } from '../../lab/installation.ts';
 import type { Lab } from '../../lab/lab.ts';
 import type { PreparedSubject } from '../../lab/prepare.ts';
 import { toolNamed } from '../../lab/steps.ts';
+import { didYouMean } from '../../util/spelling.ts';
+import { clip } from '../../util/text.ts';
 import type { EntryInfo } from '../../worker/protocol.ts';
 import { leftovers, listFiles } from './leftovers.ts';
 import { NEEDS, type Need } from './schema.ts';

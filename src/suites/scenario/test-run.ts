@@ -1,11 +1,11 @@
 import { readConfig } from '../../capability/config.ts';
 import type { Case, CellContext } from '../../contract/case.ts';
-import { verdicts } from '../../contract/checks.ts';
 import type { Check } from '../../contract/report.ts';
 import type { Scope } from '../../framework/client-schema.ts';
 import type { Target } from '../../lab/agent.ts';
 import { labForCell } from '../../lab/cell.ts';
 import type { Backend } from '../../sandbox/backend.ts';
+import { verdicts } from '../../util/checks.ts';
 import { redProof } from './red-proof.ts';
 import type { Need } from './schema.ts';
 import { type Subjects, subjectOf } from './subjects.ts';

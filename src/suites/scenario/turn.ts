@@ -1,8 +1,6 @@
 import { randomUUID } from 'node:crypto';
 import * as z from 'zod';
-import { clip } from '../../contract/checks.ts';
 import { LabError } from '../../contract/errors.ts';
-
 import type { Listed } from '../../lab/driver.ts';
 import type { AskOptions, Lab } from '../../lab/lab.ts';
 import { matchTools, namesakes, type WantedTool } from '../../lab/match.ts';
@@ -10,6 +8,7 @@ import type { Play } from '../../lab/scripted.ts';
 import { playSteps, type Step, type StepResult, stepSchema, toolNamed, withWitness } from '../../lab/steps.ts';
 import type { ModelRequest, OfferedTool } from '../../model/dialect.ts';
 import { describeExit } from '../../rpc/client.ts';
+import { clip } from '../../util/text.ts';
 
 /** One thing that the scripted model does. */
 export type ModelStep =

@@ -1,11 +1,11 @@
 import { readFileSync } from 'node:fs';
 import { basename, isAbsolute, posix, relative, resolve } from 'node:path';
 import type { Case, CellContext } from '../../contract/case.ts';
-import { evidence, verdicts } from '../../contract/checks.ts';
 import { LabError } from '../../contract/errors.ts';
-import { digest } from '../../contract/text.ts';
 import type { Backend } from '../../sandbox/backend.ts';
 import type { Sandbox } from '../../sandbox/sandbox.ts';
+import { evidence, verdicts } from '../../util/checks.ts';
+import { digest } from '../../util/text.ts';
 import type { Entry } from '../../worker/protocol.ts';
 import { complaintsIn } from './checks.ts';
 import type { Stage } from './harness.ts';

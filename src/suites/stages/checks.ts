@@ -1,6 +1,6 @@
-import { evidence, verdicts } from '../../contract/checks.ts';
 import type { Check } from '../../contract/report.ts';
-import { plural } from '../../contract/text.ts';
+import { evidence, verdicts } from '../../util/checks.ts';
+import { plural } from '../../util/text.ts';
 import type { EntryInfo } from '../../worker/protocol.ts';
 import { type Answer, transcript, type Verdict } from './shell.ts';
 

@@ -1,6 +1,7 @@
 import { existsSync, readdirSync, statSync } from 'node:fs';
 import { join } from 'node:path';
-import { didYouMean, LabError } from '../../contract/errors.ts';
+import { LabError } from '../../contract/errors.ts';
+import { didYouMean } from '../../util/spelling.ts';
 
 const FIRST_CATEGORIES = ['smoke', 'unit', 'integration', 'e2e', 'regression'];
 /** Where features and their steps are kept, beside the stages of the same category. */

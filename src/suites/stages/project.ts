@@ -2,7 +2,7 @@ import * as fs from 'node:fs';
 import { tmpdir } from 'node:os';
 import { dirname, isAbsolute, join, posix, resolve } from 'node:path';
 import { LabError } from '../../contract/errors.ts';
-import { nearestWith, pathWithin } from '../../contract/paths.ts';
+import { nearestWith, pathWithin } from '../../util/paths.ts';
 import type { Entry } from '../../worker/protocol.ts';
 
 const SIZE_LIMIT = 512 * 2 ** 20;

@@ -3,8 +3,8 @@ import { EventEmitter, once } from 'node:events';
 import { readFile } from 'node:fs/promises';
 import { join } from 'node:path';
 import { LabError } from '../../contract/errors.ts';
-import { packageRoot } from '../../contract/package.ts';
 import type { Command, Sandbox, SandboxProcess } from '../../sandbox/sandbox.ts';
+import { packageRoot } from '../../util/package.ts';
 
 const OUTPUT_LIMIT = 32 * 2 ** 20;
 /** `cat` gives the stages a real pipe: `> /dev/stderr` cannot open the socket that they would have otherwise. */

@@ -1,9 +1,9 @@
 import { existsSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { evidence, verdicts } from '../../contract/checks.ts';
 import type { Check } from '../../contract/report.ts';
-import { shown } from '../../contract/shown.ts';
-import { shellQuote } from '../../contract/text.ts';
+import { evidence, verdicts } from '../../util/checks.ts';
+import { displayPath } from '../../util/paths.ts';
+import { shellQuote } from '../../util/text.ts';
 import type { EntryInfo } from '../../worker/protocol.ts';
 import { assertionChecks, idempotentCheck, type StageScope } from './checks.ts';
 import type { Stage } from './harness.ts';
@@ -23,7 +23,7 @@ export const partOf = ({ category, name }: Stage): string => `stage:${category}/
 export async function runStage(stage: Stage, run: StageRun): Promise<Check[]> {
   const scopeOf = (name: string): StageScope => ({
     part: partOf(stage),
-    file: shown(join(stage.dir, name)),
+    file: displayPath(join(stage.dir, name)),
     sourced: run.sourced,
   });
   const [patch, assertions] = [scopeOf('patch.sh'), scopeOf('assertions.sh')];
@@ -46,7 +46,7 @@ export async function runStage(stage: Stage, run: StageRun): Promise<Check[]> {
   }
 
   if (!existsSync(assertions.file)) {
-    const verdict = verdicts('stage', assertions.part, { file: shown(stage.dir) });
+    const verdict = verdicts('stage', assertions.part, { file: displayPath(stage.dir) });
     return [...checks, verdict.fail('The stage has no assertions.sh.', { hint: 'Add one, or check its name.' })];
   }
   const syntax = await bash('-O extglob -n "$test_dir/assertions.sh"');

@@ -1,9 +1,9 @@
 import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { text } from 'node:stream/consumers';
-import { digest } from '../../../src/contract/text.ts';
 import { fetchEnv } from '../../../src/sandbox/backend.ts';
 import { ensureImage, imageTag, inspectImage } from '../../../src/sandbox/images.ts';
+import { digest } from '../../../src/util/text.ts';
 import { reportOf, root } from '../../support/cli.ts';
 import { needDocker, settings } from '../../support/needs.ts';
 

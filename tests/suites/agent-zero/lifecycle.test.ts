@@ -1,12 +1,12 @@
 import { join } from 'node:path';
 import { expect } from 'chai';
-import { verdicts } from '../../../src/contract/checks.ts';
 import { findChromium, loadPlaywright } from '../../../src/suites/agent-zero/browser/playwright.ts';
 import { proofOf } from '../../../src/suites/agent-zero/browser/proof.ts';
 import { swallowedErrors } from '../../../src/suites/agent-zero/browser/swallowed.ts';
 import { readPluginFiles } from '../../../src/suites/agent-zero/files.ts';
 import { residueChecks } from '../../../src/suites/agent-zero/lifecycle/residue.ts';
 import { installed, removed } from '../../../src/suites/agent-zero/lifecycle/run.ts';
+import { verdicts } from '../../../src/util/checks.ts';
 import { folder } from '../../support/cli.ts';
 import { plugin } from './support.ts';
 

@@ -1,10 +1,10 @@
 import { expect } from 'chai';
-import { verdicts } from '../../../src/contract/checks.ts';
 import { arrival, Haystack, telltales } from '../../../src/suites/lifecycle/arrival.ts';
 import { lostKeys } from '../../../src/suites/lifecycle/files.ts';
 import { intentOf } from '../../../src/suites/lifecycle/hook-checks.ts';
 import { plannedCalls } from '../../../src/suites/lifecycle/servers.ts';
 import { judgeCall } from '../../../src/suites/lifecycle/tool-checks.ts';
+import { verdicts } from '../../../src/util/checks.ts';
 
 describe('whether a text arrived', () => {
   const body = Array.from({ length: 100 }, (_, index) => `Step ${index}: say "<hello>" & wait.`).join('\n');

@@ -1,8 +1,7 @@
 import { expect } from 'chai';
-import { clip } from '../../../src/contract/checks.ts';
-import { shellQuote } from '../../../src/contract/text.ts';
 import { hider, inFields, secretsOf } from '../../../src/suites/mcp/secrets.ts';
 import { urlTarget } from '../../../src/suites/mcp/target.ts';
+import { clip, shellQuote } from '../../../src/util/text.ts';
 
 const hiding = (server) =>
   hider(secretsOf({ name: 's', transport: 'stdio', args: [], env: {}, headers: {}, ...server }));

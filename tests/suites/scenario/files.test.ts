@@ -3,11 +3,11 @@ import { join, relative } from 'node:path';
 import { Ajv2020 } from 'ajv/dist/2020.js';
 import { expect } from 'chai';
 import { parse } from 'yaml';
-import { verdicts } from '../../../src/contract/checks.ts';
-import { parseYaml } from '../../../src/contract/user-file.ts';
 import { discover, search } from '../../../src/suites/scenario/discover.ts';
 import { redProof } from '../../../src/suites/scenario/red-proof.ts';
 import { scenarioSchema } from '../../../src/suites/scenario/schema.ts';
+import { verdicts } from '../../../src/util/checks.ts';
+import { parseYaml } from '../../../src/util/user-file.ts';
 import { folder, root } from '../../support/cli.ts';
 
 function refusal(text) {

@@ -4,9 +4,9 @@ import { pathToFileURL } from 'node:url';
 import { glob } from 'tinyglobby';
 import { LabError, messageOf } from '../../../contract/errors.ts';
 import type { Check } from '../../../contract/report.ts';
-import { shown } from '../../../contract/shown.ts';
-import { readUserFile } from '../../../contract/user-file.ts';
 import type { Settings } from '../../../sandbox/backend.ts';
+import { displayPath } from '../../../util/paths.ts';
+import { readUserFile } from '../../../util/user-file.ts';
 import { distinct, lintFeatures, undefinedSteps } from '../../gherkin/lint.ts';
 import { loadStepFiles } from '../../gherkin/load.ts';
 import { readFeature, type Scenario } from '../../gherkin/parse.ts';
@@ -54,9 +54,9 @@ export async function loadBehaviours(
 ): Promise<Suite> {
   const playwright = loadPlaywright(root);
   const chromium = findChromium(playwright, options.chromium, settings);
-  const features = await Promise.all(files.features.map((file) => readFeature(shown(file))));
+  const features = await Promise.all(files.features.map((file) => readFeature(displayPath(file))));
   const steps = new Steps<World>();
-  const stepFiles = features.length > 0 ? files.steps.map(shown) : [];
+  const stepFiles = features.length > 0 ? files.steps.map(displayPath) : [];
   const swallowed = await Promise.all(stepFiles.map(async (file) => swallowedErrors(file, await readUserFile(file))));
   loadStepFiles(stepFiles, (specifier) => {
     if (specifier === '@playwright/test') return playwright;
@@ -65,7 +65,7 @@ export async function loadBehaviours(
     return specifier === 'playwright-bdd' ? { createBdd: () => steps.api } : undefined;
   });
 
-  const specFile = shown(join(root, 'docs/spec/behaviour-spec.md'));
+  const specFile = displayPath(join(root, 'docs/spec/behaviour-spec.md'));
   const spec = features.length > 0 && existsSync(specFile) && { file: specFile, text: await readUserFile(specFile) };
   const scenarios = features.flatMap((feature) => feature.scenarios);
   // A behaviour that the browser cannot see, such as a prompt's text, is rightly tested elsewhere.
@@ -86,7 +86,7 @@ export async function loadBehaviours(
 }
 
 async function loadSpec(path: string): Promise<Behaviour> {
-  const file = shown(path);
+  const file = displayPath(path);
   const { default: run } = await import(pathToFileURL(path).href).catch((error) => {
     throw new LabError(`${file}: ${messageOf(error)}`, 'Mend the spec, or install what it imports.');
   });

@@ -1,5 +1,5 @@
-import { verdicts } from '../../../contract/checks.ts';
 import type { Check } from '../../../contract/report.ts';
+import { verdicts } from '../../../util/checks.ts';
 import { redProof } from '../../scenario/red-proof.ts';
 
 /** A pass this close to the cap might, without the plugin, have been cut off just before it passed. */

@@ -4,7 +4,7 @@ import type { Browser } from 'playwright-core';
 import type { CellContext } from '../../../contract/case.ts';
 import { LabError, messageOf } from '../../../contract/errors.ts';
 import type { Check } from '../../../contract/report.ts';
-import { timeLimit } from '../../../contract/waiting.ts';
+import { timeLimit } from '../../../util/waiting.ts';
 import { runScenario, type ScenarioResult, scenarioCheck } from '../../gherkin/run.ts';
 import type { Behaviour, Suite } from './behaviours.ts';
 import { capture, openWorld, type Target, type World } from './page.ts';

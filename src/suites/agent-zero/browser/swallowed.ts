@@ -1,5 +1,5 @@
-import { verdicts } from '../../../contract/checks.ts';
 import type { Check } from '../../../contract/report.ts';
+import { verdicts } from '../../../util/checks.ts';
 
 const EMPTY_BLOCK = String.raw`\{(?:\s|//[^\n]*\n|/\*(?:(?!\*/)[^]){0,500}\*/)*\}`;
 const EMPTY_CATCH = String.raw`\}\s*catch\s*(?:\([^()]*\)\s*)?${EMPTY_BLOCK}`;

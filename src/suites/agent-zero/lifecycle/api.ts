@@ -1,7 +1,7 @@
 import * as z from 'zod';
-import { clip } from '../../../contract/checks.ts';
 import { LabError, messageOf } from '../../../contract/errors.ts';
-import { parseJson } from '../../../contract/json.ts';
+import { parseJson } from '../../../util/json.ts';
+import { clip } from '../../../util/text.ts';
 
 export interface Credentials {
   username: string;

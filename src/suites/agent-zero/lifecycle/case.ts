@@ -1,12 +1,12 @@
 import { existsSync } from 'node:fs';
 import type { Case } from '../../../contract/case.ts';
-import { verdicts } from '../../../contract/checks.ts';
 import { LabError } from '../../../contract/errors.ts';
-import { shown } from '../../../contract/shown.ts';
-import { flagsOf } from '../../../contract/text.ts';
 import { pullImage } from '../../../sandbox/application.ts';
 import type { Settings } from '../../../sandbox/backend.ts';
 import type { DockerBackend } from '../../../sandbox/docker.ts';
+import { verdicts } from '../../../util/checks.ts';
+import { displayPath } from '../../../util/paths.ts';
+import { flagsOf } from '../../../util/text.ts';
 import { findBehaviourFiles, loadBehaviours, type Suite } from '../browser/behaviours.ts';
 import { BehaviourRun } from '../browser/run.ts';
 import { expectedFailures, loadPlugin } from '../load.ts';
@@ -52,7 +52,7 @@ export async function agentZeroCase(
   const redProofMs = options.redProof ? redProofCap(settings) : undefined;
   const expected = await expectedFailures(root, CHECKS);
   const backend = await connect();
-  const subject = shown(path);
+  const subject = displayPath(path);
   let suite: Suite | undefined;
   let plugin: Awaited<ReturnType<typeof pack>>;
 
@@ -78,7 +78,7 @@ export async function agentZeroCase(
     async run(cell) {
       const { name, title } = plugin;
       if (plugins.length > 1)
-        cell.facts.notes.push(`Only ${shown(plugins[0])} was tested; name another by its folder.`);
+        cell.facts.notes.push(`Only ${displayPath(plugins[0])} was tested; name another by its folder.`);
       const instance = await startInstance(backend, { image, env: devkit.e2e_pod_env }, cell);
       const target = { instance, pluginName: name, displayName: devkit.display_name ?? title };
       const behaviour = suite && (await BehaviourRun.start(suite, target, redProofMs, cell));

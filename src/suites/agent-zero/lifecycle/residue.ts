@@ -1,8 +1,8 @@
 import { posix } from 'node:path';
 import { isDeepStrictEqual } from 'node:util';
-import { evidence, verdicts } from '../../../contract/checks.ts';
 import type { Check } from '../../../contract/report.ts';
-import { isRecord } from '../../../contract/text.ts';
+import { evidence, verdicts } from '../../../util/checks.ts';
+import { isRecord } from '../../../util/json.ts';
 import { canonical, packagesIn } from '../python/packages.ts';
 import type { HostState } from './state.ts';
 

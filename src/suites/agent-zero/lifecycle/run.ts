@@ -1,9 +1,10 @@
 import { zipSync } from 'fflate';
 import type { CellContext } from '../../../contract/case.ts';
-import { clip, verdicts } from '../../../contract/checks.ts';
 import { LabError } from '../../../contract/errors.ts';
 import type { Check } from '../../../contract/report.ts';
 import type { DockerBackend } from '../../../sandbox/docker.ts';
+import { verdicts } from '../../../util/checks.ts';
+import { clip } from '../../../util/text.ts';
 import type { BehaviourRun } from '../browser/run.ts';
 import type { PluginFiles } from '../files.ts';
 import { MANIFEST } from '../plugin.ts';

@@ -1,14 +1,15 @@
 import { existsSync } from 'node:fs';
 import { delimiter, join } from 'node:path';
 import type { CellContext } from '../../../contract/case.ts';
-import { clip, evidence, verdicts } from '../../../contract/checks.ts';
 import { LabError } from '../../../contract/errors.ts';
 import type { Check } from '../../../contract/report.ts';
-import { shown } from '../../../contract/shown.ts';
 import { describeExit } from '../../../rpc/client.ts';
 import type { Settings } from '../../../sandbox/backend.ts';
 import type { DockerBackend } from '../../../sandbox/docker.ts';
 import { openHost } from '../../../sandbox/process-pipe.ts';
+import { evidence, verdicts } from '../../../util/checks.ts';
+import { displayPath } from '../../../util/paths.ts';
+import { clip } from '../../../util/text.ts';
 import type { Instance } from './instance.ts';
 
 /** Hooks written for the devkit reach the container with `podman exec`. */
@@ -29,7 +30,7 @@ export async function build(command: string, root: string, settings: Settings, s
   if (result.code === 0) return;
   throw new LabError(
     `The build command ${describeExit(result)}: ${command}\n${clip(result.stdout + result.stderr, 2000)}`.trim(),
-    `Mend "build" in ${shown(join(root, '.devkit.yml'))}.`,
+    `Mend "build" in ${displayPath(join(root, '.devkit.yml'))}.`,
   );
 }
 
@@ -58,7 +59,7 @@ export async function runHook(id: string, target: HookTarget, cell: CellContext)
     if (entry.type === 'file') await cell.attach(`${id}/${entry.path}`, entry.data);
   }
 
-  const verdict = verdicts(id, `plugin:${name}`, { file: shown(file) });
+  const verdict = verdicts(id, `plugin:${name}`, { file: displayPath(file) });
   const output = [...evidence('text', 'Output', result.stdout), ...evidence('stderr', 'Errors', result.stderr)];
   const message = `The hook ${describeExit(result)}.`;
   if (result.spawnError) return [verdict.error(message, { hint: 'Verify hooks need bash on the PATH.' })];

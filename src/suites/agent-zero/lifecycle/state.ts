@@ -1,6 +1,6 @@
 import * as z from 'zod';
-import { clip } from '../../../contract/checks.ts';
 import { LabError } from '../../../contract/errors.ts';
+import { clip } from '../../../util/text.ts';
 import type { Listed } from './api.ts';
 import type { Instance } from './instance.ts';
 

@@ -1,5 +1,5 @@
 import type { Node } from 'web-tree-sitter';
-import { isRecord } from '../../../contract/text.ts';
+import { isRecord } from '../../../util/json.ts';
 import { MANIFEST } from '../plugin.ts';
 import { lineOf, partsOf, stringOf } from '../python/parser.ts';
 import type { Finding, Plugin, Rule } from './finding.ts';

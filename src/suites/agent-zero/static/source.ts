@@ -1,4 +1,4 @@
-import { decode } from '../../../contract/text.ts';
+import { decode } from '../../../util/text.ts';
 import { analyse, type PythonModule } from '../python/module.ts';
 import type { PythonParser } from '../python/parser.ts';
 

@@ -1,8 +1,9 @@
 import type { Case } from '../../../contract/case.ts';
-import { verdicts } from '../../../contract/checks.ts';
-import { didYouMean, LabError } from '../../../contract/errors.ts';
-import { plural } from '../../../contract/text.ts';
+import { LabError } from '../../../contract/errors.ts';
 import type { Backend } from '../../../sandbox/backend.ts';
+import { verdicts } from '../../../util/checks.ts';
+import { didYouMean } from '../../../util/spelling.ts';
+import { plural } from '../../../util/text.ts';
 import { CELL_TIMEOUT_MS, checkOf } from '../conformance.ts';
 import { type MockName, STREAM_NAMES } from '../mocks/streams.ts';
 import type { Plugin } from '../plugin.ts';

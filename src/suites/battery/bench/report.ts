@@ -1,6 +1,6 @@
 /** The JSON and CSV of animus-plugin-bench. Its fields hold whole milliseconds; ours are added after them. */
 import { stringify } from 'csv-stringify/sync';
-import { version } from '../../../contract/package.ts';
+import { version } from '../../../util/package.ts';
 import type { BenchPlan, Measurement } from './cases.ts';
 import { type Sample, STATISTICS, spreadsOf, sum, TIMES, throughputOf } from './statistics.ts';
 

@@ -1,7 +1,7 @@
 import { randomUUID } from 'node:crypto';
 import { isDeepStrictEqual } from 'node:util';
 import * as z from 'zod';
-import { plural } from '../../../contract/text.ts';
+import { plural } from '../../../util/text.ts';
 import { advertises, type Hello, healthSchema } from '../protocol.ts';
 import { resultOf, type Session } from '../session.ts';
 import type { Scenario, Trial } from '../trial.ts';

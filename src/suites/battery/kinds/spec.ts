@@ -1,9 +1,9 @@
 /** What the specification demands of every kind. These scenarios warn, unless the run is strict. */
 
-import { parseJson } from '../../../contract/json.ts';
-import { isRecord, plural } from '../../../contract/text.ts';
-import { within } from '../../../contract/waiting.ts';
 import { describeAnswer, describeExit } from '../../../rpc/client.ts';
+import { isRecord, parseJson } from '../../../util/json.ts';
+import { plural } from '../../../util/text.ts';
+import { within } from '../../../util/waiting.ts';
 import {
   advertises,
   type Hello,

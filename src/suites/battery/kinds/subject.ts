@@ -1,6 +1,7 @@
 import { randomUUID } from 'node:crypto';
 import * as z from 'zod';
-import { isRecord, plural } from '../../../contract/text.ts';
+import { isRecord } from '../../../util/json.ts';
+import { plural } from '../../../util/text.ts';
 import { advertises, type Hello, METHOD_NOT_FOUND, NOT_SUPPORTED } from '../protocol.ts';
 import { resultOf, type Session } from '../session.ts';
 import type { Scenario, Trial } from '../trial.ts';

@@ -1,5 +1,5 @@
 import * as z from 'zod';
-import { eventually } from '../../../contract/waiting.ts';
+import { eventually } from '../../../util/waiting.ts';
 import { healthSchema } from '../protocol.ts';
 import { fill } from '../settings.ts';
 import type { Scenario, Trial } from '../trial.ts';

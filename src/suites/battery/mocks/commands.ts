@@ -1,6 +1,7 @@
 /** The mock commands are shell scripts that print a prepared file, so that a benchmark times the plugin and not them. */
-import { shellQuote } from '../../../contract/text.ts';
+
 import type { Sandbox } from '../../../sandbox/sandbox.ts';
+import { shellQuote } from '../../../util/text.ts';
 import type { Entry } from '../../../worker/protocol.ts';
 import { renderStream } from './dialects.ts';
 import {

@@ -2,7 +2,7 @@ import { createServer, type IncomingMessage, type Server, type ServerResponse } 
 import { finished } from 'node:stream/promises';
 import { setTimeout as delay } from 'node:timers/promises';
 import * as z from 'zod';
-import { tail } from '../../../contract/tail.ts';
+import { tail } from '../../../util/tail.ts';
 import {
   BROKEN_LINE,
   type Play,

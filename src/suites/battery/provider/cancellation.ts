@@ -1,6 +1,6 @@
-import { isRecord } from '../../../contract/text.ts';
-import { eventually, within } from '../../../contract/waiting.ts';
 import { type Answer, describeAnswer } from '../../../rpc/client.ts';
+import { isRecord } from '../../../util/json.ts';
+import { eventually, within } from '../../../util/waiting.ts';
 import { CANCELLED } from '../protocol.ts';
 import { type Notice, resultOf } from '../session.ts';
 import { fail, show } from '../verdict.ts';

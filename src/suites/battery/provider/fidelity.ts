@@ -1,8 +1,8 @@
 /** Compares what a provider relayed with what the mock played. */
 
 import { isDeepStrictEqual } from 'node:util';
-import { parseJson } from '../../../contract/json.ts';
-import { plural } from '../../../contract/text.ts';
+import { parseJson } from '../../../util/json.ts';
+import { plural } from '../../../util/text.ts';
 import { BROKEN_LINE, chunksOf, type MockName, type Play, STREAM_NAMES, TOOL_NAME, toolsOf } from '../mocks/streams.ts';
 import { fail, show } from '../verdict.ts';
 import { type AgentEvent, type AgentResult, eventsOf } from './events.ts';

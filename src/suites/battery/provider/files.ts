@@ -1,9 +1,10 @@
 import { readdir } from 'node:fs/promises';
 import { join } from 'node:path';
 import * as z from 'zod';
-import { didYouMean, LabError } from '../../../contract/errors.ts';
-import { isRecord } from '../../../contract/text.ts';
-import { parseYaml, readUserFile } from '../../../contract/user-file.ts';
+import { LabError } from '../../../contract/errors.ts';
+import { isRecord } from '../../../util/json.ts';
+import { didYouMean } from '../../../util/spelling.ts';
+import { parseYaml, readUserFile } from '../../../util/user-file.ts';
 import { MOCK_COMMANDS } from '../mocks/streams.ts';
 import { listOf } from '../protocol.ts';
 import { scalar, stringMap } from '../settings.ts';

@@ -1,4 +1,4 @@
-import { plural } from '../../../contract/text.ts';
+import { plural } from '../../../util/text.ts';
 import { fail, show } from '../verdict.ts';
 import type { AgentEvent, AgentResult } from './events.ts';
 import type { Matcher, ProviderScenario } from './files.ts';

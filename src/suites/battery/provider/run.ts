@@ -1,6 +1,6 @@
 import { posix } from 'node:path';
-import { plural } from '../../../contract/text.ts';
 import type { Answer } from '../../../rpc/client.ts';
+import { plural } from '../../../util/text.ts';
 import type { Mocks } from '../mocks/inject.ts';
 import { chunksOf } from '../mocks/streams.ts';
 import { advertises, type Hello } from '../protocol.ts';

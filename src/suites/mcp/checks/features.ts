@@ -1,6 +1,7 @@
-import { worstOf } from '../../../contract/checks.ts';
-import { isRecord, plural } from '../../../contract/text.ts';
 import { repeats } from '../../../model/rules/conditions.ts';
+import { worstOf } from '../../../util/checks.ts';
+import { isRecord } from '../../../util/json.ts';
+import { plural } from '../../../util/text.ts';
 import type { Step } from '../interview.ts';
 import { LISTS, type ListKind } from '../listing.ts';
 import { needsInput } from '../results.ts';

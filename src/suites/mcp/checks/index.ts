@@ -1,7 +1,6 @@
-import { clip } from '../../../contract/checks.ts';
 import type { Check } from '../../../contract/report.ts';
-import { grouped } from '../../../contract/text.ts';
 import type { ServerSpec } from '../../../install/servers.ts';
+import { clip, grouped } from '../../../util/text.ts';
 import type { PlannedCall } from '../interview.ts';
 import { resultText } from '../results.ts';
 import type { Visit } from '../visit.ts';

@@ -1,5 +1,5 @@
-import { type CheckDetails, evidence, verdicts, worstOf } from '../../../contract/checks.ts';
 import type { Check, Evidence } from '../../../contract/report.ts';
+import { type CheckDetails, evidence, verdicts, worstOf } from '../../../util/checks.ts';
 import type { Answers, Step } from '../interview.ts';
 import { MODERN_VERSION } from '../session.ts';
 import type { Visit } from '../visit.ts';

@@ -1,6 +1,7 @@
-import { evidence, worstOf } from '../../../contract/checks.ts';
-import { grouped, isRecord, plural } from '../../../contract/text.ts';
 import type { ServerSpec } from '../../../install/servers.ts';
+import { evidence, worstOf } from '../../../util/checks.ts';
+import { isRecord } from '../../../util/json.ts';
+import { grouped, plural } from '../../../util/text.ts';
 import { LEGACY_VERSIONS, MODERN_VERSION, OPENERS } from '../session.ts';
 import { misfit, RESULT_SHAPES } from '../shapes.ts';
 import type { Visit } from '../visit.ts';

@@ -1,6 +1,7 @@
-import { evidence, worstOf } from '../../../contract/checks.ts';
-import { isRecord, plural } from '../../../contract/text.ts';
 import { describeExit } from '../../../rpc/client.ts';
+import { evidence, worstOf } from '../../../util/checks.ts';
+import { isRecord } from '../../../util/json.ts';
+import { plural } from '../../../util/text.ts';
 import type { Step } from '../interview.ts';
 import { isToolError } from '../results.ts';
 import { MODERN_VERSION } from '../session.ts';

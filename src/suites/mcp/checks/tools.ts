@@ -1,9 +1,10 @@
-import { clip, evidence, worstOf } from '../../../contract/checks.ts';
-import { didYouMean } from '../../../contract/errors.ts';
 import type { Check } from '../../../contract/report.ts';
-import { isRecord } from '../../../contract/text.ts';
 import { checkTools, PROVIDERS, type Violation } from '../../../model/rules/index.ts';
 import { dialectOf } from '../../../model/rules/json-schema.ts';
+import { evidence, worstOf } from '../../../util/checks.ts';
+import { isRecord } from '../../../util/json.ts';
+import { didYouMean } from '../../../util/spelling.ts';
+import { clip } from '../../../util/text.ts';
 import { type McpTool, namedTools } from '../calls.ts';
 import { headerMarkFault } from '../headers.ts';
 import type { Answers, PlannedCall } from '../interview.ts';

@@ -1,6 +1,5 @@
-import type { Check, Evidence, Status } from './report.ts';
-
-const EVIDENCE_LIMIT = 4000;
+import type { Check, Evidence, Status } from '../contract/report.ts';
+import { clip } from './text.ts';
 
 export type CheckDetails = Partial<Pick<Check, 'hint' | 'evidence' | 'cause' | 'location'>>;
 export type Verdicts = Record<Status, (message: string, details?: CheckDetails) => Check>;
@@ -19,13 +18,6 @@ export function verdicts(id: string, part: string, location?: Check['location'])
       ...details,
     });
   return { pass: of('pass'), warn: of('warn'), fail: of('fail'), skip: of('skip'), error: of('error') };
-}
-
-/** Cuts the middle out of a long text. */
-export function clip(text: string, limit = EVIDENCE_LIMIT): string {
-  if (text.length <= limit) return text;
-  const half = Math.floor(limit / 2);
-  return `${text.slice(0, half)}\n… ${text.length - 2 * half} characters left out …\n${text.slice(-half)}`;
 }
 
 /** Evidence of bounded size, as a list to spread: empty when there is no text to show. */

@@ -13,3 +13,8 @@ export function pathWithin(root: string, path: string): string | undefined {
   const inner = relative(root, path);
   return isAbsolute(inner) || inner.split(sep)[0] === '..' ? undefined : inner.replaceAll(sep, '/') || '.';
 }
+
+/** A path as reports give it: from the current folder, and the same on every system. */
+export function displayPath(path: string): string {
+  return relative('.', path).replaceAll(sep, '/') || '.';
+}

@@ -1,7 +1,8 @@
 import { readFile, stat } from 'node:fs/promises';
 import { type Document, isMap, isNode, isScalar, LineCounter, parseDocument } from 'yaml';
 import type * as z from 'zod';
-import { didYouMean, LabError, messageOf } from './errors.ts';
+import { LabError, messageOf } from '../contract/errors.ts';
+import { didYouMean } from './spelling.ts';
 import { decode } from './text.ts';
 
 const SIZE_LIMIT = 4 * 1024 * 1024;

@@ -21,7 +21,7 @@ export async function eventually<T>(ms: number, ask: () => Promise<T>, everyMs =
 }
 
 /** Rejects when the signal fires, whether or not `promise` heeds it. */
-export function unless<T>(signal: AbortSignal | undefined, promise: Promise<T>): Promise<T> {
+export function abortable<T>(signal: AbortSignal | undefined, promise: Promise<T>): Promise<T> {
   return new Promise((resolve, reject) => {
     const abort = () => reject(signal?.reason);
     if (signal?.aborted) abort();

@@ -1,5 +1,14 @@
 import { createHash } from 'node:crypto';
 
+const CLIP_LIMIT = 4000;
+
+/** Cuts the middle out of a long text. */
+export function clip(text: string, limit = CLIP_LIMIT): string {
+  if (text.length <= limit) return text;
+  const half = Math.floor(limit / 2);
+  return `${text.slice(0, half)}\n… ${text.length - 2 * half} characters left out …\n${text.slice(-half)}`;
+}
+
 /** A command as it would be typed into a POSIX shell. */
 export function shellQuote(argv: readonly string[]): string {
   return argv.map((word) => (/^[\w@%+=:,./-]+$/.test(word) ? word : `'${word.replaceAll("'", `'\\''`)}'`)).join(' ');
@@ -26,14 +35,23 @@ export function decode(bytes: Uint8Array): string {
   return new TextDecoder().decode(bytes);
 }
 
-export function isRecord(value: unknown): value is Record<string, unknown> {
-  return typeof value === 'object' && value !== null && !Array.isArray(value);
-}
-
 /** Flags for a command line. `true` gives the bare flag, a list repeats it, and `false` or undefined leaves it out. */
 export function flagsOf(values: Record<string, string | string[] | number | boolean | undefined>): string[] {
   return Object.entries(values).flatMap(([name, value = false]) => {
     if (typeof value === 'boolean') return value ? [`--${name}`] : [];
     return [value].flat().flatMap((item) => [`--${name}`, `${item}`]);
   });
+}
+
+export function duration(ms: number): string {
+  if (ms < 1000) return `${Math.round(ms)} ms`;
+  if (ms < 59_950) return `${(ms / 1000).toFixed(1)} s`;
+  const seconds = Math.round(ms / 1000);
+  return `${Math.floor(seconds / 60)} min ${seconds % 60} s`;
+}
+
+/** `a, b, c and 4 more` */
+export function listOf(items: string[], limit = 6): string {
+  if (items.length <= limit + 1) return items.join(', ');
+  return `${items.slice(0, limit).join(', ')} and ${items.length - limit} more`;
 }
