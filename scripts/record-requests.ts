@@ -3,13 +3,13 @@
 
 import { writeFileSync } from 'node:fs';
 import { join } from 'node:path';
+import { resolveTargets } from '../src/agents/target.ts';
 import { loadSubjects } from '../src/capability/load.ts';
-import { readSettings } from '../src/cli/settings.ts';
-import { resolveTargets } from '../src/lab/agent.ts';
-import { Lab } from '../src/lab/lab.ts';
-import { prepareSubject } from '../src/lab/prepare.ts';
+import { AgentLab } from '../src/lab/agent-lab.ts';
+import { prepareSubject } from '../src/lab/install/prepare.ts';
 import { prepareTarget } from '../src/lab/warm.ts';
 import { localBackend } from '../src/sandbox/local.ts';
+import { readSettings } from '../src/sandbox/settings.ts';
 import { packageRoot } from '../src/util/package.ts';
 
 const OURS = /Well met|greeting of the day|Say hello\.|^[\w./:-]{1,40}$/;
@@ -34,7 +34,7 @@ const settings = readSettings();
 const backend = await localBackend(settings);
 for (const target of await resolveTargets(['claude-code', 'codex', 'gemini-cli', 'opencode'], settings)) {
   await prepareTarget(backend, target, console.log);
-  const lab = await Lab.open({ backend, target });
+  const lab = await AgentLab.open({ backend, target });
   for (const subject of await loadSubjects(join(packageRoot, 'fixtures/hello-mcp'))) {
     await lab.install(await prepareSubject(subject, backend, console.log));
   }

@@ -6,8 +6,8 @@ import { join } from 'node:path';
 import { isDeepStrictEqual } from 'node:util';
 import { execa } from 'execa';
 import pLimit from 'p-limit';
+import { realFrameworks } from '../src/agents/registry.ts';
 import type { Report } from '../src/contract/report.ts';
-import { realFrameworks } from '../src/framework/load.ts';
 import { packageRoot } from '../src/util/package.ts';
 import { compare, fixtures, problemsOf, runsOf } from './fixture-matrix.ts';
 

@@ -1,11 +1,11 @@
-import type { Driver, Turn } from '../../src/lab/driver.ts';
-import { bulletList, promptText, section } from '../../src/lab/listing.ts';
+import type { Driver, Launch } from '../../src/agents/driver.ts';
+import { bulletList, promptText, section } from '../../src/agents/listing.ts';
 
 const MCP = 'mcp__';
 /** One search returns at most 64 tools. */
 const SEARCH_SIZE = 50;
 
-function launch({ prompt, servers, model }: Turn): string[] {
+function launch({ prompt, servers, model }: Launch): string[] {
   const allowed = servers.map(
     ({ name, plugin }) => MCP + (plugin ? `plugin_${plugin}_${name}` : name).replace(/[^\w-]/g, '_'),
   );

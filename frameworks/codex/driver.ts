@@ -1,6 +1,6 @@
 import { stringify } from 'smol-toml';
-import type { Driver } from '../../src/lab/driver.ts';
-import { promptText, section } from '../../src/lab/listing.ts';
+import type { Driver } from '../../src/agents/driver.ts';
+import { promptText, section } from '../../src/agents/listing.ts';
 import type { Call, ModelRequest, OfferedTool } from '../../src/model/dialect.ts';
 import { shellQuote } from '../../src/util/text.ts';
 

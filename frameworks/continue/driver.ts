@@ -1,6 +1,6 @@
 import { stringify } from 'yaml';
-import type { Driver } from '../../src/lab/driver.ts';
-import { toolDescription } from '../../src/lab/listing.ts';
+import type { Driver } from '../../src/agents/driver.ts';
+import { toolDescription } from '../../src/agents/listing.ts';
 
 export default {
   dialect: 'chat',

@@ -1,5 +1,5 @@
-import type { Driver } from '../../src/lab/driver.ts';
-import { bulletList, promptText, section, taggedList, toolDescription } from '../../src/lab/listing.ts';
+import type { Driver } from '../../src/agents/driver.ts';
+import { bulletList, promptText, section, taggedList, toolDescription } from '../../src/agents/listing.ts';
 
 export default {
   dialect: 'chat',

@@ -1,7 +1,7 @@
-import type { Driver, Turn } from '../../src/lab/driver.ts';
-import { promptText, taggedList } from '../../src/lab/listing.ts';
+import type { Driver, Launch } from '../../src/agents/driver.ts';
+import { promptText, taggedList } from '../../src/agents/listing.ts';
 
-const launch = ({ prompt, model }: Turn) => [
+const launch = ({ prompt, model }: Launch) => [
   'gemini',
   '--approval-mode',
   'yolo',

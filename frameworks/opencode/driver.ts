@@ -1,6 +1,6 @@
 import { pathToFileURL } from 'node:url';
-import type { Driver } from '../../src/lab/driver.ts';
-import { bulletList, promptText, section, taggedList, toolDescription } from '../../src/lab/listing.ts';
+import type { Driver } from '../../src/agents/driver.ts';
+import { bulletList, promptText, section, taggedList, toolDescription } from '../../src/agents/listing.ts';
 
 const RUN = ['opencode', 'run', '--title', 'crosslab', '--auto'];
 const CONFIG = '.config/opencode';

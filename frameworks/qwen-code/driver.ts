@@ -1,7 +1,7 @@
-import type { Driver, Turn } from '../../src/lab/driver.ts';
-import { bulletList, promptText, section, taggedList, toolDescription } from '../../src/lab/listing.ts';
+import type { Driver, Launch } from '../../src/agents/driver.ts';
+import { bulletList, promptText, section, taggedList, toolDescription } from '../../src/agents/listing.ts';
 
-const launch = ({ prompt }: Turn) => ['qwen', '--approval-mode', 'yolo', `--prompt=${prompt}`];
+const launch = ({ prompt }: Launch) => ['qwen', '--approval-mode', 'yolo', `--prompt=${prompt}`];
 
 export default {
   dialect: 'chat',

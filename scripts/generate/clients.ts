@@ -1,7 +1,7 @@
 import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
-import type { Places } from '../../src/framework/client-schema.ts';
-import { allFrameworks, type Framework } from '../../src/framework/load.ts';
+import { allFrameworks, type Framework } from '../../src/agents/registry.ts';
+import type { Places } from '../../src/install/client-schema.ts';
 import { packageRoot } from '../../src/util/package.ts';
 
 const PAGE = 'docs/clients.md';

@@ -1,8 +1,8 @@
 import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { stringify } from 'yaml';
-import { type Framework, realFrameworks } from '../../src/framework/load.ts';
-import { pinOf } from '../../src/lab/agent.ts';
+import { type Framework, realFrameworks } from '../../src/agents/registry.ts';
+import { pinOf } from '../../src/agents/target.ts';
 import { imageTag } from '../../src/sandbox/images.ts';
 
 const BASE_IMAGE = '${CROSSLAB_BASE_IMAGE:-node:24-bookworm-slim}';

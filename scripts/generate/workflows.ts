@@ -1,7 +1,7 @@
 // Fills in the values in .github/ that are marked `# generated: ...`. The rest of each file is edited by hand or by a bot.
 import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { allFrameworks } from '../../src/framework/load.ts';
+import { allFrameworks } from '../../src/agents/registry.ts';
 import { packageRoot } from '../../src/util/package.ts';
 
 const FILES = ['.github/workflows/ci.yml', '.github/workflows/nightly.yml', '.github/dependabot.yml'];

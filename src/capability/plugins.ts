@@ -24,7 +24,7 @@ export interface Located extends Contents {
   plugin?: string;
 }
 
-interface Plugin {
+interface PluginFolder {
   source: Listing['source'];
   entries: Listing[];
 }
@@ -62,8 +62,8 @@ export function pluginsIn(top: Folder, label: string, only: string | undefined):
 }
 
 /** Two vendors' marketplaces may list one plugin. The first says where it is. */
-function byName(listings: Listing[]): Map<string, Plugin> {
-  const plugins = new Map<string, Plugin>();
+function byName(listings: Listing[]): Map<string, PluginFolder> {
+  const plugins = new Map<string, PluginFolder>();
   for (const listing of listings) {
     const plugin = plugins.get(listing.name) ?? { source: listing.source, entries: [] };
     if (!plugin.entries.some(({ format }) => format === listing.format)) plugin.entries.push(listing);
@@ -73,7 +73,7 @@ function byName(listings: Listing[]): Map<string, Plugin> {
 }
 
 /** The subfolders of a folder that is nothing itself, if any of them is a plugin. */
-function pluginFolders({ tree }: Folder): Map<string, Plugin> {
+function pluginFolders({ tree }: Folder): Map<string, PluginFolder> {
   const isPlugin = (dir: string) =>
     VENDOR_MANIFESTS.some((file) => tree.isFile(posix.join(dir, file))) ||
     tree.bytes(posix.join(dir, AGENT_PLUGIN_MANIFEST)).includes('agent-plugins');

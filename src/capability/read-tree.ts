@@ -8,7 +8,7 @@ export const LIMITS = { entries: 50_000, depth: 64, fileBytes: 200 * MB, totalBy
 const NEVER_READ = new Set(['.git', '.venv']);
 const SMALLER = 'Name a smaller folder: the skill or plugin itself, without data sets or build output.';
 
-interface Listed {
+interface ListedEntry {
   path: string;
   dirent: fs.Dirent;
 }
@@ -56,8 +56,8 @@ export function readTree(
   }
 }
 
-function list(root: string, label: string, skips: (path: string) => boolean): Listed[] {
-  const listed: Listed[] = [];
+function list(root: string, label: string, skips: (path: string) => boolean): ListedEntry[] {
+  const listed: ListedEntry[] = [];
   const visit = (dir: string, depth: number) => {
     if (depth > LIMITS.depth) throw new LabError(`${label}: folders nest over ${LIMITS.depth} deep`, SMALLER);
     const dirents = fs.readdirSync(join(root, dir), { withFileTypes: true });
@@ -84,7 +84,7 @@ function isReport(dir: string, dirent: fs.Dirent): boolean {
 }
 
 /** Each regular file's mode. */
-function measure(root: string, label: string, listed: Listed[]): Map<string, number> {
+function measure(root: string, label: string, listed: ListedEntry[]): Map<string, number> {
   const modes = new Map<string, number>();
   let total = 0;
   for (const { path, dirent } of listed) {

@@ -1,10 +1,10 @@
 /** The entry point of the `test-runner` service: `docker compose run test-runner <framework|all> <fixture> [flags]`. */
 import { existsSync, lchownSync, readdirSync, statSync } from 'node:fs';
 import { join } from 'node:path';
+import { findFramework, realFrameworks } from '../agents/registry.ts';
 import { resolveSubject } from '../capability/fixtures.ts';
 import { LabError } from '../contract/errors.ts';
-import { findFramework, realFrameworks } from '../framework/load.ts';
-import { isPluginFixture, pluginFixtureCases } from '../suites/battery/fixture.ts';
+import { isPluginFixture, pluginFixtureCases } from '../suites/conformance/fixture.ts';
 import { isRecipe } from '../suites/exec/recipe.ts';
 import { createContext } from './context.ts';
 import { execute } from './execute.ts';

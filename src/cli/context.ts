@@ -1,17 +1,12 @@
 import { setMaxListeners } from 'node:events';
 import { LabError } from '../contract/errors.ts';
-import type { Backend, Settings } from '../sandbox/backend.ts';
+import type { Backend, PlanContext } from '../sandbox/backend.ts';
 import type { SandboxChoice } from '../sandbox/choose.ts';
-import { readSettings } from './settings.ts';
+import { readSettings } from '../sandbox/settings.ts';
 
-/** What a command needs from the process that it runs in. */
-export interface Context {
-  settings: Settings;
-  /** Fires on Ctrl-C, SIGTERM and a closed stdout. */
-  signal: AbortSignal;
+/** What a command needs from the process that it runs in. Its signal fires on Ctrl-C, SIGTERM and a closed stdout. */
+export interface Context extends PlanContext {
   abort(reason: LabError): void;
-  /** The run's back end, chosen on first use. */
-  backend(): Promise<Backend>;
   /** Undefined if the command used none. */
   chosenBackend(): Promise<Backend | undefined>;
 }

@@ -1,11 +1,5 @@
 import type { Command } from 'commander';
-import type { Caps } from '../model/budget.ts';
 import { between } from './options.ts';
-
-export interface LiveFlags extends Caps {
-  live?: boolean;
-  upstream?: string;
-}
 
 const parseCap = between(1, 999_999_999_999);
 

@@ -1,7 +1,8 @@
 /** The commands about this machine, not about a subject. */
+
+import { allFrameworks, realFrameworks } from '../agents/registry.ts';
+import { pinOf, resolveTargets } from '../agents/target.ts';
 import { LabError, messageOf } from '../contract/errors.ts';
-import { allFrameworks, realFrameworks } from '../framework/load.ts';
-import { pinOf, resolveTargets } from '../lab/agent.ts';
 import { prepareTarget } from '../lab/warm.ts';
 import type { Backend } from '../sandbox/backend.ts';
 import type { SandboxChoice } from '../sandbox/choose.ts';

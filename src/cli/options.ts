@@ -1,6 +1,7 @@
 import { type Command, InvalidArgumentError, Option } from 'commander';
 import type { Shard } from '../runner/plan.ts';
 import type { SandboxChoice } from '../sandbox/choose.ts';
+import { splitList } from '../util/lists.ts';
 
 /** Timers hold at most 2^31 ms. */
 const MAX_SECONDS = 2_000_000;
@@ -37,7 +38,7 @@ function parseShard(value: string): Shard {
 
 /** For a flag that takes `a,b` and may be repeated. */
 export function parseList(value: string, earlier: string[] = []): string[] {
-  return [...earlier, ...value.split(',').flatMap((item) => item.trim() || [])];
+  return [...earlier, ...splitList(value)];
 }
 
 export function repeated(value: string, earlier: string[] = []): string[] {

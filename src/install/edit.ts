@@ -1,6 +1,6 @@
 import { LabError } from '../contract/errors.ts';
-import type { ConfigFormat } from '../framework/client-schema.ts';
 import { isRecord } from '../util/json.ts';
+import type { ConfigFormat } from './client-schema.ts';
 import { editJson } from './json.ts';
 import { invalidConfig, parseConfig, readsAs, sameData, valueAt } from './parse.ts';
 import { type KeyPath, withValue } from './splice.ts';

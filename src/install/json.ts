@@ -6,13 +6,13 @@ import { indentAt, type KeyPath, nest, newlineOf, type Span, splice, startsLine 
 const TOKEN =
   /\/\/[^\r\n]*|\/\*[\s\S]*?\*\/|"[^"\\]*(?:\\[\s\S][^"\\]*)*"|'[^'\\]*(?:\\[\s\S][^'\\]*)*'|[{}[\],:]|[^\s{}[\],:/]+/g;
 
-interface Member extends Item {
+interface JsonMember extends Item {
   key: string | undefined;
   value: Node;
 }
 
 interface Node extends Brackets {
-  items: Member[];
+  items: JsonMember[];
 }
 
 /** Where each value is. Undefined for a text of nothing but comments. */
@@ -28,7 +28,7 @@ function outline(text: string): Node | undefined {
   const readNode = (): Node => {
     const open = take();
     const closer = { '{': '}', '[': ']' }[text.charAt(open.start)];
-    const items: Member[] = [];
+    const items: JsonMember[] = [];
     while (closer && text[peek().start] !== closer) {
       const { start, end } = peek();
       const key = closer === '}' ? keyOf(text.slice(start, end)) : undefined;

@@ -4,8 +4,8 @@ import { type ParseError, parse as parseJsonc, printParseErrorCode } from 'jsonc
 import * as toml from 'smol-toml';
 import * as yaml from 'yaml';
 import { LabError, messageOf } from '../contract/errors.ts';
-import type { ConfigFormat } from '../framework/client-schema.ts';
 import { isRecord } from '../util/json.ts';
+import type { ConfigFormat } from './client-schema.ts';
 import type { KeyPath } from './splice.ts';
 
 const PARSERS: Record<ConfigFormat, (text: string) => unknown> = {

@@ -1,6 +1,6 @@
 import type { Server } from '../capability/subject.ts';
-import type { McpConfig } from '../framework/client-schema.ts';
 import { isRecord } from '../util/json.ts';
+import type { McpConfig } from './client-schema.ts';
 import { type KeyPath, parseConfig, setValue, valueAt } from './edit.ts';
 import { sameData } from './parse.ts';
 

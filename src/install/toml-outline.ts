@@ -5,11 +5,11 @@ import type { KeyPath, Span } from './splice.ts';
 type Pair = Extract<TomlDocument['cst'][number], { type: 'KeyValue' }>;
 
 export interface Value extends Brackets {
-  items: Setting[];
+  items: TomlSetting[];
 }
 
 /** `key = value`, or an element of an array. */
-export interface Setting extends Item {
+export interface TomlSetting extends Item {
   /** From the top of the file. */
   path: KeyPath;
   value: Value;
@@ -18,7 +18,7 @@ export interface Setting extends Item {
 /** The span is that of the `[header]`. The settings above the first header are a section with an empty one. */
 export interface Section extends Span {
   path: KeyPath;
-  settings: Setting[];
+  settings: TomlSetting[];
 }
 
 /** Where everything is in a TOML text. */
@@ -27,7 +27,7 @@ export function outline(text: string): Section[] {
   const offset = ({ line, column }: Pair['loc']['start']) => (lineStarts[line - 1] ?? 0) + column;
   const spanOf = ({ loc }: Pick<Pair, 'loc'>) => ({ start: offset(loc.start), end: offset(loc.end) });
 
-  const setting = (node: Pair | Pair['value'], parent: KeyPath, index = 0): Setting => {
+  const setting = (node: Pair | Pair['value'], parent: KeyPath, index = 0): TomlSetting => {
     const path = [...parent, ...(node.type === 'KeyValue' ? node.key.value : [index])];
     const value = node.type === 'KeyValue' ? node.value : node;
     const inner = value.type === 'InlineTable' || value.type === 'InlineArray' ? value.items : [];

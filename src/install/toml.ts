@@ -4,7 +4,7 @@ import { isRecord } from '../util/json.ts';
 import { appendItem, removeItem } from './brackets.ts';
 import { parseConfig, readsAs, valueAt } from './parse.ts';
 import { cutLines, type KeyPath, lineEnd, lineStart, nest, newlineOf, splice, withValue } from './splice.ts';
-import { outline, type Setting } from './toml-outline.ts';
+import { outline, type TomlSetting } from './toml-outline.ts';
 
 const isWithin = (path: KeyPath, parent: KeyPath) => parent.every((key, depth) => path[depth] === key);
 
@@ -25,7 +25,7 @@ export function editToml(text: string, path: KeyPath, value: unknown): string {
   return result ?? (parent.length > 0 ? editToml(rest, parent, valueAt(expected, parent)) : rest);
 }
 
-function editInline(text: string, holder: Setting, path: KeyPath, value: unknown): string {
+function editInline(text: string, holder: TomlSetting, path: KeyPath, value: unknown): string {
   const [key, ...rest] = path.slice(holder.path.length);
   const { start, end, items } = holder.value;
   if (key === undefined) return splice(text, start, end, inline(value));

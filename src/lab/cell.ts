@@ -1,10 +1,10 @@
 import type { CellContext } from '../contract/case.ts';
 import { evidence } from '../util/checks.ts';
-import { Lab, type LabOptions } from './lab.ts';
+import { AgentLab, type AgentLabOptions } from './agent-lab.ts';
 
 /** Opens a lab that ends with the cell, and records on the cell what was used and how long the agent took. */
-export async function labForCell(cell: CellContext, options: Omit<LabOptions, 'signal'>): Promise<Lab> {
-  const lab = await Lab.open({ ...options, signal: cell.signal });
+export async function labForCell(cell: CellContext, options: Omit<AgentLabOptions, 'signal'>): Promise<AgentLab> {
+  const lab = await AgentLab.open({ ...options, signal: cell.signal });
   const { facts } = cell;
   cell.defer(() => {
     facts.agentMs += lab.agentMs;

@@ -1,9 +1,9 @@
+import { realAgent, type Target } from '../agents/target.ts';
 import { messageOf } from '../contract/errors.ts';
 import type { Progress } from '../contract/events.ts';
 import { describeExit } from '../rpc/client.ts';
 import type { Backend } from '../sandbox/backend.ts';
-import { realAgent, type Target } from './agent.ts';
-import { Lab } from './lab.ts';
+import { AgentLab } from './agent-lab.ts';
 
 const WARM_UP_MS = 120_000;
 /** Each run tries once for each agent, however many cells it has. */
@@ -33,7 +33,7 @@ async function warm(backend: Backend, target: Target, progress: Progress, signal
   try {
     await backend.warm(pin, signal, async (sandbox) => {
       progress(`Warming ${pin.package}@${pin.version}`);
-      const lab = await Lab.inside(sandbox, { target });
+      const lab = await AgentLab.inside(sandbox, { target });
       const turn = await lab.ask('Hello.', { signal: AbortSignal.timeout(WARM_UP_MS) });
       // Node writes its compile cache only at an orderly exit.
       if (!turn.request || turn.code !== 0) throw new Error(`it ${describeExit(turn)} before its first turn ended`);

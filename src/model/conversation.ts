@@ -1,4 +1,4 @@
-import type { Call, ModelRequest, Reply, Supplied } from './dialect.ts';
+import type { Call, ModelReply, ModelRequest, Supplied } from './dialect.ts';
 
 /** What came back after the model called some tools. */
 export interface Returned {
@@ -30,9 +30,9 @@ const LAST_WORD = 'Done.';
 export class Conversation {
   readonly #script: Script;
   readonly #name: string;
-  readonly #replies: Promise<Reply>[] = [];
+  readonly #replies: Promise<ModelReply>[] = [];
   #advance: ((request: ModelRequest) => void) | undefined;
-  #answer: { resolve(reply: Reply): void; reject(error: unknown): void } | undefined;
+  #answer: { resolve(reply: ModelReply): void; reject(error: unknown): void } | undefined;
 
   /** `name` keeps this conversation's call ids apart from those of others. Letters and digits only. */
   constructor(name: string, script: Script) {
@@ -40,7 +40,7 @@ export class Conversation {
     this.#script = script;
   }
 
-  reply(request: ModelRequest): Promise<Reply> {
+  reply(request: ModelRequest): Promise<ModelReply> {
     const ours = new RegExp(`call_${this.#name}_(\\d+)_`);
     const turn = request.supplied.reduce(
       (last, { callId }) => Math.max(last, Number(ours.exec(callId ?? '')?.[1] ?? 0)),
@@ -48,7 +48,7 @@ export class Conversation {
     );
     const known = this.#replies[turn];
     if (known) return known;
-    const reply = new Promise<Reply>((resolve, reject) => {
+    const reply = new Promise<ModelReply>((resolve, reject) => {
       this.#answer = { resolve, reject };
     });
     this.#replies[turn] = reply;

@@ -43,7 +43,7 @@ export interface Call {
   args: Record<string, unknown> | string;
 }
 
-export type Reply = { text: string } | { calls: (Call & { id: string })[] };
+export type ModelReply = { text: string } | { calls: (Call & { id: string })[] };
 
 export interface Usage {
   input: number;
@@ -56,7 +56,7 @@ export interface Dialect {
   /** Matches the path of a request for a completion. */
   route: RegExp;
   read(body: Record<string, unknown>): Content;
-  write(reply: Reply, request: ModelRequest, usage: Usage): { type: string; body: string };
+  write(reply: ModelReply, request: ModelRequest, usage: Usage): { type: string; body: string };
 }
 
 /** The objects in a list. Anything else counts as empty: a body is whatever the agent chose to send. */

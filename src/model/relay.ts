@@ -3,7 +3,7 @@ import { isRecord } from '../util/json.ts';
 import { clip } from '../util/text.ts';
 import { type Budget, relayFault } from './budget.ts';
 import type { Dialect, ModelRequest } from './dialect.ts';
-import { type Answer, errorIn, eventsIn, readAnswer } from './replies.ts';
+import { errorIn, eventsIn, type ModelAnswer, readAnswer } from './replies.ts';
 import type { Model } from './server.ts';
 
 const REPLY_LIMIT = 64 * 2 ** 20;
@@ -31,7 +31,7 @@ export interface RelayOptions {
   budget: Budget;
   /** Drops requests that are in flight. */
   signal?: AbortSignal | undefined;
-  onAnswer?(answer: Answer, request: ModelRequest): void;
+  onAnswer?(answer: ModelAnswer, request: ModelRequest): void;
 }
 
 /** Passes an agent's requests to one upstream and adds the key, which the agent never sees. */

@@ -6,7 +6,7 @@ import { type Call, type Dialect, records, textOf, type Usage } from './dialect.
 
 type Json = Record<string, unknown>;
 
-export interface Answer {
+export interface ModelAnswer {
   text: string;
   calls: Call[];
   /** Cached and reasoning tokens included. Undefined if the provider reported none. */
@@ -34,7 +34,7 @@ function usageOf(reports: unknown[], inputs: string[], outputs: string[]): Usage
   return usage.input + usage.output > 0 ? usage : undefined;
 }
 
-function anthropic(events: Json[]): Answer {
+function anthropic(events: Json[]): ModelAnswer {
   const blocks = new Map<unknown, Json>(records(events[0]?.content).entries());
   for (const { index, content_block, delta } of events) {
     if (isRecord(content_block)) blocks.set(index, content_block);
@@ -55,7 +55,7 @@ function anthropic(events: Json[]): Answer {
   };
 }
 
-function chat(events: Json[]): Answer {
+function chat(events: Json[]): ModelAnswer {
   const pieces = events.map(({ choices }) => records(choices)[0]).map((it) => record(it?.delta ?? it?.message));
   const calls = new Map<unknown, { name: string; args: string }>();
   for (const piece of pieces.flatMap(({ tool_calls }) => records(tool_calls))) {
@@ -75,7 +75,7 @@ function chat(events: Json[]): Answer {
   };
 }
 
-function responses(events: Json[]): Answer {
+function responses(events: Json[]): ModelAnswer {
   const whole = events.map((event) => record(event.response ?? event));
   const streamed = records(events.map(({ type, item }) => type === 'response.output_item.done' && item));
   const items = streamed.length > 0 ? streamed : records(whole.at(-1)?.output);
@@ -94,7 +94,7 @@ function responses(events: Json[]): Answer {
   };
 }
 
-function gemini(events: Json[]): Answer {
+function gemini(events: Json[]): ModelAnswer {
   const parts = events.flatMap(({ candidates }) => records(record(records(candidates)[0]?.content).parts));
   return {
     text: parts.map(({ text, thought }) => (thought ? '' : string(text))).join(''),
@@ -115,7 +115,7 @@ export function eventsIn(type: string, body: string): Json[] {
   return records(events);
 }
 
-export function readAnswer({ provider, api = 'chat' }: Dialect, events: Json[]): Answer {
+export function readAnswer({ provider, api = 'chat' }: Dialect, events: Json[]): ModelAnswer {
   return { anthropic, gemini, openai: { chat, responses }[api] }[provider](events);
 }
 

@@ -2,7 +2,7 @@ import type { Report } from '../contract/report.ts';
 import { groupBy } from '../util/lists.ts';
 import { oneLine, printable, withoutLogCommands } from '../util/printable.ts';
 import { clip } from '../util/text.ts';
-import { type Finding, findingsOf, hasManySubjects, locationOf, placesOf, titleOf } from './findings.ts';
+import { findingsOf, hasManySubjects, locationOf, placesOf, type ReportFinding, titleOf } from './findings.ts';
 import { isRed } from './outcome.ts';
 import { spokenCheck } from './sameness.ts';
 
@@ -13,7 +13,7 @@ const PER_LEVEL = 10;
 export function renderAnnotations(report: Report, pathOf: (file: string) => string | undefined): string {
   const withSubject = hasManySubjects(report.cells);
   const findings = findingsOf(report.cells);
-  const annotate = (level: string) => (finding: Finding) => {
+  const annotate = (level: string) => (finding: ReportFinding) => {
     const { cell, check } = finding;
     const file = check.location && pathOf(check.location.file);
     const title = `${titleOf(finding)}: ${placesOf(finding, withSubject).join('; ')}`;
@@ -29,7 +29,7 @@ export function renderAnnotations(report: Report, pathOf: (file: string) => stri
 }
 
 /** A finding for each place in a file. Every finding gets its first place before any gets a second. */
-function byFile(findings: Finding[]): Finding[] {
+function byFile(findings: ReportFinding[]): ReportFinding[] {
   const split = findings.flatMap(({ outcome, results }) =>
     groupBy(results, ({ check }) => locationOf(check) ?? '').map((group, turn) => ({
       cell: group[0].cell,

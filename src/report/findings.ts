@@ -3,19 +3,19 @@ import { type Group, groupBy, unique } from '../util/lists.ts';
 import { oneLine } from '../util/printable.ts';
 import { listOf, plural } from '../util/text.ts';
 import { type Result, resultsOf } from './grid.ts';
-import { cellName, isNotReached, type Outcome, outcomeOf, rank, WORDS } from './outcome.ts';
+import { type CheckOutcome, cellName, isNotReached, outcomeOf, rank, WORDS } from './outcome.ts';
 import { sameness, spokenCheck, withoutName } from './sameness.ts';
 
 const NAMED_FRAMEWORKS = 40;
 
 /** One thing to tell, however many parts and frameworks it happened to. The first result speaks for all. */
-export interface Finding extends Result {
-  outcome: Outcome;
+export interface ReportFinding extends Result {
+  outcome: CheckOutcome;
   results: Group<Result>;
 }
 
 /** Everything but passes and the rungs above a failure, worst first. */
-export function findingsOf(cells: Cell[]): Finding[] {
+export function findingsOf(cells: Cell[]): ReportFinding[] {
   const told = resultsOf(cells).filter(({ check }) => check.status !== 'pass' && !isNotReached(check));
   return groupBy(told, sameness)
     .map((results) => ({
@@ -28,7 +28,7 @@ export function findingsOf(cells: Cell[]): Finding[] {
 }
 
 /** Where a finding happened: a phrase for each set of parts that share their frameworks. */
-export function placesOf({ results }: Finding, withSubject: boolean, limit?: number): string[] {
+export function placesOf({ results }: ReportFinding, withSubject: boolean, limit?: number): string[] {
   const nameOf = ({ cell, check }: Result) => partName(cell.subject, check.part, withSubject);
   const parts = groupBy(results, nameOf).map((group) => ({
     name: nameOf(group[0]),
@@ -47,7 +47,7 @@ export function partName(subject: string, part: string, withSubject: boolean): s
 }
 
 /** Such as `advertised failed`. */
-export function titleOf({ check, outcome }: Finding): string {
+export function titleOf({ check, outcome }: ReportFinding): string {
   return outcome === 'error' && check.part === 'cell' ? 'Could not test' : oneLine(`${check.id} ${WORDS[outcome]}`);
 }
 

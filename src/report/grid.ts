@@ -1,7 +1,7 @@
 import type { Cell, Check, PlannedCell } from '../contract/report.ts';
 import { type Group, groupBy, unique } from '../util/lists.ts';
 import { plural } from '../util/text.ts';
-import { isNotReached, isRed, isRemarkable, type Outcome, outcomeOf, worst } from './outcome.ts';
+import { type CheckOutcome, isNotReached, isRed, isRemarkable, outcomeOf, worst } from './outcome.ts';
 
 const FOLD_ABOVE_ROWS = 24;
 const KEPT_RED_ROWS = 8;
@@ -15,7 +15,7 @@ export interface Result {
 
 /** What became of one part in one framework. */
 export interface Slot {
-  outcome: Outcome;
+  outcome: CheckOutcome;
   /** The first check that went wrong and how many more did, or else the outcome. */
   label: string;
   results: Group<Result>;

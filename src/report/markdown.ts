@@ -6,28 +6,35 @@ import { shortSpans } from './excerpt.ts';
 import {
   capped,
   evidenceFor,
-  type Finding,
   findingsOf,
   hasManySubjects,
   locationOf,
   notesOf,
   partName,
   placesOf,
+  type ReportFinding,
   titleOf,
 } from './findings.ts';
 import { foldRows, type Grid, gridsOf } from './grid.ts';
-import { isRed, type Outcome, verdictOf } from './outcome.ts';
+import { type CheckOutcome, isRed, verdictOf } from './outcome.ts';
 
 /** These keep the file well under the 1 MiB that GitHub takes for a job summary. */
 const LIMITS = { failures: 20, lines: 30, rows: 100, places: 4, evidence: 2, characters: 600 };
-const SIGNS: Record<Outcome, string> = { error: '❓', fail: '❌', warn: '⚠️', expected: '☑️', pass: '✅', skip: '➖' };
+const SIGNS: Record<CheckOutcome, string> = {
+  error: '❓',
+  fail: '❌',
+  warn: '⚠️',
+  expected: '☑️',
+  pass: '✅',
+  skip: '➖',
+};
 
 export function renderMarkdown(report: Report): string {
   const { outcome, word, detail } = verdictOf(report);
   const findings = findingsOf(report.cells);
   const withSubject = hasManySubjects(report.cells);
   const failures = findings.filter(({ outcome }) => isRed(outcome)).map((finding) => failure(finding, withSubject));
-  const briefly = (...outcomes: Outcome[]) =>
+  const briefly = (...outcomes: CheckOutcome[]) =>
     findings.filter(({ outcome }) => outcomes.includes(outcome)).map((finding) => brief(finding, withSubject));
   const blocks = [
     `<!-- ${REPORT_SCHEMA} -->`,
@@ -56,7 +63,7 @@ function fenced(text: string, language = 'text'): string {
   return `${fence}${language}\n${text}\n${fence}`;
 }
 
-function failure(finding: Finding, withSubject: boolean): string {
+function failure(finding: ReportFinding, withSubject: boolean): string {
   const { cell, check, outcome } = finding;
   const [place = '', ...places] = capped(placesOf(finding, withSubject), LIMITS.places, 'place');
   const location = locationOf(check);
@@ -73,7 +80,7 @@ function failure(finding: Finding, withSubject: boolean): string {
   return paragraphs.filter(Boolean).join('\n\n');
 }
 
-function brief(finding: Finding, withSubject: boolean): string {
+function brief(finding: ReportFinding, withSubject: boolean): string {
   const { message, expected, hint } = finding.check;
   const places = placesOf(finding, withSubject, 3).slice(0, LIMITS.places).join('; ');
   return literal(`${titleOf(finding)} (${places}): ${message} ${expected ? `Expected: ${expected}` : (hint ?? '')}`);

@@ -3,9 +3,9 @@ import { duration, grouped, plural } from '../util/text.ts';
 
 /** Worst first. `expected` is a failure that the author declared. */
 const OUTCOMES = ['error', 'fail', 'warn', 'expected', 'pass', 'skip'] as const;
-export type Outcome = (typeof OUTCOMES)[number];
+export type CheckOutcome = (typeof OUTCOMES)[number];
 
-export const GLYPHS: Record<Outcome, string> = {
+export const GLYPHS: Record<CheckOutcome, string> = {
   error: '?',
   fail: '✗',
   warn: '!',
@@ -14,7 +14,7 @@ export const GLYPHS: Record<Outcome, string> = {
   skip: '-',
 };
 
-export const WORDS: Record<Outcome, string> = {
+export const WORDS: Record<CheckOutcome, string> = {
   error: 'could not be tested',
   fail: 'failed',
   warn: 'warned',
@@ -23,7 +23,7 @@ export const WORDS: Record<Outcome, string> = {
   skip: 'skipped',
 };
 
-export function outcomeOf({ status, expected }: Check): Outcome {
+export function outcomeOf({ status, expected }: Check): CheckOutcome {
   return isRed(status) && expected ? 'expected' : status;
 }
 
@@ -31,26 +31,26 @@ export function isNotReached({ status, cause }: Check): boolean {
   return status === 'skip' && cause === 'not-reached';
 }
 
-export function rank(outcome: Outcome): number {
+export function rank(outcome: CheckOutcome): number {
   return OUTCOMES.indexOf(outcome);
 }
 
-export function worst(checks: Check[]): Outcome {
+export function worst(checks: Check[]): CheckOutcome {
   const present = new Set(checks.map(outcomeOf));
   return OUTCOMES.find((outcome) => present.has(outcome)) ?? 'skip';
 }
 
 /** Whether it makes the run fail. */
-export function isRed(outcome: Outcome): boolean {
+export function isRed(outcome: CheckOutcome): boolean {
   return outcome === 'fail' || outcome === 'error';
 }
 
-export function isRemarkable(outcome: Outcome): boolean {
+export function isRemarkable(outcome: CheckOutcome): boolean {
   return outcome !== 'pass' && outcome !== 'skip';
 }
 
 /** How many checks had each outcome that occurred, worst first. */
-export function tally(checks: Check[]): [Outcome, number][] {
+export function tally(checks: Check[]): [CheckOutcome, number][] {
   return OUTCOMES.flatMap((outcome) => {
     const count = checks.filter((check) => outcomeOf(check) === outcome).length;
     return count > 0 ? [[outcome, count]] : [];
@@ -72,7 +72,7 @@ export function cellName({ subject, framework }: PlannedCell): string {
 }
 
 /** The run in one word and one sentence. */
-export function verdictOf(report: Report): { outcome: Outcome; word: string; detail: string } {
+export function verdictOf(report: Report): { outcome: CheckOutcome; word: string; detail: string } {
   const [outcome, word] = (
     [
       ['pass', 'Passed'],

@@ -20,7 +20,7 @@ export interface RpcProcess {
 export type Message = Record<string, unknown>;
 
 /** How a request ended. `at` is when the worker read the answer, on its monotonic clock. */
-export type Answer =
+export type RpcAnswer =
   | { type: 'result'; result: unknown; message: Message; at: number }
   | { type: 'error'; error: { code?: unknown; message?: unknown; data?: unknown }; message: Message; at: number }
   | { type: 'timeout'; afterMs: number }
@@ -36,9 +36,9 @@ export class RpcClient {
   onMessage: (message: Message, at: number) => void = () => {};
   readonly #child: RpcProcess;
   readonly #lines = new LineSplitter(LINE_LIMIT, (line, overlong) => this.#receive(line, overlong));
-  readonly #pending = new Map<unknown, (answer: Answer) => void>();
+  readonly #pending = new Map<unknown, (answer: RpcAnswer) => void>();
   readonly #log: string[] = [];
-  readonly #ended: Promise<Answer>;
+  readonly #ended: Promise<RpcAnswer>;
   #nextId = 0;
 
   constructor(child: RpcProcess) {
@@ -64,10 +64,10 @@ export class RpcClient {
   }
 
   /** Rejects only if the sandbox ends. */
-  async request(method: string, params: unknown, timeoutMs: number): Promise<Answer> {
+  async request(method: string, params: unknown, timeoutMs: number): Promise<RpcAnswer> {
     const id = ++this.#nextId;
     let timer: NodeJS.Timeout | undefined;
-    const answered = new Promise<Answer>((resolve) => {
+    const answered = new Promise<RpcAnswer>((resolve) => {
       this.#pending.set(id, resolve);
       timer = setTimeout(resolve, timeoutMs, { type: 'timeout', afterMs: timeoutMs });
     });
@@ -126,7 +126,7 @@ function parseMessage(line: string): Message | undefined {
 }
 
 /** Why a request got no result, to follow its subject: "The server " + "exited with code 1". */
-export function describeAnswer(answer: Exclude<Answer, { type: 'result' }>): string {
+export function describeAnswer(answer: Exclude<RpcAnswer, { type: 'result' }>): string {
   if (answer.type === 'error')
     return `answered with error ${answer.error.code}: ${clip(String(answer.error.message), 300)}`;
   return answer.type === 'timeout' ? `did not answer within ${answer.afterMs / 1000} s` : describeExit(answer.exit);

@@ -4,15 +4,7 @@ import type { Progress } from '../contract/events.ts';
 import { packageRoot } from '../util/package.ts';
 import type { AgentPin } from './pin.ts';
 import type { Sandbox } from './sandbox.ts';
-
-export interface Settings {
-  cacheDir: string;
-  baseImage: string;
-  /** The Docker network of image builds and of sandboxes that prepare a subject. */
-  buildNetwork: string | undefined;
-  /** The user's environment. It serves to find programs and the engine, and to fetch; it never reaches an agent. */
-  hostEnv: Record<string, string | undefined>;
-}
+import type { Settings } from './settings.ts';
 
 export interface OpenOptions {
   /** The agent to make available. It must have been prepared. */
@@ -44,17 +36,18 @@ export interface Backend {
   close(): Promise<string[]>;
 }
 
+/** What planning a command's cells needs from the process that it runs in. */
+export interface PlanContext {
+  settings: Settings;
+  /** Fires when the run is cancelled. */
+  signal: AbortSignal;
+  /** The run's back end, chosen on first use. */
+  backend(): Promise<Backend>;
+}
+
 /** They name the certificates that a proxy or a registry is trusted by. */
 export const TRUST_VARIABLES: string[] = ['NODE_EXTRA_CA_CERTS', 'SSL_CERT_FILE'];
 
 export function workerSource(): string {
   return readFileSync(join(packageRoot, 'dist/worker.cjs'), 'utf8');
-}
-
-/** What a package manager needs from the user's environment to get through their proxy and to their registry. */
-export function fetchEnv({ hostEnv }: Settings): Record<string, string> {
-  const wanted = /^((https?|no|all)_proxy|npm_config_registry|uv_(default_index|index_url))$/i;
-  return Object.fromEntries(
-    Object.entries(hostEnv).flatMap(([name, value]) => (value && wanted.test(name) ? [[name, value]] : [])),
-  );
 }

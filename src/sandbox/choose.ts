@@ -1,8 +1,9 @@
 import { LabError } from '../contract/errors.ts';
-import type { Backend, Settings } from './backend.ts';
+import type { Backend } from './backend.ts';
 import { dockerBackend } from './docker.ts';
 import { connectEngine } from './engine.ts';
 import { localBackend } from './local.ts';
+import type { Settings } from './settings.ts';
 
 export type SandboxChoice = 'auto' | 'docker' | 'local';
 

@@ -4,9 +4,10 @@ import { setTimeout as delay } from 'node:timers/promises';
 import type { Container } from 'dockerode';
 import { messageOf } from '../contract/errors.ts';
 import { tail } from '../util/tail.ts';
-import { type OpenOptions, type Settings, workerSource } from './backend.ts';
+import { type OpenOptions, workerSource } from './backend.ts';
 import type { Pipe } from './connection.ts';
 import type { Engine } from './engine.ts';
+import type { Settings } from './settings.ts';
 import { removeContainer } from './sweep.ts';
 
 const MEMORY_BYTES = 4 * 2 ** 30;

@@ -3,13 +3,14 @@ import { join } from 'node:path';
 import { execa } from 'execa';
 import { LabError, messageOf } from '../contract/errors.ts';
 import { packageRoot } from '../util/package.ts';
-import { type Backend, fetchEnv, type OpenOptions, type Settings, TRUST_VARIABLES } from './backend.ts';
+import { type Backend, type OpenOptions, TRUST_VARIABLES } from './backend.ts';
 import { withLock } from './cache.ts';
 import { containerPipe } from './container.ts';
 import type { Engine } from './engine.ts';
 import { ensureImage, hasImage, imageTag, inspectImage } from './images.ts';
 import type { AgentPin } from './pin.ts';
 import { Sandbox } from './sandbox.ts';
+import { fetchEnv, type Settings } from './settings.ts';
 import { runLabels, sweep, UNLABEL } from './sweep.ts';
 
 /** Any user may write here, and unlike the sandbox's own folders it is part of a commit. */

@@ -2,7 +2,7 @@ import { existsSync } from 'node:fs';
 import type Docker from 'dockerode';
 import { execa } from 'execa';
 import { LabError, messageOf } from '../contract/errors.ts';
-import type { Settings } from './backend.ts';
+import type { Settings } from './settings.ts';
 
 const ANSWER_MS = 10_000;
 const DEFAULT_HOST = process.platform === 'win32' ? 'npipe:////./pipe/docker_engine' : 'unix:///var/run/docker.sock';

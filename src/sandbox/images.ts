@@ -6,10 +6,10 @@ import { LabError, messageOf } from '../contract/errors.ts';
 import type { Progress } from '../contract/events.ts';
 import { packageRoot } from '../util/package.ts';
 import { digest } from '../util/text.ts';
-import { fetchEnv, type Settings } from './backend.ts';
 import { withLock } from './cache.ts';
 import { type Engine, statusOf } from './engine.ts';
 import { type AgentPin, LINKER, PIN_FILES } from './pin.ts';
+import { fetchEnv, type Settings } from './settings.ts';
 
 const DOCKERFILE = join(packageRoot, 'frameworks/Dockerfile');
 

@@ -1,12 +1,13 @@
 import { existsSync, realpathSync } from 'node:fs';
 import { homedir, tmpdir } from 'node:os';
 import { delimiter, dirname, join } from 'node:path';
-import { type Backend, fetchEnv, type OpenOptions, type Settings, TRUST_VARIABLES, workerSource } from './backend.ts';
+import { type Backend, type OpenOptions, TRUST_VARIABLES, workerSource } from './backend.ts';
 import { cachedDir } from './cache.ts';
 import { bubblewrap, findIsolation, type Isolation, unshare } from './isolation.ts';
 import { type AgentPin, installPin } from './pin.ts';
 import { processPipe, temporaryRoot, WORKER_COMMAND } from './process-pipe.ts';
 import { Sandbox } from './sandbox.ts';
+import { fetchEnv, type Settings } from './settings.ts';
 
 /** Runtimes that subjects name. The sandbox gets the ones on the user's PATH, and not that PATH itself. */
 const RUNTIMES = ['npm', 'npx', 'uv', 'uvx', 'bun', 'bunx', 'deno', 'go'];

@@ -4,9 +4,9 @@ import { join } from 'node:path';
 import { LabError } from '../contract/errors.ts';
 import { packageRoot } from '../util/package.ts';
 import { digest } from '../util/text.ts';
-import type { Settings } from './backend.ts';
 import { cachedDir } from './cache.ts';
 import { openHost } from './process-pipe.ts';
+import type { Settings } from './settings.ts';
 
 export const PIN_FILES: string[] = ['package.json', 'package-lock.json'];
 export const LINKER: string = join(packageRoot, 'frameworks/link-bins.mjs');

@@ -4,9 +4,9 @@ import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { packageRoot } from '../util/package.ts';
 import { tail } from '../util/tail.ts';
-import type { Settings } from './backend.ts';
 import type { Pipe } from './connection.ts';
 import { Sandbox } from './sandbox.ts';
+import type { Settings } from './settings.ts';
 
 const GRACE_MS = 3000;
 

@@ -15,3 +15,8 @@ export function groupBy<T>(items: Iterable<T>, keyOf: (item: T) => string): Grou
   }
   return [...groups.values()];
 }
+
+/** The items of `a, b`, without empty ones. */
+export function splitList(text: string): string[] {
+  return text.split(',').flatMap((item) => item.trim() || []);
+}

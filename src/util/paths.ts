@@ -18,3 +18,11 @@ export function pathWithin(root: string, path: string): string | undefined {
 export function displayPath(path: string): string {
   return relative('.', path).replaceAll(sep, '/') || '.';
 }
+
+/** The nearest of `dir` and the folders above it that satisfies `test`, looking no higher than a checkout's root. */
+export function findUp(dir: string, test: (dir: string) => boolean): string | undefined {
+  for (let at = resolve(dir); ; at = dirname(at)) {
+    if (test(at)) return displayPath(at);
+    if (at === dirname(at) || existsSync(join(at, '.git'))) return undefined;
+  }
+}

@@ -55,3 +55,8 @@ export function listOf(items: string[], limit = 6): string {
   if (items.length <= limit + 1) return items.join(', ');
   return `${items.slice(0, limit).join(', ')} and ${items.length - limit} more`;
 }
+
+/** Flags as `--name=value`, for values that may start with a dash. Undefined leaves one out. */
+export function joinedFlags(values: Record<string, string | number | undefined>): string[] {
+  return Object.entries(values).flatMap(([name, value]) => (value === undefined ? [] : `--${name}=${value}`));
+}

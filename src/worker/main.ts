@@ -8,12 +8,12 @@ import { dial, listen, refuseLookups, takeLookups } from './network.ts';
 import { killEverything, killProcess, startProcess, survivors } from './processes.ts';
 import { type Calls, type FromWorker, HEARTBEAT_MS, MISSED_HEARTBEATS, type ToWorker } from './protocol.ts';
 
-type Reply<Value> = [value: Value, body?: Buffer | undefined];
+type HandlerResult<Value> = [value: Value, body?: Buffer | undefined];
 type Handlers = {
   [Name in keyof Calls]: (
     args: Parameters<Calls[Name]>[0],
     body: Buffer,
-  ) => Reply<ReturnType<Calls[Name]>> | Promise<Reply<ReturnType<Calls[Name]>>>;
+  ) => HandlerResult<ReturnType<Calls[Name]>> | Promise<HandlerResult<ReturnType<Calls[Name]>>>;
 };
 
 const send = (frame: FromWorker, body?: Buffer) => writeFrame(process.stdout, frame, body);

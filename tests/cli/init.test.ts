@@ -2,8 +2,8 @@ import { readdirSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect } from 'chai';
 import { parse } from 'yaml';
+import { realFrameworks } from '../../src/agents/registry.ts';
 import { configSchema, readConfig } from '../../src/capability/config.ts';
-import { realFrameworks } from '../../src/framework/load.ts';
 import { crosslab, folder } from '../support/cli.ts';
 
 const SKILL = '---\nname: pdf\ndescription: Reads PDFs.\n---\nRead it.\n';

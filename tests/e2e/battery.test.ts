@@ -4,11 +4,11 @@ import { expect } from 'chai';
 import { execa } from 'execa';
 import { runCell } from '../../src/runner/cell.ts';
 import { localBackend } from '../../src/sandbox/local.ts';
-import { scenariosOf } from '../../src/suites/battery/catalog.ts';
-import { conformanceCase } from '../../src/suites/battery/conformance.ts';
-import { isPluginFixture, pluginFixtureCases } from '../../src/suites/battery/fixture.ts';
-import { loadPlugin } from '../../src/suites/battery/plugin.ts';
-import { KINDS } from '../../src/suites/battery/protocol.ts';
+import { conformanceCase } from '../../src/suites/conformance/cases.ts';
+import { scenariosOf } from '../../src/suites/conformance/catalog.ts';
+import { isPluginFixture, pluginFixtureCases } from '../../src/suites/conformance/fixture.ts';
+import { loadPlugin } from '../../src/suites/conformance/plugin.ts';
+import { KINDS } from '../../src/suites/conformance/protocol.ts';
 import { folder, root } from '../support/cli.ts';
 import { settings } from '../support/needs.ts';
 

@@ -1,11 +1,11 @@
 import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect } from 'chai';
-import { resolveTarget } from '../../src/lab/agent.ts';
+import { resolveTarget } from '../../src/agents/target.ts';
 import { chooseBackend } from '../../src/sandbox/choose.ts';
 import { imageTag } from '../../src/sandbox/images.ts';
 import { openHost } from '../../src/sandbox/process-pipe.ts';
-import { descendantsOf, orphansOf } from '../../src/suites/eval/orphans.ts';
+import { descendantsOf, orphansOf } from '../../src/suites/exec/battery/orphans.ts';
 import { validateStream } from '../../src/suites/exec/validate.ts';
 import { crosslab, folder, reportOf } from '../support/cli.ts';
 import { needDocker, settings } from '../support/needs.ts';

@@ -3,7 +3,7 @@ import { join } from 'node:path';
 import { expect } from 'chai';
 import { compare, fixtures, problemsOf, runsOf } from '../../scripts/fixture-matrix.ts';
 import { SECTIONS, SUPPORT_FILE, supportTable } from '../../scripts/support-table.ts';
-import { realFrameworks } from '../../src/framework/load.ts';
+import { realFrameworks } from '../../src/agents/registry.ts';
 import { reportOf, root } from '../support/cli.ts';
 import { needDocker } from '../support/needs.ts';
 

@@ -4,7 +4,7 @@ import { pathToFileURL } from 'node:url';
 import { expect } from 'chai';
 import { execa } from 'execa';
 import { parse } from 'yaml';
-import { realFrameworks } from '../../src/framework/load.ts';
+import { realFrameworks } from '../../src/agents/registry.ts';
 import { readPin } from '../../src/sandbox/pin.ts';
 import { folder, root, statuses } from '../support/cli.ts';
 import { needDocker } from '../support/needs.ts';

@@ -1,8 +1,8 @@
 import { once } from 'node:events';
 import { createServer } from 'node:net';
 import { expect } from 'chai';
-import { resolveTargets } from '../../src/lab/agent.ts';
-import { Lab } from '../../src/lab/lab.ts';
+import { resolveTargets } from '../../src/agents/target.ts';
+import { AgentLab } from '../../src/lab/agent-lab.ts';
 import { prepareTarget } from '../../src/lab/warm.ts';
 import { chooseBackend } from '../../src/sandbox/choose.ts';
 import { reportOf } from '../support/cli.ts';
@@ -26,7 +26,7 @@ describe('a warmed agent', function () {
   after(async () => backend && expect(await backend.close()).to.eql([]));
 
   async function turnOf(target, backend) {
-    const lab = await Lab.open({ backend, target });
+    const lab = await AgentLab.open({ backend, target });
     try {
       lab.env.NODE_DEBUG_NATIVE = 'COMPILE_CACHE';
       const kept = await lab.sandbox.run({ argv: ['ls', lab.sandbox.paths.warm] });

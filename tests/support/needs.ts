@@ -1,5 +1,5 @@
-import { readSettings } from '../../src/cli/settings.ts';
 import { connectEngine } from '../../src/sandbox/engine.ts';
+import { readSettings } from '../../src/sandbox/settings.ts';
 
 export const settings = readSettings();
 

@@ -11,7 +11,7 @@ export const CAPACIUM_MANIFESTS = ['capability.yaml', 'capability.yml', 'capabil
 export const LINKED_KINDS = ['skill', 'prompt', 'template', 'workflow', 'tool', 'resource'];
 export const KINDS = [...LINKED_KINDS, 'mcp-server', 'bundle', 'connector-pack'];
 
-export interface Member {
+export interface BundleMember {
   name: string;
   source: string;
   /** Undefined if the source is not a folder of the subject. */
@@ -23,7 +23,7 @@ function manifestIn(tree: Tree, dir: string): Document | undefined {
   return file ? readDocument(tree, file) : undefined;
 }
 
-export function membersOf(tree: Tree, { file, fields }: Document): Member[] {
+export function membersOf(tree: Tree, { file, fields }: Document): BundleMember[] {
   return asList(fields.kind === 'bundle' ? fields.capabilities : []).map((item) => {
     const source = asText(asFields(item).source) ?? '';
     const dir = source ? inside(parentOf(file), source) : undefined;

@@ -3,7 +3,7 @@ import { didYouMean } from '../../util/spelling.ts';
 import { asFields, asText, type Document, type Fields } from '../document.ts';
 import { isServer } from '../parts/servers.ts';
 import { inside } from '../tree.ts';
-import { type Findings, flagger } from './finding.ts';
+import { flagger, type LintFindings } from './finding.ts';
 
 const schemaOf = (name: string) => `https://agent-plugins.org/schemas/1.0.0/${name}.schema.json`;
 const isText = (value: unknown) => typeof value === 'string';
@@ -24,7 +24,7 @@ const SERVER_FIELDS = new Map([
 ]);
 
 /** Section 5 of Agent Plugins 1.0.0. */
-export function* lintAgentPlugin(manifest: Document): Findings {
+export function* lintAgentPlugin(manifest: Document): LintFindings {
   const flag = flagger(manifest);
   const { fields } = manifest;
   yield* lintSchema(manifest, 'plugin');
@@ -40,7 +40,7 @@ export function* lintAgentPlugin(manifest: Document): Findings {
 }
 
 /** Section 7.2. */
-export function* lintAgentPluginServers(mcp: Document): Findings {
+export function* lintAgentPluginServers(mcp: Document): LintFindings {
   yield* lintSchema(mcp, 'mcp');
   const extra = Object.keys(mcp.fields).find((key) => !['$schema', 'mcpServers'].includes(key));
   if (extra !== undefined || !isRecord(mcp.fields.mcpServers)) {
@@ -55,7 +55,7 @@ export function* lintAgentPluginServers(mcp: Document): Findings {
   }
 }
 
-function* lintSchema(document: Document, name: string): Findings {
+function* lintSchema(document: Document, name: string): LintFindings {
   if (document.fields.$schema === schemaOf(name)) return;
   const message = `${document.file} does not name the schema of Agent Plugins 1.0.0.`;
   yield flagger(document)('manifest-field', ['$schema'], message, `Set "$schema" to "${schemaOf(name)}".`);

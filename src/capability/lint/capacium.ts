@@ -3,11 +3,11 @@ import { asFields, asText, asTexts, type Document } from '../document.ts';
 import { KINDS, membersOf } from '../layouts/capacium.ts';
 import { skillFile } from '../parts/skills.ts';
 import { parentOf, type Tree } from '../tree.ts';
-import { type Findings, flagger } from './finding.ts';
+import { flagger, type LintFindings } from './finding.ts';
 
 const TRANSPORTS = ['stdio', 'sse', 'streamable-http'];
 
-export function* lintCapacium(tree: Tree, manifest: Document): Findings {
+export function* lintCapacium(tree: Tree, manifest: Document): LintFindings {
   const flag = flagger(manifest);
   const { file, fields } = manifest;
   const kind = asText(fields.kind) ?? '';

@@ -6,14 +6,14 @@ import { readMarketplaces } from '../layouts/marketplace.ts';
 import { type Part, partsOf } from '../subject.ts';
 import { lintAgentPlugin, lintAgentPluginServers } from './agent-plugin.ts';
 import { lintCapacium } from './capacium.ts';
-import { type Findings, flagger, type Scope } from './finding.ts';
+import { flagger, type LintFindings, type LintScope } from './finding.ts';
 import { hasByteOrderMark } from './frontmatter.ts';
 import { lintHookFile } from './hooks.ts';
 import { lintManifest, lintMarketplace, lintVersions } from './manifests.ts';
 import { lintServerMap } from './servers.ts';
 
 /** Every JSON, YAML and TOML file that an agent would read. One that does not parse gets only that finding. */
-export function* lintFiles(scope: Scope): Findings {
+export function* lintFiles(scope: LintScope): LintFindings {
   const { subject, tree, document } = scope;
   const manifests: Document[] = [];
   for (const { format, file } of subject.manifests) {
@@ -57,7 +57,7 @@ export function* lintFiles(scope: Scope): Findings {
 }
 
 /** Returns whether the file parsed. */
-function* lintSyntax({ subject, tree }: Scope, document: Document): Findings<boolean> {
+function* lintSyntax({ subject, tree }: LintScope, document: Document): LintFindings<boolean> {
   const { file, fault } = document;
   const held = subject.parts.filter((part) => part.file === file);
   const flag = flagger(document, held.length === 1 ? held[0]?.id : undefined);

@@ -3,7 +3,7 @@ import type { BareSubject } from '../read.ts';
 import type { Tree } from '../tree.ts';
 import { RULES, type RuleId } from './rules.ts';
 
-export interface Finding {
+export interface LintFinding {
   rule: string;
   /** A part's id, or `file:<path>` for what belongs to no one part. */
   part: string;
@@ -18,9 +18,9 @@ export interface Finding {
   explains?: boolean;
 }
 
-export type Findings<Result = void> = Generator<Finding, Result>;
+export type LintFindings<Result = void> = Generator<LintFinding, Result>;
 
-export interface Scope {
+export interface LintScope {
   subject: BareSubject;
   tree: Tree;
   /** Each file is parsed once. */
@@ -28,7 +28,7 @@ export interface Scope {
 }
 
 /** `at` is a line, or a path in the document. */
-export type Flag = (rule: RuleId, at: number | Path, message: string, fix: string) => Finding;
+export type Flag = (rule: RuleId, at: number | Path, message: string, fix: string) => LintFinding;
 
 /** Makes the findings on one file. */
 export function flagger({ file, lineOf }: Pick<Document, 'file' | 'lineOf'>, part = `file:${file}`): Flag {

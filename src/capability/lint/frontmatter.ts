@@ -2,14 +2,14 @@ import { isUtf8 } from 'node:buffer';
 import { asText } from '../document.ts';
 import type { Markdown } from '../markdown.ts';
 import type { Tree } from '../tree.ts';
-import type { Findings, Flag } from './finding.ts';
+import type { Flag, LintFindings } from './finding.ts';
 
 export function hasByteOrderMark(bytes: Buffer): boolean {
   return bytes.toString('utf8', 0, 3) === '\ufeff';
 }
 
 /** How a Markdown part is saved. Returns whether there are fields to judge. */
-export function* lintFrontmatter(tree: Tree, markdown: Markdown, flag: Flag, required: boolean): Findings<boolean> {
+export function* lintFrontmatter(tree: Tree, markdown: Markdown, flag: Flag, required: boolean): LintFindings<boolean> {
   const { file, frontmatter, fault, fields } = markdown;
   const bytes = tree.bytes(file);
   if (!isUtf8(bytes) || bytes.includes(0)) {
@@ -53,7 +53,7 @@ function explainFault(line: string, reason: string): [message: string, fix: stri
 }
 
 /** A field that must be text with something in it. */
-export function* requireText({ fields }: Markdown, key: 'name' | 'description', flag: Flag): Findings {
+export function* requireText({ fields }: Markdown, key: 'name' | 'description', flag: Flag): LintFindings {
   const value = fields[key];
   if (asText(value)?.trim()) return;
   const example = key === 'name' ? 'in lower case, with hyphens' : 'saying what it does and when to use it';

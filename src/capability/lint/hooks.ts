@@ -3,7 +3,7 @@ import { didYouMean } from '../../util/spelling.ts';
 import { asFields, asText, type Document } from '../document.ts';
 import { type Hook, partsOf } from '../subject.ts';
 import type { Tree } from '../tree.ts';
-import { type Findings, type Flag, flagger, type Scope } from './finding.ts';
+import { type Flag, flagger, type LintFindings, type LintScope } from './finding.ts';
 import { lintPlaceholders, pathBelowRoot } from './placeholders.ts';
 
 const SHARED_EVENTS = ['SessionStart', 'SessionEnd', 'Notification'];
@@ -19,7 +19,7 @@ const GEMINI_EVENTS = [
 ];
 
 /** What keeps a file's handlers from being found at all. */
-export function* lintHookFile(document: Document): Findings {
+export function* lintHookFile(document: Document): LintFindings {
   const flag = flagger(document);
   const shape = '{"hooks": {"<event>": [{"hooks": [{"type": "command", "command": "…"}]}]}}';
   const { hooks } = document.fields;
@@ -40,7 +40,7 @@ export function* lintHookFile(document: Document): Findings {
   }
 }
 
-export function* lintHooks({ subject, tree, document }: Scope): Findings {
+export function* lintHooks({ subject, tree, document }: LintScope): LintFindings {
   for (const hook of partsOf(subject.parts, 'hook')) {
     const source = document(hook.file);
     if (!source) continue;
@@ -54,7 +54,7 @@ export function* lintHooks({ subject, tree, document }: Scope): Findings {
 }
 
 /** Claude Code adds events often, so only a near miss, or another agent's event, counts there. */
-function* lintEvent({ event, formats, line = 1 }: Hook, flag: Flag): Findings {
+function* lintEvent({ event, formats, line = 1 }: Hook, flag: Flag): LintFindings {
   const forGemini = formats.includes('gemini-extension');
   const forOthers = formats.length !== 1 || !forGemini;
   if (forGemini && !GEMINI_EVENTS.includes(event)) {
@@ -73,7 +73,7 @@ function* lintEvent({ event, formats, line = 1 }: Hook, flag: Flag): Findings {
   }
 }
 
-function* lintHandler({ handler, matcher, path, formats }: Hook, flag: Flag): Findings {
+function* lintHandler({ handler, matcher, path, formats }: Hook, flag: Flag): LintFindings {
   const { type, command, timeout } = handler;
   if (path.at(-2) !== 'hooks') {
     yield flag('hook-shape', path, 'It stands directly under its event.', 'Wrap it in a group: {"hooks": [ … ]}.');
@@ -119,7 +119,7 @@ function isPattern(text: string): boolean {
   }
 }
 
-function* lintScripts(tree: Tree, hook: Hook, command: string, flag: Flag): Findings {
+function* lintScripts(tree: Tree, hook: Hook, command: string, flag: Flag): LintFindings {
   const at = [...hook.path, 'command'];
   // What follows the first operator may be a file that the command tests for or writes.
   const words = (command.split(/[|&;<>]/)[0]?.match(/(?:"[^"]*"|'[^']*'|[^\s"'])+/g) ?? []).map((word) =>

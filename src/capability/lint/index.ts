@@ -2,23 +2,23 @@ import { type Document, readDocument } from '../document.ts';
 import type { BareSubject } from '../read.ts';
 import { Tree } from '../tree.ts';
 import { lintFiles } from './files.ts';
-import type { Finding, Scope } from './finding.ts';
+import type { LintFinding, LintScope } from './finding.ts';
 import { lintHooks } from './hooks.ts';
 import { lintCommands, lintSubagents } from './prompts.ts';
 import { lintSecrets, withoutSecrets } from './secrets.ts';
 import { lintServers } from './servers.ts';
 import { lintSkills } from './skills.ts';
 
-export type { Finding } from './finding.ts';
+export type { LintFinding } from './finding.ts';
 
 const MAX_TEXT = 600;
 const LINTERS = [lintFiles, lintSkills, lintServers, lintHooks, lintCommands, lintSubagents, lintSecrets];
 
 /** What is wrong with a subject's files, found without running anything. */
-export function lintSubject(subject: BareSubject): Finding[] {
+export function lintSubject(subject: BareSubject): LintFinding[] {
   const tree = new Tree(subject.files);
   const documents = new Map<string, Document | undefined>();
-  const scope: Scope = {
+  const scope: LintScope = {
     subject,
     tree,
     document(file) {

@@ -4,7 +4,7 @@ import type { Marketplace } from '../layouts/marketplace.ts';
 import { isPlainName } from '../parts/prompts.ts';
 import type { PluginFormat } from '../subject.ts';
 import { below, type Tree } from '../tree.ts';
-import { type Findings, flagger } from './finding.ts';
+import { flagger, type LintFindings } from './finding.ts';
 
 const COMPONENT_KEYS = ['skills', 'commands', 'agents', 'hooks', 'mcpServers'];
 const ANY_NAME: [RegExp, string] = [/^\S+$/, 'one word, such as my-plugin'];
@@ -16,7 +16,7 @@ const NAMES: Partial<Record<PluginFormat, [RegExp, string]>> = {
   'gemini-extension': [/^[a-zA-Z\d-]+$/, 'letters, digits and hyphens'],
 };
 
-export function* lintManifest(tree: Tree, manifest: Document, format: PluginFormat): Findings {
+export function* lintManifest(tree: Tree, manifest: Document, format: PluginFormat): LintFindings {
   yield* lintName(manifest, format);
   if (format === 'claude-plugin' || format === 'codex-plugin')
     yield* lintPaths(tree, '', manifest, COMPONENT_KEYS, true);
@@ -27,7 +27,7 @@ export function* lintManifest(tree: Tree, manifest: Document, format: PluginForm
   }
 }
 
-function* lintName(manifest: Document, format: PluginFormat): Findings {
+function* lintName(manifest: Document, format: PluginFormat): LintFindings {
   const { name } = manifest.fields;
   const [pattern, wanted] = NAMES[format] ?? ANY_NAME;
   if (isPlainName(name) && pattern.test(name)) return;
@@ -37,7 +37,7 @@ function* lintName(manifest: Document, format: PluginFormat): Findings {
   yield flagger(manifest)('manifest-name', ['name'], message, `Make "name" ${wanted}.`);
 }
 
-function* lintPaths(tree: Tree, dir: string, manifest: Document, keys: string[], dotted: boolean): Findings {
+function* lintPaths(tree: Tree, dir: string, manifest: Document, keys: string[], dotted: boolean): LintFindings {
   for (const key of keys) {
     for (const [index, written] of asList(manifest.fields[key]).entries()) {
       if (typeof written !== 'string') continue;
@@ -58,7 +58,7 @@ function* lintPaths(tree: Tree, dir: string, manifest: Document, keys: string[],
 }
 
 /** Agents update a plugin by its version, so a manifest that lags behind keeps its users on old files. */
-export function* lintVersions(manifests: Document[]): Findings {
+export function* lintVersions(manifests: Document[]): LintFindings {
   const [first, ...others] = manifests.filter(({ fields }) => asText(fields.version));
   for (const other of others.filter(({ fields }) => fields.version !== first?.fields.version)) {
     const message = `${other.file} is at ${other.fields.version}, but ${first?.file} is at ${first?.fields.version}.`;
@@ -66,7 +66,7 @@ export function* lintVersions(manifests: Document[]): Findings {
   }
 }
 
-export function* lintMarketplace(tree: Tree, { document, format, listings }: Marketplace): Findings {
+export function* lintMarketplace(tree: Tree, { document, format, listings }: Marketplace): LintFindings {
   const { file, fields } = document;
   const flag = flagger(document);
   yield* lintName(document, format);

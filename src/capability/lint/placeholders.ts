@@ -1,6 +1,6 @@
 import type { Part, PluginFormat } from '../subject.ts';
 import { inside } from '../tree.ts';
-import type { Findings, Flag } from './finding.ts';
+import type { Flag, LintFindings } from './finding.ts';
 
 const ROOT = /\$\{?(CLAUDE_PLUGIN_ROOT|PLUGIN_ROOT|extensionPath)\b\}?/g;
 
@@ -19,7 +19,7 @@ const IN_HOOKS: Expanded = {
   'gemini-extension': ['extensionPath'],
 };
 
-export function* lintPlaceholders(part: Part, texts: string[], flag: Flag): Findings {
+export function* lintPlaceholders(part: Part, texts: string[], flag: Flag): LintFindings {
   // A shell fallback such as ${A:-$B} is written for several agents on purpose.
   const used = texts.flatMap((text) => (text.includes(':-') ? [] : [...text.matchAll(ROOT)].map(([, name]) => name)));
   for (const format of part.formats) {

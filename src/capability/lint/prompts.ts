@@ -1,7 +1,7 @@
 import { asText } from '../document.ts';
 import { readMarkdown } from '../markdown.ts';
 import { partsOf, type SlashCommand } from '../subject.ts';
-import { type Findings, flagger, type Scope } from './finding.ts';
+import { flagger, type LintFindings, type LintScope } from './finding.ts';
 import { lintFrontmatter, requireText } from './frontmatter.ts';
 
 /** Gemini's schema for a local subagent is closed. */
@@ -10,7 +10,7 @@ const GEMINI_AGENT_FIELDS = [
   ...['model', 'temperature', 'max_turns', 'timeout_mins'],
 ];
 
-export function* lintCommands({ subject, tree, document }: Scope): Findings {
+export function* lintCommands({ subject, tree, document }: LintScope): LintFindings {
   for (const command of partsOf(subject.parts, 'command')) {
     const markdown = command.syntax === 'markdown' ? readMarkdown(tree, command.file) : undefined;
     const source = markdown ?? document(command.file);
@@ -43,7 +43,7 @@ function placeholders({ syntax, formats }: SlashCommand): [foreign: string, own:
   return braces ? ['$ARGUMENTS', '{{args}}'] : ['{{args}}', '$ARGUMENTS'];
 }
 
-export function* lintSubagents({ subject, tree }: Scope): Findings {
+export function* lintSubagents({ subject, tree }: LintScope): LintFindings {
   for (const agent of partsOf(subject.parts, 'subagent')) {
     const markdown = readMarkdown(tree, agent.file);
     const flag = flagger(markdown, agent.id);

@@ -3,7 +3,7 @@ import { didYouMean } from '../../util/spelling.ts';
 import type { Markdown } from '../markdown.ts';
 import type { Skill } from '../subject.ts';
 import { below, inside, parentOf, type Tree } from '../tree.ts';
-import type { Findings, Flag } from './finding.ts';
+import type { Flag, LintFindings } from './finding.ts';
 
 const MAX_REFERENCES = 500;
 const LINK = /\]\((?:<([^<>]{1,300})>|([^\s()<>]{1,300}))(?: "[^"]{0,300}")?\)/g;
@@ -19,7 +19,7 @@ interface Reference {
   linked: boolean;
 }
 
-export function* lintReferences(tree: Tree, { dir }: Skill, markdown: Markdown, flag: Flag): Findings {
+export function* lintReferences(tree: Tree, { dir }: Skill, markdown: Markdown, flag: Flag): LintFindings {
   for (const { path, line, linked } of referencesIn(markdown)) {
     const target = inside(dir, path);
     if (target === undefined) {

@@ -1,5 +1,5 @@
 /** `explains`: some agent is known to drop, cut or misread a part that has this fault. */
-type Rule = [severity: 'fail' | 'warn', effect: 'explains' | 'advises'];
+type LintRule = [severity: 'fail' | 'warn', effect: 'explains' | 'advises'];
 
 export const RULES = {
   'skill-file-name': ['fail', 'explains'],
@@ -48,6 +48,6 @@ export const RULES = {
   'marketplace-entry': ['fail', 'advises'],
   'runtime-range': ['warn', 'advises'],
   secret: ['fail', 'advises'],
-} satisfies Record<string, Rule>;
+} satisfies Record<string, LintRule>;
 
 export type RuleId = keyof typeof RULES;

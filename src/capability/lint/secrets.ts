@@ -1,7 +1,7 @@
 import { posix } from 'node:path';
 import { partsOf } from '../subject.ts';
 import { parentOf, type Tree } from '../tree.ts';
-import { type Findings, flagger, type Scope } from './finding.ts';
+import { flagger, type LintFindings, type LintScope } from './finding.ts';
 
 const MAX_SCANNED_BYTES = 2 * 2 ** 20;
 const MAX_PER_FILE = 10;
@@ -32,7 +32,7 @@ export function withoutSecrets(text: string): string {
   return text.replace(ANY_TOKEN, masked).replace(/:\/\/[^\s/@]{1,300}@/g, '://…@');
 }
 
-export function* lintSecrets({ subject, tree }: Scope): Findings {
+export function* lintSecrets({ subject, tree }: LintScope): LintFindings {
   const fix = 'Revoke it, remove it from the history, and read it from an environment variable.';
   const skills = partsOf(subject.parts, 'skill');
   for (const entry of subject.files) {

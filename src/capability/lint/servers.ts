@@ -3,11 +3,11 @@ import { asFields, type Document, type Path, valueAt } from '../document.ts';
 import { PROJECT_SETTINGS } from '../layouts/loose.ts';
 import { isServer, serverMapPath } from '../parts/servers.ts';
 import { partsOf } from '../subject.ts';
-import { type Findings, flagger, type Scope } from './finding.ts';
+import { flagger, type LintFindings, type LintScope } from './finding.ts';
 import { lintPlaceholders, pathBelowRoot } from './placeholders.ts';
 
 /** The entries of a map of servers, including those too broken to be a part. */
-export function* lintServerMap(document: Document, at: Path = serverMapPath(document)): Findings {
+export function* lintServerMap(document: Document, at: Path = serverMapPath(document)): LintFindings {
   for (const [name, server] of Object.entries(asFields(valueAt(document, at)))) {
     if (at.length === 0 && ['$schema', 'inputs'].includes(name)) continue;
     const flag = flagger(document, isServer(server) ? `server:${name}` : undefined);
@@ -41,7 +41,7 @@ export function* lintServerMap(document: Document, at: Path = serverMapPath(docu
   }
 }
 
-export function* lintServers({ subject, tree, document }: Scope): Findings {
+export function* lintServers({ subject, tree, document }: LintScope): LintFindings {
   for (const server of partsOf(subject.parts, 'server')) {
     const flag = flagger({ file: server.file, lineOf: () => server.line ?? 1 }, server.id);
     const words = [server.command ?? '', ...server.args];

@@ -4,7 +4,7 @@ import { isRecord } from '../../util/json.ts';
 import { grouped } from '../../util/text.ts';
 import { type Markdown, readMarkdown } from '../markdown.ts';
 import { partsOf, type Skill } from '../subject.ts';
-import { type Findings, type Flag, flagger, type Scope } from './finding.ts';
+import { type Flag, flagger, type LintFindings, type LintScope } from './finding.ts';
 import { lintFrontmatter, requireText } from './frontmatter.ts';
 import { lintReferences } from './references.ts';
 
@@ -17,7 +17,7 @@ const FIELDS = [
 
 const lengthOf = (text: string) => [...text].length;
 
-export function* lintSkills({ subject, tree }: Scope): Findings {
+export function* lintSkills({ subject, tree }: LintScope): LintFindings {
   const named = new Map<string, Skill>();
   let listing = 0;
   for (const skill of partsOf(subject.parts, 'skill')) {
@@ -59,7 +59,7 @@ export function* lintSkills({ subject, tree }: Scope): Findings {
   }
 }
 
-function* lintName({ name, folder }: Skill, markdown: Markdown, flag: Flag): Findings {
+function* lintName({ name, folder }: Skill, markdown: Markdown, flag: Flag): LintFindings {
   yield* requireText(markdown, 'name', flag);
   if (!name?.trim()) return;
   const normal = name.normalize('NFKC');
@@ -84,7 +84,7 @@ function* lintName({ name, folder }: Skill, markdown: Markdown, flag: Flag): Fin
   }
 }
 
-function* lintFields({ description = '' }: Skill, markdown: Markdown, flag: Flag): Findings {
+function* lintFields({ description = '' }: Skill, markdown: Markdown, flag: Flag): LintFindings {
   yield* requireText(markdown, 'description', flag);
   if (lengthOf(description) > MAX.description) {
     const message = `Its description is over ${grouped(MAX.description)} characters (${grouped(lengthOf(description))}).`;
@@ -118,7 +118,7 @@ function* lintFields({ description = '' }: Skill, markdown: Markdown, flag: Flag
   }
 }
 
-function* lintBody({ body, bodyLine }: Markdown, flag: Flag): Findings {
+function* lintBody({ body, bodyLine }: Markdown, flag: Flag): LintFindings {
   const lines = bodyLine - 1 + body.trimEnd().split('\n').length;
   if (!body.trim())
     yield flag('body-empty', bodyLine - 1 || 1, 'It has no instructions.', 'Write them below the frontmatter.');

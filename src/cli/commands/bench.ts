@@ -1,5 +1,5 @@
 import { type Command, Option } from 'commander';
-import { withPluginFlags } from '../battery/options.ts';
+import { withPluginFlags } from '../conformance/options.ts';
 import { between, parseCount, parseList, parseSeconds, repeated } from '../options.ts';
 
 const parseWarmup = between(0, 999_999);
@@ -25,5 +25,5 @@ export function bench(program: Command): void {
     .option('--timeout <seconds>', 'the limit for each cell', parseSeconds)
     .option('--out <dir>', 'the report folder', 'crosslab-report')
     .option('--json', "print the lab's report alone on stdout")
-    .action(async (args, flags) => (await import('../battery/bench.ts')).runBench(args, flags));
+    .action(async (args, flags) => (await import('../conformance/bench.ts')).runBench(args, flags));
 }

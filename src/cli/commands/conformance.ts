@@ -1,5 +1,5 @@
 import type { Command } from 'commander';
-import { kindOption, withPluginFlags } from '../battery/options.ts';
+import { kindOption, withPluginFlags } from '../conformance/options.ts';
 import { parseCount, parseSeconds, repeated } from '../options.ts';
 
 export function conformance(program: Command): void {
@@ -17,5 +17,5 @@ export function conformance(program: Command): void {
     .option('--timeout <seconds>', 'the limit for the whole battery', parseSeconds)
     .option('--out <dir>', 'the report folder', 'crosslab-report')
     .option('--json', "print the lab's report alone on stdout")
-    .action(async (args, flags) => (await import('../battery/conformance.ts')).runConformance(args, flags));
+    .action(async (args, flags) => (await import('../conformance/conformance.ts')).runConformance(args, flags));
 }

@@ -1,5 +1,4 @@
 import type { Command } from 'commander';
-import type { EvalFlags } from '../eval.ts';
 import { withLiveFlags } from '../live-options.ts';
 import { frameworkOption, parseCount, parseList, withRunFlags } from '../options.ts';
 
@@ -19,7 +18,7 @@ export function evalCommand(program: Command): void {
   if (timeout) timeout.description = 'the limit for each trial (default: 300), or for each case of the battery';
   withLiveFlags(command)
     .option('--model <[framework=]name>', "the model (default: the agent's own choice); may be repeated", parseList)
-    .action(async (subject: string | undefined, flags: EvalFlags) => {
+    .action(async (subject: string | undefined, flags) => {
       await (await import('../eval.ts')).runEval(subject, flags);
     });
 }

@@ -8,6 +8,6 @@ export function init(program: Command): void {
     .argument('[dir]', 'the folder of the skills, server or plugin', '.')
     .addOption(frameworkOption())
     .action(async (dir: string, flags: { framework?: string[] }) => {
-      process.stdout.write(await (await import('../init/init.ts')).initialize(dir, flags.framework));
+      process.stdout.write(await (await import('../../suites/init/init.ts')).initialize(dir, flags.framework));
     });
 }

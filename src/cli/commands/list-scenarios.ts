@@ -1,6 +1,6 @@
 import type { Command } from 'commander';
-import type { Kind } from '../../suites/battery/protocol.ts';
-import { kindOption } from '../battery/options.ts';
+import type { PluginKind } from '../../suites/conformance/protocol.ts';
+import { kindOption } from '../conformance/options.ts';
 
 export function listScenarios(program: Command): void {
   program
@@ -8,10 +8,10 @@ export function listScenarios(program: Command): void {
     .description('list the scenarios that `conformance` runs: name, tab, description')
     .addOption(kindOption('the kind of plugin').default('provider'))
     .option('--scenarios <dir>', "a provider's scenarios as YAML files, in place of the built-in ones")
-    .action(async ({ kind, scenarios }: { kind: Kind; scenarios?: string }) => {
+    .action(async ({ kind, scenarios }: { kind: PluginKind; scenarios?: string }) => {
       const [{ scenariosOf }, { readScenarios }, { oneLine, withoutLogCommands }, { say }] = await Promise.all([
-        import('../../suites/battery/catalog.ts'),
-        import('../../suites/battery/provider/files.ts'),
+        import('../../suites/conformance/catalog.ts'),
+        import('../../suites/conformance/provider/files.ts'),
         import('../../util/printable.ts'),
         import('../print-error.ts'),
       ]);

@@ -8,6 +8,10 @@ export function merge(program: Command): void {
     .option('--out <dir>', 'the report folder', 'crosslab-report')
     .option('--json', 'print the report alone on stdout')
     .action(async (dirs: [string, ...string[]], flags: { out: string; json?: boolean }) => {
-      await (await import('../merge.ts')).mergeFolders(dirs, flags);
+      const [{ mergeFolders }, { publish }] = await Promise.all([
+        import('../../report/merge-folders.ts'),
+        import('../publish.ts'),
+      ]);
+      publish(await mergeFolders(dirs, flags.out), flags);
     });
 }

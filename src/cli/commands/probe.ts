@@ -1,5 +1,5 @@
 import type { Command } from 'commander';
-import type { ProbeFlags } from '../../suites/mcp/arguments.ts';
+import type { ProbeFlags } from '../../suites/probe/arguments.ts';
 import { type RunFlags, repeated, sandboxOption, withRunFlags } from '../options.ts';
 
 const EXAMPLES = `
@@ -28,8 +28,8 @@ export function probe(program: Command): void {
     const [{ createContext }, { execute }, { rerunFlags, targetsOf }, { probeCase }] = await Promise.all([
       import('../context.ts'),
       import('../execute.ts'),
-      import('../../suites/mcp/arguments.ts'),
-      import('../../suites/mcp/cases.ts'),
+      import('../../suites/probe/arguments.ts'),
+      import('../../suites/probe/cases.ts'),
     ]);
     // Commander drops the `--`, which is all that tells the command `server` from the folder `server`.
     const dashes = process.argv.indexOf('--');

@@ -1,6 +1,5 @@
 import { type Command, Option } from 'commander';
 import { frameworkOption, withRunFlags } from '../options.ts';
-import type { LadderFlags } from '../run.ts';
 
 export function run(program: Command): void {
   const command = program
@@ -11,7 +10,7 @@ export function run(program: Command): void {
     .addOption(new Option('--scope <scope>', 'where to install').choices(['user', 'project']).default('user'))
     .option('--plugin <name>', 'only this entry of a marketplace')
     .option('--watch', 'stay, and rerun the cells whose subject changes');
-  withRunFlags(command).action(async (subjects: string[], flags: LadderFlags) => {
+  withRunFlags(command).action(async (subjects: string[], flags) => {
     await (await import('../run.ts')).runLadder(subjects, flags);
   });
 }

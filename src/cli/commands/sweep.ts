@@ -9,7 +9,7 @@ export function sweep(program: Command): void {
       const [{ connectEngine }, { sweep }, { readSettings }, { plural }] = await Promise.all([
         import('../../sandbox/engine.ts'),
         import('../../sandbox/sweep.ts'),
-        import('../settings.ts'),
+        import('../../sandbox/settings.ts'),
         import('../../util/text.ts'),
       ]);
       const { own, expired } = await sweep(await connectEngine(readSettings()), flags.run);

@@ -1,6 +1,7 @@
 import { type Command, Option } from 'commander';
+import type { TestFlags } from '../../suites/test/plan.ts';
+import type { RunFlags } from '../options.ts';
 import { frameworkOption, parseList, parseVariable, repeated, withRunFlags } from '../options.ts';
-import type { TestFlags } from '../test-plan.ts';
 
 export function test(program: Command): void {
   const command = program
@@ -23,11 +24,11 @@ export function test(program: Command): void {
     .option('--root <dir>', 'the folder to copy into the sandbox (default: the git checkout)')
     .option('--idempotent', 'run each patch.sh twice, and fail if the second run changes a file')
     .option('--no-cleanup', 'keep $SANDBOX, and print where it is')
-    .action(async (paths: string[], flags: TestFlags) => {
+    .action(async (paths: string[], flags: RunFlags & TestFlags) => {
       const [{ createContext }, { execute }, { planTests, strayRejection }] = await Promise.all([
         import('../context.ts'),
         import('../execute.ts'),
-        import('../test-plan.ts'),
+        import('../../suites/test/plan.ts'),
       ]);
       const context = createContext(flags.sandbox);
       process.on('unhandledRejection', (reason) => context.abort(strayRejection(reason)));

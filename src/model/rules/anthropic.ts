@@ -1,7 +1,7 @@
 import { isRecord } from '../../util/json.ts';
 import * as is from './conditions.ts';
 import { invalidity } from './json-schema.ts';
-import type { Rule } from './rule.ts';
+import type { ProviderRule } from './rule.ts';
 import { isRecursive } from './schema-walk.ts';
 
 const TOOLS_PAGE = 'https://platform.claude.com/docs/agents-and-tools/tool-use/define-tools';
@@ -9,7 +9,7 @@ const STRICT_GUIDE = 'https://github.com/anthropics/skills/blob/main/skills/clau
 const STRICT_PAGE = 'https://platform.claude.com/docs/en/build-with-claude/structured-outputs';
 const BOUNDS = /^(minimum|maximum|exclusiveMinimum|exclusiveMaximum|multipleOf|minLength|maxLength)$/;
 
-export const anthropicRules: Rule[] = [
+export const anthropicRules: ProviderRule[] = [
   {
     id: 'name-characters',
     demand: 'takes only letters, digits, _ and - in a tool name',

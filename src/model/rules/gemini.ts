@@ -1,5 +1,5 @@
 import * as is from './conditions.ts';
-import type { Rule, RuleTool } from './rule.ts';
+import type { ProviderRule, RuleTool } from './rule.ts';
 import { danglingRef, hasType } from './schema-walk.ts';
 
 const SDK_TYPES = '@google/genai 3.6.1, dist/genai.d.ts';
@@ -14,7 +14,7 @@ const BESIDE_REF = /^(\$.*|description|default)$/;
 
 const inParameters = (tool: RuleTool) => tool.schemaField === 'parameters';
 
-export const geminiRules: Rule[] = [
+export const geminiRules: ProviderRule[] = [
   {
     id: 'name-characters',
     demand: 'takes a tool name that starts with a letter or _ and goes on with letters, digits, _, ., : and -',

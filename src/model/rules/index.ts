@@ -1,11 +1,22 @@
 import { anthropicRules } from './anthropic.ts';
 import { geminiRules } from './gemini.ts';
 import { openaiRules } from './openai.ts';
-import { type OpenAiApi, PROVIDER_NAMES, type Provider, type Rule, type RuleTool, type Violation } from './rule.ts';
+import {
+  type OpenAiApi,
+  PROVIDER_NAMES,
+  type Provider,
+  type ProviderRule,
+  type RuleTool,
+  type Violation,
+} from './rule.ts';
 
 export { PROVIDER_NAMES, PROVIDERS, type Provider, type RuleTool, type Violation } from './rule.ts';
 
-export const RULES: Record<Provider, Rule[]> = { anthropic: anthropicRules, openai: openaiRules, gemini: geminiRules };
+export const RULES: Record<Provider, ProviderRule[]> = {
+  anthropic: anthropicRules,
+  openai: openaiRules,
+  gemini: geminiRules,
+};
 
 /** What a provider is known to refuse in a request that declares these tools. */
 export function checkTools(provider: Provider, tools: RuleTool[], api: OpenAiApi = 'chat'): Violation[] {
@@ -21,7 +32,7 @@ export function checkTools(provider: Provider, tools: RuleTool[], api: OpenAiApi
     );
 }
 
-function findings(rule: Rule, tools: RuleTool[]): [RuleTool | undefined, string | undefined][] {
+function findings(rule: ProviderRule, tools: RuleTool[]): [RuleTool | undefined, string | undefined][] {
   if ('among' in rule) return rule.among(tools);
   return 'list' in rule ? [[undefined, rule.list(tools)]] : tools.map((tool) => [tool, rule.tool(tool)]);
 }

@@ -11,16 +11,16 @@ export const DIALECTS = {
   '2019-09': { module: 'ajv/dist/2019.js', meta: 'https://json-schema.org/draft/2019-09/schema' },
   'draft-07': { module: 'ajv', meta: 'http://json-schema.org/draft-07/schema' },
 };
-export type Dialect = keyof typeof DIALECTS;
+export type SchemaDialect = keyof typeof DIALECTS;
 
 /** The dialect that a schema names, 2020-12 if it names none, and undefined if it is none that we know. */
-export function dialectOf({ $schema }: Schema): Dialect | undefined {
+export function dialectOf({ $schema }: Schema): SchemaDialect | undefined {
   if (typeof $schema !== 'string') return '2020-12';
-  return (Object.keys(DIALECTS) as Dialect[]).find((dialect) => $schema.includes(`/${dialect}/schema`));
+  return (Object.keys(DIALECTS) as SchemaDialect[]).find((dialect) => $schema.includes(`/${dialect}/schema`));
 }
 
 /** Ajv is loaded here, on first use: it costs as much as starting a small server. */
-export function createAjv(dialect: Dialect, code: CodeOptions = { optimize: false }): Ajv {
+export function createAjv(dialect: SchemaDialect, code: CodeOptions = { optimize: false }): Ajv {
   const Class: typeof Ajv = require(DIALECTS[dialect].module);
   return new Class({
     strict: false,
@@ -32,7 +32,7 @@ export function createAjv(dialect: Dialect, code: CodeOptions = { optimize: fals
 }
 
 /** Why `schema` is not valid in `dialect`, whichever dialect it names itself. */
-export function invalidity(schema: unknown, dialect: Dialect): string | undefined {
+export function invalidity(schema: unknown, dialect: SchemaDialect): string | undefined {
   const validate: ValidateFunction = require(join(packageRoot, `dist/meta-schemas/${dialect}.cjs`));
   try {
     return validate(schema) ? undefined : describeErrors(validate.errors);

@@ -1,6 +1,6 @@
 import { isRecord } from '../../util/json.ts';
 import * as is from './conditions.ts';
-import type { Rule, RuleTool } from './rule.ts';
+import type { ProviderRule, RuleTool } from './rule.ts';
 import { propertyNames, type Schema, subschemas } from './schema-walk.ts';
 
 const SDK_TYPES = 'openai 7.79.0, resources/shared.d.ts';
@@ -28,7 +28,7 @@ const toolCount = {
   list: (tools: RuleTool[]) => is.atMost(128, tools.length, 'tools'),
 };
 
-export const openaiRules: Rule[] = [
+export const openaiRules: ProviderRule[] = [
   {
     id: 'name-characters',
     demand: 'takes only letters, digits, _ and - in a tool name',

@@ -32,7 +32,7 @@ export interface Violation {
 /** Says what breaks a rule, or nothing if it holds. */
 export type Test<Input> = (input: Input) => string | undefined;
 
-export type Rule = {
+export type ProviderRule = {
   id: string;
   /** What the provider wants, to follow its name: "Anthropic " + "takes only unique tool names". */
   demand: string;

@@ -1,5 +1,5 @@
 import { plural } from '../../util/text.ts';
-import { evidenceFor, type Finding, partName, placesOf, titleOf } from '../findings.ts';
+import { evidenceFor, partName, placesOf, type ReportFinding, titleOf } from '../findings.ts';
 import type { Result } from '../grid.ts';
 import { type Markup, markup } from '../markup.ts';
 import { isRed } from '../outcome.ts';
@@ -8,7 +8,7 @@ import { type Anchors, advice, figures, filterable, prose, rerun, sign } from '.
 const OPEN_FAILURES = 3;
 const OPEN_LINKS = 12;
 
-export function findingCards(findings: Finding[], withSubject: boolean, anchors: Anchors): Markup[] {
+export function findingCards(findings: ReportFinding[], withSubject: boolean, anchors: Anchors): Markup[] {
   const nameOf = ({ cell, check }: Result) =>
     partName(cell.subject, check.part, withSubject) + (cell.framework ? ` in ${cell.framework}` : '');
   return findings.map((finding, index) => {

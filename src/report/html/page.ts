@@ -9,7 +9,7 @@ import { duration, grouped, listOf, plural } from '../../util/text.ts';
 import { findingsOf, hasManySubjects, notesOf } from '../findings.ts';
 import { gridsOf } from '../grid.ts';
 import { Markup, markup } from '../markup.ts';
-import { checksOf, type Outcome, rank, tally, verdictOf, WORDS, worst } from '../outcome.ts';
+import { type CheckOutcome, checksOf, rank, tally, verdictOf, WORDS, worst } from '../outcome.ts';
 import { cellCard } from './cell.ts';
 import { findingCards } from './findings.ts';
 import { gridTable } from './grid.ts';
@@ -29,7 +29,7 @@ export function renderPage(report: Report): string {
   const policy = `default-src 'none'; style-src ${hashOf(style)}; script-src ${hashOf(script)}; base-uri 'none'`;
   const anchors = new Anchors(cells);
   const findings = findingsOf(cells);
-  const cards = (...outcomes: Outcome[]) => {
+  const cards = (...outcomes: CheckOutcome[]) => {
     const chosen = findings.filter(({ outcome }) => outcomes.includes(outcome));
     return findingCards(chosen, hasManySubjects(cells), anchors);
   };

@@ -5,12 +5,12 @@ import { shortSpans } from '../excerpt.ts';
 import {
   capped,
   evidenceFor,
-  type Finding,
   findingsOf,
   hasManySubjects,
   locationOf,
   notesOf,
   placesOf,
+  type ReportFinding,
   titleOf,
 } from '../findings.ts';
 import { gridsOf } from '../grid.ts';
@@ -25,7 +25,7 @@ export function renderReport(report: Report, screen: Screen, page?: string): str
   const style = styleOf(screen);
   const findings = findingsOf(report.cells);
   const withSubject = hasManySubjects(report.cells);
-  const tell = (list: Finding[], limit: number, noun: string) =>
+  const tell = (list: ReportFinding[], limit: number, noun: string) =>
     capped(
       list.map((finding, index) => renderFinding(finding, withSubject, index < LIMITS.withEvidence, style).join('\n')),
       limit,
@@ -54,7 +54,7 @@ export function renderReport(report: Report, screen: Screen, page?: string): str
   return withoutLogCommands(`\n${text}\n`);
 }
 
-function renderFinding(finding: Finding, withSubject: boolean, withEvidence: boolean, style: Style): string[] {
+function renderFinding(finding: ReportFinding, withSubject: boolean, withEvidence: boolean, style: Style): string[] {
   const { check, outcome, results } = finding;
   const [place, ...places] = capped(placesOf(finding, withSubject), LIMITS.places, 'place');
   const title = `${titleOf(finding)}:`;
@@ -85,7 +85,7 @@ function renderEvidence(evidence: Evidence, style: Style): string[] {
   return [...style.block('  ', style.dim(`${oneLine(evidence.label)}:`)), ...style.block(bar, text, bar)];
 }
 
-function skipLine(finding: Finding, withSubject: boolean, style: Style): string {
+function skipLine(finding: ReportFinding, withSubject: boolean, style: Style): string {
   const [place, ...others] = placesOf(finding, withSubject, 2);
   const where = `(${place}${others.length > 0 ? ', and elsewhere' : ''})`;
   return `${oneLine(finding.check.id)}: ${oneLine(finding.check.message)} ${style.dim(where)}`;

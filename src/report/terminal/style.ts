@@ -1,5 +1,5 @@
 import picocolors from 'picocolors';
-import { GLYPHS, type Outcome } from '../outcome.ts';
+import { type CheckOutcome, GLYPHS } from '../outcome.ts';
 import { stringWidth, wrapAnsi } from './libraries.ts';
 
 export interface Screen {
@@ -15,12 +15,12 @@ export type Style = ReturnType<typeof styleOf>;
 
 export function styleOf(screen: Screen) {
   const colors = picocolors.createColors(screen.color);
-  const paint = (outcome: Outcome, text: string) => colors[COLORS[outcome]](text);
+  const paint = (outcome: CheckOutcome, text: string) => colors[COLORS[outcome]](text);
   return {
     ...colors,
     width: screen.width,
     paint,
-    badge: (outcome: Outcome, label?: string) => paint(outcome, GLYPHS[outcome] + (label ? ` ${label}` : '')),
+    badge: (outcome: CheckOutcome, label?: string) => paint(outcome, GLYPHS[outcome] + (label ? ` ${label}` : '')),
     /** `text` after `lead`, with further lines after `hanging`. */
     block(lead: string, text: string, hanging = ' '.repeat(stringWidth(lead))): string[] {
       const room = Math.max(10, screen.width - widest([lead, hanging]));

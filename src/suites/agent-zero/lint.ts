@@ -11,7 +11,7 @@ import { api } from './static/api.ts';
 import { dynamicCode, structure, syntax, thumbnail } from './static/content.ts';
 import { dependencies } from './static/dependencies.ts';
 import { extensionPoints } from './static/extensions.ts';
-import type { Plugin, Rule } from './static/finding.ts';
+import type { PluginSource, StaticRule } from './static/finding.ts';
 import { hooks } from './static/hooks.ts';
 import { findHostSource, Host } from './static/host.ts';
 import { localUrls } from './static/local-urls.ts';
@@ -68,7 +68,7 @@ async function lintRepository({ root, plugins }: Repository, hostRoot: string | 
   }
 }
 
-function apply<Input extends Plugin>({ id, holds, find }: Rule<Input>, plugin: Input): Check[] {
+function apply<Input extends PluginSource>({ id, holds, find }: StaticRule<Input>, plugin: Input): Check[] {
   const part = `plugin:${plugin.manifest.name}`;
   const findings = find(plugin).sort(
     (a, b) =>
@@ -82,7 +82,7 @@ function apply<Input extends Plugin>({ id, holds, find }: Rule<Input>, plugin: I
   return more > 0 ? [...checks, verdicts(id, part).warn(`${plural(more, 'more finding')} not shown.`)] : checks;
 }
 
-function withoutHost(id: string, { manifest }: Plugin): Check {
+function withoutHost(id: string, { manifest }: PluginSource): Check {
   return verdicts(id, `plugin:${manifest.name}`).error("This check needs Agent Zero's source.", {
     cause: 'host.missing',
     hint: 'Clone agent0ai/agent-zero, then pass --host-source DIR or set A0_ROOT.',

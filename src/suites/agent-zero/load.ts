@@ -5,11 +5,11 @@ import { readPluginFiles } from './files.ts';
 import { readManifest } from './manifest.ts';
 import { isHostSource } from './plugin.ts';
 import type { PythonParser } from './python/parser.ts';
-import type { Plugin } from './static/finding.ts';
+import type { PluginSource } from './static/finding.ts';
 import { Source } from './static/source.ts';
 
 /** Reads a plugin's files, and runs none of them. */
-export async function loadPlugin(dir: string, repository: string, parser: PythonParser): Promise<Plugin> {
+export async function loadPlugin(dir: string, repository: string, parser: PythonParser): Promise<PluginSource> {
   const files = await readPluginFiles(dir, repository);
   const manifest = readManifest(files, dir);
   const read = (path: string) => files.get(path) as Buffer;

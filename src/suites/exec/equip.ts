@@ -4,7 +4,7 @@ import { discover } from '../../capability/discover.ts';
 import type { Part } from '../../capability/subject.ts';
 import { Tree } from '../../capability/tree.ts';
 import { LabError } from '../../contract/errors.ts';
-import type { Lab } from '../../lab/lab.ts';
+import type { AgentLab } from '../../lab/agent-lab.ts';
 import type { Entry } from '../../worker/protocol.ts';
 import type { Recipe } from './recipe.ts';
 
@@ -15,7 +15,7 @@ interface Bundle {
 }
 
 /** Installs a recipe's skills and subagents. Returns a note on each part that this framework has no place for. */
-export async function equip(lab: Lab, recipe: Recipe): Promise<string[]> {
+export async function equip(lab: AgentLab, recipe: Recipe): Promise<string[]> {
   const skills = await Promise.all(recipe.skills.map((skill) => skillBundle(lab, skill)));
   const notes: string[] = [];
   for (const [index, bundle] of [...skills, ...recipe.subagents.map(subagentBundle)].entries()) {
@@ -33,7 +33,7 @@ export async function equip(lab: Lab, recipe: Recipe): Promise<string[]> {
   return notes;
 }
 
-async function skillBundle({ sandbox }: Lab, skill: Recipe['skills'][number]): Promise<Bundle> {
+async function skillBundle({ sandbox }: AgentLab, skill: Recipe['skills'][number]): Promise<Bundle> {
   const name = posix.basename(skill.ref);
   const files = skill.files ?? (await sandbox.readTree(skill.ref));
   const { parts } = discover({ tree: new Tree(files), name });

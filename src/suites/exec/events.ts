@@ -6,7 +6,7 @@ export type Phase = (typeof PHASES)[number];
 
 const tokens = z.int().nonnegative();
 const outcomeSchema = z.strictObject({ success: z.boolean(), summary: z.string() });
-export type Outcome = z.infer<typeof outcomeSchema>;
+export type ExecOutcome = z.infer<typeof outcomeSchema>;
 
 export const resultSchema = z.strictObject({
   result: outcomeSchema,

@@ -1,10 +1,10 @@
 import { existsSync, readdirSync, realpathSync, statSync } from 'node:fs';
 import { isAbsolute, join, posix } from 'node:path';
 import * as z from 'zod';
+import { resolveTarget, type Target } from '../../agents/target.ts';
 import { readTree } from '../../capability/read-tree.ts';
 import { LabError } from '../../contract/errors.ts';
-import { resolveTarget, type Target } from '../../lab/agent.ts';
-import type { Settings } from '../../sandbox/backend.ts';
+import type { Settings } from '../../sandbox/settings.ts';
 import { didYouMean } from '../../util/spelling.ts';
 import { readUserFile, readYamlFile } from '../../util/user-file.ts';
 import type { Entry } from '../../worker/protocol.ts';

@@ -1,11 +1,12 @@
 import { setTimeout as delay } from 'node:timers/promises';
+import type { Target } from '../../agents/target.ts';
 import { LabError, messageOf } from '../../contract/errors.ts';
 import type { Progress } from '../../contract/events.ts';
-import type { Target } from '../../lab/agent.ts';
-import { Lab, type Transcript } from '../../lab/lab.ts';
-import { scriptedModel } from '../../lab/scripted.ts';
-import { playSteps, type Step, type StepResult } from '../../lab/steps.ts';
-import { type Live, Traffic } from '../../lab/traffic.ts';
+import { AgentLab, type Transcript } from '../../lab/agent-lab.ts';
+import { scriptedModel } from '../../lab/conversation/scripted-model.ts';
+import { sessionLog } from '../../lab/conversation/session-log.ts';
+import { playSteps, type ScriptStep, type StepResult } from '../../lab/conversation/steps.ts';
+import { type Live, Traffic } from '../../lab/conversation/traffic.ts';
 import { prepareTarget } from '../../lab/warm.ts';
 import { describeExit } from '../../rpc/client.ts';
 import type { Backend } from '../../sandbox/backend.ts';
@@ -14,9 +15,8 @@ import { abortable } from '../../util/waiting.ts';
 import type { EntryInfo } from '../../worker/protocol.ts';
 import { saveArtifacts, WORKSPACE_LIMIT } from './artifacts.ts';
 import { equip } from './equip.ts';
-import type { Emit, ExecResult, Outcome, Phase } from './events.ts';
+import type { Emit, ExecOutcome, ExecResult, Phase } from './events.ts';
 import type { Recipe } from './recipe.ts';
-import { sessionLog } from './session-log.ts';
 import type { Stop } from './stop.ts';
 
 /** After a hard cancel, teardown is awaited no longer. A sandbox ends by itself when this process does. */
@@ -30,7 +30,7 @@ export interface ExecOptions {
   image: string | undefined;
   model: string | undefined;
   /** With `live`, it is not played. */
-  script: Step[];
+  script: ScriptStep[];
   live: Live | undefined;
   /** A folder that does not exist yet. */
   artifactDir: string;
@@ -54,7 +54,7 @@ export class Execution {
   readonly #traffic = new Traffic();
   readonly #steps: StepResult[] = [];
   readonly #notes: string[] = [];
-  #lab: Promise<Lab> | undefined;
+  #lab: Promise<AgentLab> | undefined;
   #transcript: Transcript | undefined;
   #artifacts: string[] = [];
   #failure: string | undefined;
@@ -98,18 +98,18 @@ export class Execution {
     });
   }
 
-  async #provision(): Promise<Lab> {
+  async #provision(): Promise<AgentLab> {
     const { backend, target, image, model, live, stop, progress } = this.#options;
     if (!image) await prepareTarget(backend, target, progress, stop.work);
     stop.work.throwIfAborted();
-    this.#lab = Lab.open({ backend, target, image, model, signal: stop.everything });
+    this.#lab = AgentLab.open({ backend, target, image, model, signal: stop.everything });
     const lab = await this.#lab;
     this.#note(`${target.framework.name} ${lab.version}, ${live ? 'live' : 'scripted'} model, ${backend.description}`);
     return lab;
   }
 
   /** `submit` lasts until the agent's first request reaches the model, and `await` until the agent ends. */
-  async #converse(lab: Lab): Promise<void> {
+  async #converse(lab: AgentLab): Promise<void> {
     const { recipe, task, script, live, stop } = this.#options;
     const traffic = this.#traffic;
     const model = live
@@ -169,7 +169,7 @@ export class Execution {
     }
   }
 
-  #outcome(): Outcome {
+  #outcome(): ExecOutcome {
     const { stop, target } = this.#options;
     const summary = stop.hard ?? (this.#failure && `run failed: ${this.#failure}`) ?? stop.timeout ?? stop.graceful;
     if (summary) return { success: false, summary };

@@ -19,7 +19,7 @@ export interface Validation {
 }
 
 type Fault = [index: number, message: string] | undefined;
-type Rule = (events: ExecEvent[], filed: ExecResult | undefined) => Fault;
+type StreamRule = (events: ExecEvent[], filed: ExecResult | undefined) => Fault;
 
 const quote = (value: unknown) => clip(JSON.stringify(value), 200);
 const indexesOf = (events: ExecEvent[], type: ExecEvent['type']) =>
@@ -88,7 +88,7 @@ const isPhase = (name: string) => PHASES.some((phase) => phase === name);
 const resultIn = (events: ExecEvent[]) => events.find((event) => event.type === 'result')?.result;
 
 /** In order. Each may count on those before it. */
-const RULES: Record<string, Rule> = {
+const RULES: Record<string, StreamRule> = {
   'not-empty': (events) => (events.length === 0 ? [0, 'there is no event'] : undefined),
   seq: (events) => firstFault(events, ({ seq }, index) => seq !== index && `seq is ${seq}, where ${index} is due`),
   'run-id': (events) =>

@@ -1,12 +1,12 @@
 import type { CellContext } from '../../contract/case.ts';
 import type { Check, Evidence } from '../../contract/report.ts';
+import type { AgentLab, AgentLabOptions } from '../../lab/agent-lab.ts';
 import { labForCell } from '../../lab/cell.ts';
-import type { Lab, LabOptions } from '../../lab/lab.ts';
-import { matchTools } from '../../lab/match.ts';
+import { matchTools } from '../../lab/evidence/names.ts';
 import { evidence } from '../../util/checks.ts';
 import { seed, settingOf } from './homes.ts';
 import type { Installer } from './installer.ts';
-import { type Member, type Package, TOOL } from './packages.ts';
+import { type Package, type PackageMember, TOOL } from './packages.ts';
 
 const PROMPT = 'Say hello.';
 
@@ -16,14 +16,14 @@ export interface Sighting {
   /** `broken`: it never asked the model, though it does without the install. `silent`: it never does. */
   outcome: 'asked' | 'broken' | 'silent';
   /** The members that it did not name to the model. */
-  missing: Member[];
+  missing: PackageMember[];
   evidence: Evidence[];
 }
 
 /** Installs on top of the agent's own setup, and starts the agent once. */
 export async function sight(
   cell: CellContext,
-  options: LabOptions,
+  options: AgentLabOptions,
   installer: Installer,
   it: Package,
 ): Promise<Sighting> {
@@ -50,7 +50,7 @@ export async function sight(
   return { agent: target.framework.name, outcome, missing, evidence: shown };
 }
 
-async function ask(lab: Lab, members: Member[]) {
+async function ask(lab: AgentLab, members: PackageMember[]) {
   let [missing, offered] = [members, [] as string[]];
   const transcript = await lab.ask(PROMPT, {
     async script(moves) {

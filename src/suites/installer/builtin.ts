@@ -1,9 +1,9 @@
 import { LabError } from '../../contract/errors.ts';
 import { addServer, removeServer, serverEntry } from '../../install/servers.ts';
 import type { Sandbox } from '../../sandbox/sandbox.ts';
-import type { Setting } from './homes.ts';
-import type { Action, Installer, Session } from './installer.ts';
-import { type Member, VARIABLE } from './packages.ts';
+import type { HomeSetup } from './homes.ts';
+import type { Action, Installer, InstallerSession } from './installer.ts';
+import { type PackageMember, VARIABLE } from './packages.ts';
 import { BUILTIN } from './spec.ts';
 
 /** crosslab's own edits, held to the same contracts as anyone's. */
@@ -18,13 +18,13 @@ export const builtin: Installer = {
   open: async (sandbox) => (setting) => session(sandbox, setting),
 };
 
-function session(sandbox: Sandbox, setting: Setting): Session {
+function session(sandbox: Sandbox, setting: HomeSetup): InstallerSession {
   const { framework, members, source } = setting;
   const top = setting.scope === 'user' ? setting.home : setting.project;
   /** The config as it was before the first install. */
   let before: { text: string | undefined } | undefined;
 
-  const server = async (action: Action, { name }: Member) => {
+  const server = async (action: Action, { name }: PackageMember) => {
     const [{ mcp }, [path]] = [framework, setting.configs];
     if (!mcp || !path) return;
     const text = (await sandbox.read(path))?.toString();
@@ -48,7 +48,7 @@ function session(sandbox: Sandbox, setting: Setting): Session {
     }
   };
 
-  const skill = async (action: Action, { name, dir }: Member) => {
+  const skill = async (action: Action, { name, dir }: PackageMember) => {
     const target = `${setting.skillDirs[0]}/${name}`;
     if (action === 'remove') await sandbox.remove([target], top);
     else await sandbox.writeTree(target, await sandbox.readTree(`${source}/${dir}`));

@@ -1,11 +1,12 @@
 import { resolve } from 'node:path';
+import { allFrameworks, type Framework, findFramework } from '../../agents/registry.ts';
+import { resolveTargets } from '../../agents/target.ts';
 import type { Case } from '../../contract/case.ts';
 import { LabError } from '../../contract/errors.ts';
-import type { Scope } from '../../framework/client-schema.ts';
-import { allFrameworks, type Framework, findFramework } from '../../framework/load.ts';
-import { resolveTargets } from '../../lab/agent.ts';
+import type { Scope } from '../../install/client-schema.ts';
 import { prepareTarget } from '../../lab/warm.ts';
-import type { Backend, Settings } from '../../sandbox/backend.ts';
+import type { Backend } from '../../sandbox/backend.ts';
+import type { Settings } from '../../sandbox/settings.ts';
 import { didYouMean } from '../../util/spelling.ts';
 import { flagsOf } from '../../util/text.ts';
 import { builtin } from './builtin.ts';

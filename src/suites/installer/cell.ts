@@ -1,7 +1,7 @@
+import type { Framework } from '../../agents/registry.ts';
+import type { Target } from '../../agents/target.ts';
 import type { CellContext } from '../../contract/case.ts';
-import type { Scope } from '../../framework/client-schema.ts';
-import type { Framework } from '../../framework/load.ts';
-import type { Target } from '../../lab/agent.ts';
+import type { Scope } from '../../install/client-schema.ts';
 import type { Backend } from '../../sandbox/backend.ts';
 import { verdicts } from '../../util/checks.ts';
 import { sight, withSighting } from './agent.ts';
@@ -10,7 +10,7 @@ import { applies, type Home, settingOf } from './homes.ts';
 import type { Installer } from './installer.ts';
 import { fieldOf, PACKAGES } from './packages.ts';
 import { bundleMembers, installs } from './presence.ts';
-import { type Trial, Trials } from './trial.ts';
+import { type InstallerTrial, Trials } from './trial.ts';
 
 export interface Plan {
   installer: Installer;
@@ -36,7 +36,7 @@ export async function runCell(cell: CellContext, target: Target, plan: Plan): Pr
     const settings = homes.map((home) => settingOf(home, site, { framework, scope, package: it }));
     const hasPlace = settings.some(({ members }) => members.length > 0);
     const unsupported = it.members.every(({ kind }) => framework.lacks?.includes(fieldOf(kind)));
-    const trials: Trial[] = [];
+    const trials: InstallerTrial[] = [];
     if (hasPlace || unsupported) for (const setting of settings.filter(applies)) trials.push(await runner.run(setting));
 
     const typical = trials.find(({ setting }) => setting.name === 'lived-in') ?? trials[0];

@@ -1,8 +1,8 @@
 import type { Check, Evidence } from '../../contract/report.ts';
 import { evidence, verdicts } from '../../util/checks.ts';
 import { plural } from '../../util/text.ts';
-import { type Contract, type Finding, named } from './finding.ts';
-import { type Setting, shown } from './homes.ts';
+import { type Contract, type InstallerFinding, named } from './finding.ts';
+import { type HomeSetup, shown } from './homes.ts';
 import {
   bundleMembers,
   createsConfig,
@@ -13,7 +13,7 @@ import {
   unsupportedKind,
 } from './presence.ts';
 import { keepsFormatting, keepsUserData, noResidue, removeAbsent } from './traces.ts';
-import type { Step, Trial } from './trial.ts';
+import type { InstallerStep, InstallerTrial } from './trial.ts';
 
 /** The worst for users come first, because a table has room for one name. */
 const CONTRACTS = [
@@ -32,11 +32,11 @@ const CONTRACTS = [
 const MAX_SHOWN = 4;
 
 /** One check for each contract that these trials of one package bear on. */
-export function checksOf(part: string, trials: Trial[], state: string[]): Check[] {
+export function checksOf(part: string, trials: InstallerTrial[], state: string[]): Check[] {
   return CONTRACTS.flatMap((contract) => checkOf(contract, part, trials, state) ?? []);
 }
 
-function checkOf({ id, promise, hint, judge }: Contract, part: string, trials: Trial[], state: string[]) {
+function checkOf({ id, promise, hint, judge }: Contract, part: string, trials: InstallerTrial[], state: string[]) {
   const verdict = verdicts(id, part);
   const judged = trials.map((trial) => ({ setting: trial.setting, judgement: judge(trial, state) }));
   const tried = judged.flatMap(({ setting, judgement }) => (Array.isArray(judgement) ? [{ setting, judgement }] : []));
@@ -45,7 +45,7 @@ function checkOf({ id, promise, hint, judge }: Contract, part: string, trials: T
     return verdict.skip('Not reached, because of an earlier failure.', { cause: 'not-reached' });
   }
 
-  const byMessage = new Map<string, { finding: Finding; setting: Setting; homes: Set<string> }>();
+  const byMessage = new Map<string, { finding: InstallerFinding; setting: HomeSetup; homes: Set<string> }>();
   for (const { setting, judgement } of tried) {
     for (const finding of judgement) {
       const group = byMessage.get(finding.message) ?? { finding, setting, homes: new Set() };
@@ -73,7 +73,10 @@ function checkOf({ id, promise, hint, judge }: Contract, part: string, trials: T
   return verdict[told[0]?.finding.warning ? 'warn' : 'fail'](sentences.join(' '), details);
 }
 
-export function stepEvidence({ title, before, after, command, code, output }: Step, setting: Setting): Evidence[] {
+export function stepEvidence(
+  { title, before, after, command, code, output }: InstallerStep,
+  setting: HomeSetup,
+): Evidence[] {
   const where = `${setting.package.name}, ${setting.name} home`;
   return [
     ...evidence(

@@ -5,8 +5,8 @@ import { LabError } from '../../contract/errors.ts';
 import { digestEntries, type PreparedTree, preparedTree } from '../../sandbox/prepared.ts';
 import type { Command, RunResult, Sandbox } from '../../sandbox/sandbox.ts';
 import { clip, digest, shellQuote } from '../../util/text.ts';
-import type { Setting } from './homes.ts';
-import type { Installer, Session } from './installer.ts';
+import type { HomeSetup } from './homes.ts';
+import type { Installer, InstallerSession } from './installer.ts';
 import { PACKAGES, VARIABLE } from './packages.ts';
 import { type InstallerSpec, PLACEHOLDER } from './spec.ts';
 
@@ -66,7 +66,7 @@ export function external(spec: InstallerSpec, ids: Record<string, string>, outDi
   };
 }
 
-function session(spec: InstallerSpec, sandbox: Sandbox, setting: Setting, framework: string): Session {
+function session(spec: InstallerSpec, sandbox: Sandbox, setting: HomeSetup, framework: string): InstallerSession {
   const { home, project, source, command, scope } = setting;
   const { kind, name } = setting.package;
   const variable = `${VARIABLE.name}=${VARIABLE.value}`;

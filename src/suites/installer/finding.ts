@@ -1,28 +1,28 @@
 import type { Evidence } from '../../contract/report.ts';
-import type { Step, Trial } from './trial.ts';
+import type { InstallerStep, InstallerTrial } from './trial.ts';
 
 /** A way in which a contract was broken in one home. */
-export interface Finding {
+export interface InstallerFinding {
   /** A sentence. */
   message: string;
-  step: Step;
+  step: InstallerStep;
   warning?: boolean;
   evidence?: Evidence[];
 }
 
 /** `null`: the contract is not about this home. `not-reached`: it is, but nothing was installed to try it on. */
-export type Judgement = Finding[] | null | 'not-reached';
+export type Judgement = InstallerFinding[] | null | 'not-reached';
 
 export interface Contract {
   id: string;
   /** What a pass says. */
   promise: string;
   hint: string;
-  judge(trial: Trial, state: string[]): Judgement;
+  judge(trial: InstallerTrial, state: string[]): Judgement;
 }
 
 /** The finding that a step did not exit with 0, as a list to spread. */
-export function failedExit(step: Step): Finding[] {
+export function failedExit(step: InstallerStep): InstallerFinding[] {
   if (step.code === 0) return [];
   return [{ step, message: `${step.title} ${step.code === null ? 'was killed' : `exited with ${step.code}`}.` }];
 }

@@ -2,12 +2,20 @@ import { posix } from 'node:path';
 import JSON5 from 'json5';
 import * as toml from 'smol-toml';
 import * as yaml from 'yaml';
-import { type Machine, type McpConfig, placesRead, type Scope } from '../../framework/client-schema.ts';
-import type { Framework } from '../../framework/load.ts';
+import type { Framework } from '../../agents/registry.ts';
+import { type Machine, type McpConfig, placesRead, type Scope } from '../../install/client-schema.ts';
 import { serverEntry } from '../../install/servers.ts';
 import { nest } from '../../install/splice.ts';
 import type { Entry } from '../../worker/protocol.ts';
-import { file, type Member, type Package, packageFiles, SERVER_FILE, serverProgram, skillText } from './packages.ts';
+import {
+  file,
+  type Package,
+  type PackageMember,
+  packageFiles,
+  SERVER_FILE,
+  serverProgram,
+  skillText,
+} from './packages.ts';
 
 export const HOMES = ['empty', 'lived-in', 'comments', 'bom', 'symlink', 'spaces', 'other-client', 'invalid'] as const;
 export type Home = (typeof HOMES)[number];
@@ -18,7 +26,7 @@ const FOR_BUNDLES: Home[] = ['empty', 'lived-in', 'other-client'];
 export const COMMENTS = ['Kept in my dotfiles.', 'Ask Sam before removing this one.'];
 
 /** One package, one client and one home. Paths are absolute, in the sandbox. */
-export interface Setting extends Machine {
+export interface HomeSetup extends Machine {
   name: Home;
   /** Holds all of the following, and is what is compared. */
   root: string;
@@ -29,7 +37,7 @@ export interface Setting extends Machine {
   scope: Scope;
   package: Package;
   /** The package's members that this client has a place for. */
-  members: Member[];
+  members: PackageMember[];
   /** Every config file and skills folder that the client reads in this scope. The usual one is first. */
   configs: string[];
   skillDirs: string[];
@@ -38,8 +46,8 @@ export interface Setting extends Machine {
 export function settingOf(
   name: Home,
   site: { root: string } & Pick<Machine, 'platform'> & Partial<Machine>,
-  given: Pick<Setting, 'framework' | 'scope' | 'package'>,
-): Setting {
+  given: Pick<HomeSetup, 'framework' | 'scope' | 'package'>,
+): HomeSetup {
   const [home, project, downloads] =
     name === 'spaces' ? ['Jo Doe', 'my project', 'my downloads'] : ['home', 'project', 'downloads'];
   const { root } = site;
@@ -51,21 +59,21 @@ export function settingOf(
   return { ...given, ...machine, name, source, command, members, configs, skillDirs };
 }
 
-export function applies({ name, members, framework, package: { kind } }: Setting): boolean {
+export function applies({ name, members, framework, package: { kind } }: HomeSetup): boolean {
   if (kind === 'bundle') return FOR_BUNDLES.includes(name);
   if (name === 'comments' && framework.mcp?.format === 'json') return false;
   return !ABOUT_THE_CONFIG.includes(name) || members.some(({ kind }) => kind === 'mcp');
 }
 
 /** A path as its user would write it. A time stamp in it becomes `*`, so that every run tells the same. */
-export function shown({ home, project, root }: Setting, absolute: string): string {
+export function shown({ home, project, root }: HomeSetup, absolute: string): string {
   const path = root + absolute.slice(root.length).replace(/\d[\dT_-]{6,}\d/g, '*');
   if (path.startsWith(`${home}/`)) return `~${path.slice(home.length)}`;
   return path.startsWith(`${project}/`) ? `.${path.slice(project.length)}` : posix.relative(root, path);
 }
 
 /** The files before the installer runs, below `root`. `others` are the clients that the user might have besides. */
-export function seed(setting: Setting, others: Framework[]): Entry[] {
+export function seed(setting: HomeSetup, others: Framework[]): Entry[] {
   const { root, home, project, source, command } = setting;
   const entries: Entry[] = [
     { path: home, type: 'dir' },
@@ -78,7 +86,7 @@ export function seed(setting: Setting, others: Framework[]): Entry[] {
   return entries.map((entry) => ({ ...entry, path: entry.path.slice(root.length + 1) }));
 }
 
-function belongings(setting: Setting): Entry[] {
+function belongings(setting: HomeSetup): Entry[] {
   const { name, home, project, framework, configs, skillDirs } = setting;
   const names = ['weather', ...setting.package.members.flatMap((it) => [`work-${it.name}`, `${it.name}-2`])];
   const entries = [file(`${home}/.profile`, 'export EDITOR=vi\n'), file(`${project}/README.md`, '# My project\n')];
@@ -98,7 +106,7 @@ function belongings(setting: Setting): Entry[] {
 }
 
 /** Another client, in which the user has things of their own under the very names that are being installed. */
-function namesakes(setting: Setting, others: Framework[]): Entry[] {
+function namesakes(setting: HomeSetup, others: Framework[]): Entry[] {
   const names = setting.package.members.map(({ name }) => name);
   for (const { mcp, skills } of others) {
     const [[config], [dir]] = [placesRead(mcp, setting.scope, setting), placesRead(skills, setting.scope, setting)];

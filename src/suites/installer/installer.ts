@@ -2,12 +2,12 @@ import type { ExpectedFailure } from '../../contract/case.ts';
 import type { Progress } from '../../contract/events.ts';
 import type { Backend } from '../../sandbox/backend.ts';
 import type { Sandbox } from '../../sandbox/sandbox.ts';
-import type { Setting } from './homes.ts';
-import type { Kind } from './packages.ts';
+import type { HomeSetup } from './homes.ts';
+import type { PackageKind } from './packages.ts';
 
 export type Action = 'install' | 'remove';
 
-export interface Outcome {
+export interface InstallerOutcome {
   /** As it would be typed. */
   command: string;
   /** Null if a signal ended it. */
@@ -16,11 +16,11 @@ export interface Outcome {
 }
 
 /** Installs and removes one package in one home. */
-export type Session = (action: Action) => Promise<Outcome>;
+export type InstallerSession = (action: Action) => Promise<InstallerOutcome>;
 
 export interface Installer {
   name: string;
-  kinds: Kind[];
+  kinds: PackageKind[];
   /** Our id for a framework to its own. */
   ids: Record<string, string>;
   /** Where it keeps its own records: `~/...`, or below the project. */
@@ -29,5 +29,5 @@ export interface Installer {
   fingerprint: string;
   prepare(backend: Backend, progress: Progress, signal: AbortSignal): Promise<void>;
   /** Puts the installer into a sandbox. */
-  open(sandbox: Sandbox): Promise<(setting: Setting) => Session>;
+  open(sandbox: Sandbox): Promise<(setting: HomeSetup) => InstallerSession>;
 }

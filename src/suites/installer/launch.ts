@@ -1,5 +1,5 @@
 import * as z from 'zod';
-import type { McpConfig } from '../../framework/client-schema.ts';
+import type { McpConfig } from '../../install/client-schema.ts';
 import type { ServerSpec } from '../../install/servers.ts';
 import { isRecord } from '../../util/json.ts';
 import { VARIABLE } from './packages.ts';

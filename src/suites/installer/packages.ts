@@ -5,9 +5,9 @@ import { stringify } from 'yaml';
 import type { Entry } from '../../worker/protocol.ts';
 import { ASSETS } from './spec.ts';
 
-export type Kind = 'mcp' | 'skill' | 'bundle';
+export type PackageKind = 'mcp' | 'skill' | 'bundle';
 
-export interface Member {
+export interface PackageMember {
   kind: 'mcp' | 'skill';
   name: string;
   /** Its folder inside the package, with a final slash; empty where it is the package. */
@@ -15,10 +15,10 @@ export interface Member {
 }
 
 export interface Package {
-  kind: Kind;
+  kind: PackageKind;
   name: string;
   part: string;
-  members: Member[];
+  members: PackageMember[];
 }
 
 export const SERVER_FILE = 'server.cjs';
@@ -52,7 +52,7 @@ export const PACKAGES: Package[] = [
 ];
 
 /** The field of a framework that has the places for a kind. */
-export function fieldOf(kind: Member['kind']): 'mcp' | 'skills' {
+export function fieldOf(kind: PackageMember['kind']): 'mcp' | 'skills' {
   return kind === 'mcp' ? 'mcp' : 'skills';
 }
 
@@ -78,7 +78,7 @@ function manifest(dir: string, kind: string, name: string, rest = {}): Entry {
   );
 }
 
-function memberFiles({ kind, name, dir }: Member): Entry[] {
+function memberFiles({ kind, name, dir }: PackageMember): Entry[] {
   if (kind === 'skill') {
     return [
       file(`${dir}SKILL.md`, skillText(name, SKILL_SUMMARY)),

@@ -1,23 +1,30 @@
 // The contracts on whether the package is where the client reads it.
 import { isDeepStrictEqual } from 'node:util';
 import { evidence } from '../../util/checks.ts';
-import { type Contract, type Finding, failedExit, named } from './finding.ts';
+import { type Contract, failedExit, type InstallerFinding, named } from './finding.ts';
 import { shown } from './homes.ts';
 import { launchOf } from './launch.ts';
-import { type Member, SKILL_REFERENCE, TOOL } from './packages.ts';
+import { type PackageMember, SKILL_REFERENCE, TOOL } from './packages.ts';
 import { copiesOf, readConfig } from './reading.ts';
 import { isState } from './traces.ts';
-import type { Tree } from './tree.ts';
-import type { Step, Trial } from './trial.ts';
+import type { HomeTree } from './tree.ts';
+import type { InstallerStep, InstallerTrial } from './trial.ts';
 
 const REFUSAL = /unsupported|not supported|(does not|doesn't|cannot|can't) (support|install|take)|no .*support|skipp/i;
 
-const copies = ({ seeded, setting }: Trial, member: Member, tree: Tree) => copiesOf(member, tree, seeded, setting);
-const noun = ({ kind }: Member) => (kind === 'mcp' ? 'server' : 'skill');
-const isThere = (trial: Trial) => trial.setting.members.some((it) => copies(trial, it, trial.install.after).length > 0);
+const copies = ({ seeded, setting }: InstallerTrial, member: PackageMember, tree: HomeTree) =>
+  copiesOf(member, tree, seeded, setting);
+const noun = ({ kind }: PackageMember) => (kind === 'mcp' ? 'server' : 'skill');
+const isThere = (trial: InstallerTrial) =>
+  trial.setting.members.some((it) => copies(trial, it, trial.install.after).length > 0);
 
 /** Why the client would not load a member after a step, as the rest of a sentence. */
-function fault(trial: Trial, member: Member, { before, after }: Step, state: string[]): string | undefined {
+function fault(
+  trial: InstallerTrial,
+  member: PackageMember,
+  { before, after }: InstallerStep,
+  state: string[],
+): string | undefined {
   const { setting } = trial;
   const { mcp } = setting.framework;
   const [copy] = copies(trial, member, after);
@@ -52,7 +59,7 @@ function fault(trial: Trial, member: Member, { before, after }: Step, state: str
   return `put the ${noun(member)} in ${where}, but the client reads ${shown(setting, places[0] ?? '')}`;
 }
 
-function installFindings(trial: Trial, step: Step, state: string[]): Finding[] {
+function installFindings(trial: InstallerTrial, step: InstallerStep, state: string[]): InstallerFinding[] {
   if (step.code !== 0) return failedExit(step);
   return trial.setting.members.flatMap((member) => {
     const why = fault(trial, member, step, state);
@@ -60,13 +67,13 @@ function installFindings(trial: Trial, step: Step, state: string[]): Finding[] {
   });
 }
 
-function startFindings({ started, install: step }: Trial): Finding[] {
+function startFindings({ started, install: step }: InstallerTrial): InstallerFinding[] {
   if (!started || (started.ok && started.tools.some(({ name }) => name === TOOL))) return [];
   const message = started.ok ? 'The entry starts some other server.' : `The entry does not start. ${started.problem}`;
   return [{ step, message, evidence: evidence('stderr', 'The server', started.stderr) }];
 }
 
-function judgeInstall(trial: Trial, state: string[]): Finding[] | null {
+function judgeInstall(trial: InstallerTrial, state: string[]): InstallerFinding[] | null {
   const { install: step, setting } = trial;
   if (setting.members.length === 0) return null;
   if (setting.name === 'invalid') {
@@ -116,7 +123,7 @@ export const idempotent: Contract = {
     const { again: step, setting } = trial;
     if (!step) return null;
     if (setting.members.some((it) => copies(trial, it, step.before).length === 0)) return 'not-reached';
-    const seenBy = (tree: Tree) => [
+    const seenBy = (tree: HomeTree) => [
       setting.configs.map((path) => readConfig(tree, path, setting.framework.mcp)),
       setting.skillDirs.map((dir) =>
         tree.list(dir).map((name) => [name, tree.list(`${dir}/${name}`), tree.text(`${dir}/${name}/SKILL.md`)]),

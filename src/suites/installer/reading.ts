@@ -4,11 +4,11 @@ import JSON5 from 'json5';
 import { type ParseError, parse as parseJsonc } from 'jsonc-parser';
 import * as toml from 'smol-toml';
 import * as yaml from 'yaml';
-import type { McpConfig } from '../../framework/client-schema.ts';
+import type { McpConfig } from '../../install/client-schema.ts';
 import { isRecord } from '../../util/json.ts';
-import type { Setting } from './homes.ts';
-import { type Member, SKILL_SUMMARY } from './packages.ts';
-import type { Tree } from './tree.ts';
+import type { HomeSetup } from './homes.ts';
+import { type PackageMember, SKILL_SUMMARY } from './packages.ts';
+import type { HomeTree } from './tree.ts';
 
 export interface Config {
   /** By name, in the file's order. A list may hold one name twice. */
@@ -39,7 +39,7 @@ function parse(text: string, format: McpConfig['format']): unknown {
 const parsed = new WeakMap<McpConfig, Map<string, Config | undefined>>();
 
 /** Undefined if the file is missing or does not parse. */
-export function readConfig(tree: Tree, path: string, mcp: McpConfig | undefined): Config | undefined {
+export function readConfig(tree: HomeTree, path: string, mcp: McpConfig | undefined): Config | undefined {
   const text = tree.text(path);
   if (!mcp || text === undefined) return undefined;
   const known = parsed.get(mcp) ?? new Map<string, Config | undefined>();
@@ -68,7 +68,7 @@ function configOf(text: string, { format, key, list }: McpConfig): Config | unde
 }
 
 /** An installer may add to a name, as in `owner-name`. What the user had under such a name is not a copy. */
-export function copiesOf(member: Member, tree: Tree, seeded: Tree, setting: Setting): Copy[] {
+export function copiesOf(member: PackageMember, tree: HomeTree, seeded: HomeTree, setting: HomeSetup): Copy[] {
   if (member.kind === 'skill') {
     return setting.skillDirs.flatMap((place) =>
       tree

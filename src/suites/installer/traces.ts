@@ -1,20 +1,20 @@
 // The contracts on what else an installer does to a home.
 import { isDeepStrictEqual } from 'node:util';
-import { resolvePlace } from '../../framework/client-schema.ts';
-import { type Contract, type Finding, failedExit, named } from './finding.ts';
-import { COMMENTS, type Setting, shown } from './homes.ts';
+import { resolvePlace } from '../../install/client-schema.ts';
+import { type Contract, failedExit, type InstallerFinding, named } from './finding.ts';
+import { COMMENTS, type HomeSetup, shown } from './homes.ts';
 import { copiesOf, readConfig } from './reading.ts';
-import type { Step, Trial } from './trial.ts';
+import type { InstallerStep, InstallerTrial } from './trial.ts';
 
 /** Whether a path is in the installer's own records. With `strictly`, a copy of the package kept there is not. */
-export function isState(path: string, setting: Setting, state: string[], strictly = false): boolean {
+export function isState(path: string, setting: HomeSetup, state: string[], strictly = false): boolean {
   const { name, members } = setting.package;
   if (strictly && [name, ...members.map((it) => it.name)].some((it) => path.includes(it))) return false;
   return state.some((user) => `${path}/`.startsWith(`${resolvePlace({ user }, 'user', setting)?.replace(/\/$/, '')}/`));
 }
 
 /** What the user had and no longer has after a step, each as the rest of a sentence. */
-function losses({ setting, seeded }: Trial, { after }: Step): string[] {
+function losses({ setting, seeded }: InstallerTrial, { after }: InstallerStep): string[] {
   const config = setting.configs[0] && seeded.real(setting.configs[0]);
   const harmed = seeded.changes(after).filter((path) => (seeded.entries.get(path)?.type ?? 'dir') !== 'dir');
   const groups = new Map<string, string[]>();
@@ -36,7 +36,7 @@ function losses({ setting, seeded }: Trial, { after }: Step): string[] {
   return [...inConfig, ...[...groups].map(([verb, paths]) => `${verb} ${named(paths, '')}`)];
 }
 
-function configLosses(setting: Setting, path: string, ...trees: Step['after'][]): string[] {
+function configLosses(setting: HomeSetup, path: string, ...trees: InstallerStep['after'][]): string[] {
   const [old, now] = trees.map((tree) => readConfig(tree, path, setting.framework.mcp));
   if (!old) return ['rewrote a config that it could not have understood'];
   if (!now) return ['left a config that does not parse'];
@@ -55,7 +55,7 @@ function configLosses(setting: Setting, path: string, ...trees: Step['after'][])
   ];
 }
 
-const stepsOf = ({ install, again, remove, reinstall }: Trial) =>
+const stepsOf = ({ install, again, remove, reinstall }: InstallerTrial) =>
   [install, again, remove, reinstall].flatMap((it) => it ?? []);
 
 export const keepsUserData: Contract = {
@@ -63,7 +63,7 @@ export const keepsUserData: Contract = {
   promise: "The user's own servers, skills, settings and files are intact after every step",
   hint: 'Touch only your own entry, by its exact name. If the config does not parse, stop and say so.',
   judge(trial) {
-    const findings = new Map<string, Finding>();
+    const findings = new Map<string, InstallerFinding>();
     for (const step of stepsOf(trial)) {
       for (const loss of losses(trial, step)) {
         if (!findings.has(loss)) findings.set(loss, { step, message: `${step.title} ${loss}.` });
@@ -103,7 +103,7 @@ export const keepsFormatting: Contract = {
     const installed = install.after.text(path) ?? '';
     if (installed === original) return 'not-reached';
 
-    const warn = (step: Step, what: string) => [{ step, warning: true, message: `${step.title} ${what}.` }];
+    const warn = (step: InstallerStep, what: string) => [{ step, warning: true, message: `${step.title} ${what}.` }];
     if (COMMENTS.some((it) => original.includes(it) && !installed.includes(it)))
       return warn(install, 'dropped comments');
     const [before, after] = [seeded, remove.after].map((tree) => readConfig(tree, path, setting.framework.mcp));
@@ -114,7 +114,7 @@ export const keepsFormatting: Contract = {
   },
 };
 
-function newFiles({ before, after }: Step, setting: Setting, state: string[]): string[] {
+function newFiles({ before, after }: InstallerStep, setting: HomeSetup, state: string[]): string[] {
   return before
     .changes(after)
     .filter((path) => !before.entries.has(path) && after.entries.get(path)?.type !== 'dir')

@@ -6,7 +6,7 @@ const MAX_LINKS = 16;
 const MAX_DIFF_BYTES = 100_000;
 
 /** All that was below one folder at one moment, by absolute path. */
-export class Tree {
+export class HomeTree {
   readonly entries = new Map<string, Entry>();
   readonly #names = new Map<string, string[]>();
   readonly #hasLinks: boolean;
@@ -45,13 +45,13 @@ export class Tree {
   }
 
   /** The paths that are new, gone or different in `after`. */
-  changes(after: Tree): string[] {
+  changes(after: HomeTree): string[] {
     const paths = new Set([...this.entries.keys(), ...after.entries.keys()]);
     return [...paths].filter((path) => !same(this.entries.get(path), after.entries.get(path))).sort();
   }
 
   /** A unified diff. `show` gives a path the name that a reader knows it by. */
-  diff(after: Tree, show: (path: string) => string): string {
+  diff(after: HomeTree, show: (path: string) => string): string {
     const patches = this.changes(after).map((path) => {
       const [old, now] = [this.entries.get(path), after.entries.get(path)];
       if ((now ?? old)?.type === 'dir') return '';

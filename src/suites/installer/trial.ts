@@ -1,54 +1,54 @@
 import { posix } from 'node:path';
-import type { Framework } from '../../framework/load.ts';
+import type { Framework } from '../../agents/registry.ts';
+import { type Inspection, inspectServer } from '../../mcp/inspect.ts';
 import type { Sandbox } from '../../sandbox/sandbox.ts';
-import { type Inspection, inspectServer } from '../mcp/inspect.ts';
-import { type Setting, seed } from './homes.ts';
-import type { Action, Outcome, Session } from './installer.ts';
+import { type HomeSetup, seed } from './homes.ts';
+import type { Action, InstallerOutcome, InstallerSession } from './installer.ts';
 import { launchOf } from './launch.ts';
 import { copiesOf } from './reading.ts';
-import { Tree } from './tree.ts';
+import { HomeTree } from './tree.ts';
 
 const START_TIMEOUT_MS = 30_000;
 const TREE_LIMIT = 256 * 2 ** 20;
 
-export interface Step extends Outcome {
+export interface InstallerStep extends InstallerOutcome {
   /** As the subject of a sentence. */
   title: string;
-  before: Tree;
-  after: Tree;
+  before: HomeTree;
+  after: HomeTree;
 }
 
 /** What an installer did to one home. */
-export interface Trial {
-  setting: Setting;
-  seeded: Tree;
-  install: Step;
+export interface InstallerTrial {
+  setting: HomeSetup;
+  seeded: HomeTree;
+  install: InstallerStep;
   /** How the entry that `install` wrote behaved, if it wrote one that could be started. */
   started?: Inspection | undefined;
   /** Left out where there is nothing to install; all but `remove` where the config is invalid. */
-  again?: Step;
-  remove?: Step;
-  reinstall?: Step;
-  absent?: Step | undefined;
+  again?: InstallerStep;
+  remove?: InstallerStep;
+  reinstall?: InstallerStep;
+  absent?: InstallerStep | undefined;
 }
 
 /** Runs trials in one sandbox, one after another. */
 export class Trials {
   readonly #sandbox: Sandbox;
-  readonly #connect: (setting: Setting) => Session;
+  readonly #connect: (setting: HomeSetup) => InstallerSession;
   readonly #others: Framework[];
   readonly #started = new Map<string, Inspection>();
 
-  constructor(sandbox: Sandbox, connect: (setting: Setting) => Session, others: Framework[]) {
+  constructor(sandbox: Sandbox, connect: (setting: HomeSetup) => InstallerSession, others: Framework[]) {
     this.#sandbox = sandbox;
     this.#connect = connect;
     this.#others = others;
   }
 
-  async run(setting: Setting): Promise<Trial> {
+  async run(setting: HomeSetup): Promise<InstallerTrial> {
     const seeded = await this.#reset(setting);
     const session = this.#connect(setting);
-    const step = async (title: string, action: Action, before: Tree): Promise<Step> => {
+    const step = async (title: string, action: Action, before: HomeTree): Promise<InstallerStep> => {
       const outcome = await session(action);
       return { ...outcome, title, before, after: await this.#look(setting) };
     };
@@ -58,7 +58,7 @@ export class Trials {
     if (absent && seeded.changes(absent.after).length > 0) await this.#reset(setting);
 
     const install = await step('Install', 'install', seeded);
-    const trial: Trial = { setting, seeded, install };
+    const trial: InstallerTrial = { setting, seeded, install };
     if (setting.members.length === 0) return trial;
     if (setting.name === 'invalid') return { ...trial, remove: await step('Remove', 'remove', install.after) };
 
@@ -69,18 +69,18 @@ export class Trials {
     return { ...trial, started, again, remove, reinstall, absent };
   }
 
-  async #reset(setting: Setting): Promise<Tree> {
+  async #reset(setting: HomeSetup): Promise<HomeTree> {
     await this.#sandbox.remove([setting.root]);
     await this.#sandbox.writeTree(setting.root, seed(setting, this.#others));
     return this.#look(setting);
   }
 
-  async #look({ root }: Setting): Promise<Tree> {
-    return new Tree(root, await this.#sandbox.readTree(root, TREE_LIMIT));
+  async #look({ root }: HomeSetup): Promise<HomeTree> {
+    return new HomeTree(root, await this.#sandbox.readTree(root, TREE_LIMIT));
   }
 
   /** Most homes get the same entry for the same files, and that is started once. */
-  async #start({ setting, seeded, install: { after } }: Trial): Promise<Inspection | undefined> {
+  async #start({ setting, seeded, install: { after } }: InstallerTrial): Promise<Inspection | undefined> {
     const { mcp } = setting.framework;
     const member = setting.members.find(({ kind }) => kind === 'mcp');
     const [copy] = member ? copiesOf(member, after, seeded, setting) : [];

@@ -1,5 +1,5 @@
 import { join, resolve } from 'node:path';
-import { type Finding, lintSubject } from '../../capability/lint/index.ts';
+import { type LintFinding, lintSubject } from '../../capability/lint/index.ts';
 import { isEmpty } from '../../capability/nothing.ts';
 import type { BareSubject, Reading } from '../../capability/read.ts';
 import type { Case } from '../../contract/case.ts';
@@ -22,7 +22,7 @@ export function lintCases(named: string, { subjects, whole }: Reading, options: 
   const coversRoot = options.plugin !== undefined || subjects.some(({ root }) => root === whole.root);
   const told = new Set<string>();
   const linted = [...subjects, ...(coversRoot ? [] : [whole])].map((subject) => {
-    const key = ({ file, line, rule }: Finding) => [resolve(subject.root, file), line, rule].join('\0');
+    const key = ({ file, line, rule }: LintFinding) => [resolve(subject.root, file), line, rule].join('\0');
     const findings = lintSubject(subject).filter((finding) => !told.has(key(finding)));
     for (const finding of findings) told.add(key(finding));
     return { subject, findings };
@@ -46,7 +46,7 @@ function rerunFlags(plugin: string | undefined, { strict, ignore = [] }: LintOpt
   return flagsOf({ plugin, strict, ignore: ignore.join() || undefined });
 }
 
-function checksOf(subject: BareSubject, all: Finding[], { strict, ignore = [] }: LintOptions): Check[] {
+function checksOf(subject: BareSubject, all: LintFinding[], { strict, ignore = [] }: LintOptions): Check[] {
   const findings = all.filter(({ rule }) => !ignore.includes(rule));
   const locate = (file: string, line?: number) => ({
     file: displayPath(join(subject.root, file)),

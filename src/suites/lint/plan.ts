@@ -9,8 +9,8 @@ import { didYouMean } from '../../util/spelling.ts';
 import { type LintOptions, lintCases } from './cases.ts';
 
 export interface LintRequest extends LintOptions {
-  /** A checkout of Agent Zero, for its plugins. */
-  hostSource?: string | undefined;
+  /** Lints a folder that may hold an Agent Zero plugin. */
+  agentZeroCase(path: string): Promise<Case | undefined>;
   /** The report folder. */
   out: string;
 }
@@ -33,7 +33,7 @@ async function casesOf(named: string, request: LintRequest): Promise<Case[]> {
   if (hasConfig(whole)) await (await import('../../capability/config.ts')).readConfig(whole.root);
   const cases = lintCases(named, reading, request);
   if (whole.files.some((entry) => /(^|\/)plugin\.yaml$|^\.devkit\.yml$/.test(entry.path))) {
-    const hosted = await (await import('../agent-zero/lint.ts')).agentZeroLintCase(path, request);
+    const hosted = await request.agentZeroCase(path);
     if (hosted) cases.push(hosted);
   }
   if (cases.length === 0) throw nothingToTest(named, reading.subjects);

@@ -1,8 +1,8 @@
 import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { text } from 'node:stream/consumers';
-import { fetchEnv } from '../../../src/sandbox/backend.ts';
 import { ensureImage, imageTag, inspectImage } from '../../../src/sandbox/images.ts';
+import { fetchEnv } from '../../../src/sandbox/settings.ts';
 import { digest } from '../../../src/util/text.ts';
 import { reportOf, root } from '../../support/cli.ts';
 import { needDocker, settings } from '../../support/needs.ts';

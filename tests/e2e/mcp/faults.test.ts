@@ -1,5 +1,5 @@
 import { expect } from 'chai';
-import { PROBE_CHECKS } from '../../../src/suites/mcp/check-ids.ts';
+import { PROBE_CHECKS } from '../../../src/mcp/probe-checks.ts';
 import { checkOf, findings, probeFaults } from './support.ts';
 
 /** By fault: every finding, and what the first one says. */

@@ -1,8 +1,8 @@
 import { once } from 'node:events';
 import { readFileSync } from 'node:fs';
 import { expect } from 'chai';
+import { inspectServer, toolFaults } from '../../../src/mcp/inspect.ts';
 import { chooseBackend } from '../../../src/sandbox/choose.ts';
-import { inspectServer, toolFaults } from '../../../src/suites/mcp/inspect.ts';
 import { settings } from '../../support/needs.ts';
 import { FAULTY } from './support.ts';
 

@@ -4,13 +4,13 @@ import { pathToFileURL } from 'node:url';
 import { glob } from 'tinyglobby';
 import { LabError, messageOf } from '../../../contract/errors.ts';
 import type { Check } from '../../../contract/report.ts';
-import type { Settings } from '../../../sandbox/backend.ts';
+import type { Settings } from '../../../sandbox/settings.ts';
+import { distinct, lintFeatures, undefinedSteps } from '../../../testing/gherkin/lint.ts';
+import { loadStepFiles } from '../../../testing/gherkin/load.ts';
+import { type GherkinScenario, readFeature } from '../../../testing/gherkin/parse.ts';
+import { Steps } from '../../../testing/gherkin/steps.ts';
 import { displayPath } from '../../../util/paths.ts';
 import { readUserFile } from '../../../util/user-file.ts';
-import { distinct, lintFeatures, undefinedSteps } from '../../gherkin/lint.ts';
-import { loadStepFiles } from '../../gherkin/load.ts';
-import { readFeature, type Scenario } from '../../gherkin/parse.ts';
-import { Steps } from '../../gherkin/steps.ts';
 import type { World } from './page.ts';
 import { findChromium, loadPlaywright, type Playwright } from './playwright.ts';
 import { swallowedErrors } from './swallowed.ts';
@@ -20,7 +20,7 @@ export type BehaviourFiles = Record<'specs' | 'features' | 'steps', string[]>;
 /** One test of the plugin. A spec file is a scenario of one step. */
 export interface Behaviour {
   kind: 'spec' | 'scenario';
-  scenario: Scenario;
+  scenario: GherkinScenario;
   steps: Steps<World>;
 }
 

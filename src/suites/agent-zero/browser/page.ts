@@ -13,7 +13,7 @@ const HIDE_ONBOARDING = `addEventListener('DOMContentLoaded', () => {
 })`;
 const SCREENSHOT_MS = 30_000;
 
-export interface Target {
+export interface BrowserTarget {
   instance: Instance;
   pluginName: string;
   displayName: string;
@@ -35,7 +35,12 @@ export interface World {
 }
 
 /** A new browser profile, logged in and at the host's front page. The caller closes `context`. */
-export async function openWorld(browser: Browser, expect: unknown, target: Target, trace: boolean): Promise<World> {
+export async function openWorld(
+  browser: Browser,
+  expect: unknown,
+  target: BrowserTarget,
+  trace: boolean,
+): Promise<World> {
   const { instance, pluginName, displayName } = target;
   const { url, api, credentials } = instance;
   const context = await browser.newContext({ baseURL: url });

@@ -3,7 +3,7 @@ import { createRequire } from 'node:module';
 import { delimiter, join } from 'node:path';
 import type { Browser, BrowserType } from 'playwright-core';
 import { LabError, messageOf } from '../../../contract/errors.ts';
-import type { Settings } from '../../../sandbox/backend.ts';
+import type { Settings } from '../../../sandbox/settings.ts';
 
 /** The last has no `expect`. */
 const PACKAGES = ['@playwright/test', 'playwright/test', 'playwright-core'];

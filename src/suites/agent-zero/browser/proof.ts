@@ -1,6 +1,6 @@
 import type { Check } from '../../../contract/report.ts';
+import { redProof } from '../../../testing/red-proof.ts';
 import { verdicts } from '../../../util/checks.ts';
-import { redProof } from '../../scenario/red-proof.ts';
 
 /** A pass this close to the cap might, without the plugin, have been cut off just before it passed. */
 const SAFE_SHARE = 0.8;

@@ -4,10 +4,10 @@ import type { Browser } from 'playwright-core';
 import type { CellContext } from '../../../contract/case.ts';
 import { LabError, messageOf } from '../../../contract/errors.ts';
 import type { Check } from '../../../contract/report.ts';
+import { runScenario, type ScenarioResult, scenarioCheck } from '../../../testing/gherkin/run.ts';
 import { timeLimit } from '../../../util/waiting.ts';
-import { runScenario, type ScenarioResult, scenarioCheck } from '../../gherkin/run.ts';
 import type { Behaviour, Suite } from './behaviours.ts';
-import { capture, openWorld, type Target, type World } from './page.ts';
+import { type BrowserTarget, capture, openWorld, type World } from './page.ts';
 import { launch } from './playwright.ts';
 import { type Attempt, proofOf } from './proof.ts';
 
@@ -16,7 +16,7 @@ const SCENARIO_MS = 120_000;
 /** The plugin's specs and scenarios, each in a browser profile of its own. */
 export class BehaviourRun {
   readonly #suite: Suite;
-  readonly #target: Target;
+  readonly #target: BrowserTarget;
   readonly #browser: Browser;
   readonly #cell: CellContext;
   /** The cap of the run without the plugin. Undefined if there is to be none. */
@@ -27,7 +27,7 @@ export class BehaviourRun {
 
   private constructor(
     suite: Suite,
-    target: Target,
+    target: BrowserTarget,
     browser: Browser,
     redProofMs: number | undefined,
     cell: CellContext,
@@ -39,7 +39,7 @@ export class BehaviourRun {
     this.#cell = cell;
   }
 
-  static async start(suite: Suite, target: Target, redProofMs: number | undefined, cell: CellContext) {
+  static async start(suite: Suite, target: BrowserTarget, redProofMs: number | undefined, cell: CellContext) {
     cell.check(...suite.findings);
     const launching = launch(suite.playwright, suite.chromium);
     const keep = (reason: unknown) => void run.#strays.push(reason);

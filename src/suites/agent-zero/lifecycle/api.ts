@@ -14,9 +14,9 @@ const listedSchema = z.object({
   version: z.string().optional(),
   toggle_state: z.string().optional(),
 });
-export type Listed = z.infer<typeof listedSchema>;
+export type ListedPlugin = z.infer<typeof listedSchema>;
 
-interface Answer {
+interface HostAnswer {
   path: string;
   status: number;
   text: string;
@@ -53,7 +53,7 @@ export class HostApi {
     return z.object({ gitinfo: z.object({ version: z.string() }) }).safeParse(jsonOf(answer)).data?.gitinfo.version;
   }
 
-  async list(): Promise<Listed[]> {
+  async list(): Promise<ListedPlugin[]> {
     const answer = await this.#send('/api/plugins_list', JSON.stringify({ filter: { custom: true, builtin: true } }));
     return parse(answer, z.object({ plugins: z.array(listedSchema) })).plugins;
   }
@@ -83,7 +83,7 @@ export class HostApi {
   }
 
   /** A string is sent as JSON, and no body as a GET. */
-  async #send(path: string, body?: string | FormData | URLSearchParams): Promise<Answer> {
+  async #send(path: string, body?: string | FormData | URLSearchParams): Promise<HostAnswer> {
     const headers = {
       cookie: [...this.cookies].map((pair) => pair.join('=')).join('; '),
       'x-csrf-token': this.#token,
@@ -105,11 +105,11 @@ export class HostApi {
   }
 }
 
-function jsonOf({ status, text }: Answer): unknown {
+function jsonOf({ status, text }: HostAnswer): unknown {
   return status === 200 ? parseJson(text) : undefined;
 }
 
-function parse<T>(answer: Answer, schema: z.ZodType<T>): T {
+function parse<T>(answer: HostAnswer, schema: z.ZodType<T>): T {
   const { data } = schema.safeParse(jsonOf(answer));
   if (data) return data;
   throw new LabError(

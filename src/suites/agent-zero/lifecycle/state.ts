@@ -1,7 +1,7 @@
 import * as z from 'zod';
 import { LabError } from '../../../contract/errors.ts';
 import { clip } from '../../../util/text.ts';
-import type { Listed } from './api.ts';
+import type { ListedPlugin } from './api.ts';
 import type { Instance } from './instance.ts';
 
 /** Reads the metadata that `pip freeze` reads, and so works without pip. It prints ASCII only. */
@@ -39,7 +39,7 @@ const surveySchema = z.object({
 
 /** All that a plugin could leave behind. */
 export interface HostState extends z.infer<typeof surveySchema> {
-  listed: Listed[];
+  listed: ListedPlugin[];
 }
 
 export async function readState({ exec, api }: Instance): Promise<HostState> {

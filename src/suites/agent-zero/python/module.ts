@@ -1,17 +1,17 @@
 import type { Node } from 'web-tree-sitter';
 import { lineOf, namesOf, partsOf } from './parser.ts';
-import { Scope } from './scope.ts';
+import { PythonScope } from './scope.ts';
 
 /** What surrounds a piece of code. */
-export interface Place {
-  scope: Scope;
+export interface SourcePlace {
+  scope: PythonScope;
   /** The exceptions that enclosing `try` statements of the same function catch. */
   caught: string[];
   /** Under `if TYPE_CHECKING:`, so never run. */
   typingOnly: boolean;
 }
 
-export interface Import extends Place {
+export interface Import extends SourcePlace {
   /** Absolute, also where the source is relative. */
   module: string[];
   /** The `x` of `from module import x`, which may be `*`. */
@@ -21,7 +21,7 @@ export interface Import extends Place {
 }
 
 /** A name, or a chain of attributes on one. */
-export interface Reference extends Place {
+export interface Reference extends SourcePlace {
   names: string[];
   line: number;
   assigned: boolean;
@@ -29,12 +29,12 @@ export interface Reference extends Place {
 
 export interface PythonModule {
   root: Node;
-  scope: Scope;
+  scope: PythonScope;
   imports: Import[];
   references: Reference[];
   /** `callee` is empty where what is called has no name, as in `make().run()`. */
-  calls: (Place & { callee: string[]; node: Node })[];
-  functions: { name: string; parent: Scope; decorators: string[]; node: Node }[];
+  calls: (SourcePlace & { callee: string[]; node: Node })[];
+  functions: { name: string; parent: PythonScope; decorators: string[]; node: Node }[];
 }
 
 const COMPREHENSION = /_comprehension$|^generator_expression$/;
@@ -43,14 +43,21 @@ const HOLDS_TARGETS = /pattern|^(tuple|list|list_splat|parenthesized_expression|
 
 /** Finds every import, name, call and function, each with its scope. `parent` is the package that holds the file. */
 export function analyse(root: Node, parent: string[]): PythonModule {
-  const module: PythonModule = { root, scope: new Scope(), imports: [], references: [], calls: [], functions: [] };
+  const module: PythonModule = {
+    root,
+    scope: new PythonScope(),
+    imports: [],
+    references: [],
+    calls: [],
+    functions: [],
+  };
   // A stack of our own, since a long chain of operators is a deep tree.
-  const pending: [Node, Place][] = [[root, { scope: module.scope, caught: [], typingOnly: false }]];
-  const visit = (nodes: (Node | null | undefined)[], place: Place) => {
+  const pending: [Node, SourcePlace][] = [[root, { scope: module.scope, caught: [], typingOnly: false }]];
+  const visit = (nodes: (Node | null | undefined)[], place: SourcePlace) => {
     for (const node of nodes.toReversed()) if (node) pending.push([node, place]);
   };
 
-  function bind(target: Node | null | undefined, place: Place): void {
+  function bind(target: Node | null | undefined, place: SourcePlace): void {
     const targets = [target];
     for (const node of targets) {
       const names = namesOf(node);
@@ -62,10 +69,10 @@ export function analyse(root: Node, parent: string[]): PythonModule {
     }
   }
 
-  function enter(node: Node, place: Place, decorators: string[] = []): void {
+  function enter(node: Node, place: SourcePlace, decorators: string[] = []): void {
     const name = node.childForFieldName('name')?.text;
     const isClass = node.type === 'class_definition';
-    const scope = new Scope(isClass ? 'class' : 'function', place.scope, name);
+    const scope = new PythonScope(isClass ? 'class' : 'function', place.scope, name);
     const inner = { ...place, scope, caught: isClass ? place.caught : [] };
     if (name) place.scope.bind(name);
     if (name && !isClass) module.functions.push({ name, parent: place.scope, decorators, node });
@@ -77,7 +84,7 @@ export function analyse(root: Node, parent: string[]): PythonModule {
     visit([node.childForFieldName('body')], inner);
   }
 
-  function step(node: Node, place: Place): void {
+  function step(node: Node, place: SourcePlace): void {
     const { type } = node;
     const field = (name: string) => node.childForFieldName(name);
     if (type === 'identifier' || type === 'attribute') {
@@ -94,7 +101,7 @@ export function analyse(root: Node, parent: string[]): PythonModule {
     } else if (type === 'function_definition' || type === 'class_definition' || type === 'lambda') {
       enter(node, place);
     } else if (COMPREHENSION.test(type)) {
-      visit(partsOf(node), { ...place, scope: new Scope('function', place.scope) });
+      visit(partsOf(node), { ...place, scope: new PythonScope('function', place.scope) });
     } else if (BINDS_LEFT.test(type)) {
       const [left, ...rest] = partsOf(node);
       bind(left, place);
@@ -134,7 +141,7 @@ function caughtBy(clause: Node): string[] {
 }
 
 /** Also binds the names that the statement imports. */
-function importsOf(statement: Node, place: Place, parent: string[]): Import[] {
+function importsOf(statement: Node, place: SourcePlace, parent: string[]): Import[] {
   const dotted = (node: Node | null) => node?.descendantsOfType('identifier').map(({ text }) => text) ?? [];
   const source = statement.childForFieldName('module_name');
   const level = source?.type === 'relative_import' ? (source.firstNamedChild?.text.length ?? 0) : 0;

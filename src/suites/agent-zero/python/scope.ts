@@ -1,16 +1,16 @@
 /** What a name was bound to: the dotted path of an import, or null for any other value. */
 export type Binding = string[] | null;
 
-export class Scope {
+export class PythonScope {
   readonly kind: 'module' | 'class' | 'function';
   /** The enclosing classes and functions, outermost first. */
   readonly path: string[];
   readonly bindings = new Map<string, Binding[]>();
   readonly globals = new Set<string>();
-  readonly #parent: Scope | undefined;
-  readonly #module: Scope;
+  readonly #parent: PythonScope | undefined;
+  readonly #module: PythonScope;
 
-  constructor(kind: Scope['kind'] = 'module', parent?: Scope, name?: string) {
+  constructor(kind: PythonScope['kind'] = 'module', parent?: PythonScope, name?: string) {
     this.kind = kind;
     this.path = name ? [...(parent?.path ?? []), name] : (parent?.path ?? []);
     this.#parent = parent;
@@ -24,7 +24,7 @@ export class Scope {
 
   /** Python's own rule: the nearest scope that binds the name, leaving out the classes on the way. */
   lookUp(name: string): Binding[] | undefined {
-    for (let scope: Scope | undefined = this; scope; scope = scope.#parent) {
+    for (let scope: PythonScope | undefined = this; scope; scope = scope.#parent) {
       if (scope.globals.has(name)) return this.#module.bindings.get(name);
       const found = scope.kind === 'class' && scope !== this ? undefined : scope.bindings.get(name);
       if (found) return found;

@@ -1,10 +1,10 @@
 import { isOptional, type PythonModule } from '../python/module.ts';
 import { canonical } from '../python/packages.ts';
 import { namesOf, partsOf, stringOf } from '../python/parser.ts';
-import type { Scope } from '../python/scope.ts';
+import type { PythonScope } from '../python/scope.ts';
 import { isStandardLibrary } from '../python/stdlib.ts';
 import { localNames } from './dependencies.ts';
-import { type Finding, type Hosted, nearestNames, type Rule } from './finding.ts';
+import { type Hosted, nearestNames, type StaticFinding, type StaticRule } from './finding.ts';
 import type { Missing } from './modules.ts';
 
 /** One use of a dotted name. */
@@ -18,7 +18,7 @@ interface Use {
   guarded: boolean;
 }
 
-export const api: Rule<Hosted> = {
+export const api: StaticRule<Hosted> = {
   id: 'api',
   holds: "Every module and member that the plugin takes from the host exists in the host's source.",
   find(plugin) {
@@ -43,7 +43,7 @@ export const api: Rule<Hosted> = {
 };
 
 /** The host loads hooks, extensions, handlers and tools by path, which leaves them in no package. */
-function relativeImports(file: string, { imports }: PythonModule): Finding[] {
+function relativeImports(file: string, { imports }: PythonModule): StaticFinding[] {
   const isHandler =
     /^(api|tools)\//.test(file) && imports.some(({ module }) => /^helpers,(api|tool)$/.test(String(module)));
   if (!isHandler && !/^hooks\.py$|^extensions\/python\/([^/]+|_functions\/.*\/(start|end))\/[^/]+$/.test(file))
@@ -60,7 +60,7 @@ function relativeImports(file: string, { imports }: PythonModule): Finding[] {
     }));
 }
 
-function absolute([first = '', ...rest]: string[], scope: Scope): string[] | undefined {
+function absolute([first = '', ...rest]: string[], scope: PythonScope): string[] | undefined {
   const origin = scope.importOf(first);
   return origin && [...origin, ...rest];
 }
@@ -95,7 +95,7 @@ function usesOf({ imports, references, calls }: PythonModule): Use[] {
   return [...imported, ...read];
 }
 
-function invented(file: string, use: Use, { at, candidates }: Missing, { source, modules }: Hosted): Finding {
+function invented(file: string, use: Use, { at, candidates }: Missing, { source, modules }: Hosted): StaticFinding {
   const { names, line, guarded } = use;
   const name = names[at] ?? '';
   const place = { file, line };

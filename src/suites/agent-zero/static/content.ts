@@ -1,17 +1,17 @@
 import { lineOf } from '../python/parser.ts';
 import { syntaxFault } from '../python/syntax.ts';
-import type { Finding, Plugin, Rule } from './finding.ts';
+import type { PluginSource, StaticFinding, StaticRule } from './finding.ts';
 import { PYTHON_LIMIT } from './source.ts';
 
 /** In the order in which the host looks. */
 const THUMBNAILS = ['png', 'jpg', 'jpeg', 'gif', 'webp'].map((suffix) => `webui/thumbnail.${suffix}`);
 const THUMBNAIL_LIMIT = 51_200;
 
-export const syntax: Rule<Plugin> = {
+export const syntax: StaticRule<PluginSource> = {
   id: 'syntax',
   holds: 'Every Python file parses.',
   find: ({ source }) =>
-    source.modules().flatMap(([file, { root }]): Finding[] => {
+    source.modules().flatMap(([file, { root }]): StaticFinding[] => {
       if (source.text(file).length > PYTHON_LIMIT) {
         const message = `The file is larger than ${PYTHON_LIMIT / 2 ** 20} MB, and was not examined.`;
         return [{ status: 'error', cause: 'syntax.too_large', file, line: 1, message, hint: 'Move its data out.' }];
@@ -24,7 +24,7 @@ export const syntax: Rule<Plugin> = {
     }),
 };
 
-export const dynamicCode: Rule<Plugin> = {
+export const dynamicCode: StaticRule<PluginSource> = {
   id: 'dynamic-code',
   holds: "The plugin calls neither of Python's eval() and exec().",
   find: ({ source }) =>
@@ -35,7 +35,7 @@ export const dynamicCode: Rule<Plugin> = {
         calls
           .filter(({ callee, scope }) => /^(eval|exec)$/.test(String(callee)) && !scope.lookUp(String(callee)))
           .map(
-            ({ callee, node }): Finding => ({
+            ({ callee, node }): StaticFinding => ({
               status: 'warn',
               cause: 'security.eval_or_exec',
               file,
@@ -47,7 +47,7 @@ export const dynamicCode: Rule<Plugin> = {
       ),
 };
 
-export const structure: Rule<Plugin> = {
+export const structure: StaticRule<PluginSource> = {
   id: 'structure',
   holds: 'The plugin ships no compiled Python.',
   find: ({ source }) =>
@@ -61,14 +61,17 @@ export const structure: Rule<Plugin> = {
     })),
 };
 
-export const thumbnail: Rule<Plugin> = {
+export const thumbnail: StaticRule<PluginSource> = {
   id: 'thumbnail',
   holds: 'The thumbnail is a small image of the format that its name says.',
   find({ files }) {
     const file = THUMBNAILS.find((path) => files.has(path)) ?? 'webui/thumbnail.png';
-    const finding = (status: Finding['status'], cause: string, message: string, hint: string): Finding[] => [
-      { status, cause: `thumbnail.${cause}`, file, line: 1, message, hint },
-    ];
+    const finding = (
+      status: StaticFinding['status'],
+      cause: string,
+      message: string,
+      hint: string,
+    ): StaticFinding[] => [{ status, cause: `thumbnail.${cause}`, file, line: 1, message, hint }];
     const bytes = files.get(file);
     if (!bytes) {
       const hint = `Add one of ${THUMBNAILS.join(', ')}.`;

@@ -2,12 +2,12 @@ import { type Import, isOptional } from '../python/module.ts';
 import { canonical, importNames, packagesIn } from '../python/packages.ts';
 import { partsOf, stringOf } from '../python/parser.ts';
 import { isStandardLibrary } from '../python/stdlib.ts';
-import { type Finding, type Hosted, nearestNames, type Rule } from './finding.ts';
+import { type Hosted, nearestNames, type StaticFinding, type StaticRule } from './finding.ts';
 import { HOOKS_FILE } from './hooks.ts';
 import { isScript } from './points.ts';
 import type { Source } from './source.ts';
 
-export const dependencies: Rule<Hosted> = {
+export const dependencies: StaticRule<Hosted> = {
   id: 'dependencies',
   holds: 'Every package that the plugin imports comes with the host or is declared.',
   find(plugin) {
@@ -48,7 +48,12 @@ export function localNames(source: Source): (file: string) => Set<string> {
   return memoized((file) => (changesPath || file === 'execute.py' || isScript(source.text(file)) ? names : new Set()));
 }
 
-function undeclared(file: string, found: Import, { source, host, modules }: Hosted, declared: Set<string>): Finding {
+function undeclared(
+  file: string,
+  found: Import,
+  { source, host, modules }: Hosted,
+  declared: Set<string>,
+): StaticFinding {
   const [name = '', ...rest] = found.module;
   const moved = [[...source.prefix, ...found.module], ...(rest.length > 0 ? [rest] : [])].find((module) =>
     modules.has(module),

@@ -1,6 +1,6 @@
 import { posix } from 'node:path';
 import { isOptional } from '../python/module.ts';
-import { type Finding, type Hosted, nearestNames, type Rule } from './finding.ts';
+import { type Hosted, nearestNames, type StaticFinding, type StaticRule } from './finding.ts';
 import { pointsOf } from './points.ts';
 
 /** A file below `extensions/`, in the plugin itself or in one of its agent profiles. */
@@ -15,7 +15,7 @@ interface Folder {
   paths: [string, ...string[]];
 }
 
-interface Kind {
+interface ExtensionKind {
   side: string;
   label: string;
   cause: string;
@@ -24,14 +24,14 @@ interface Kind {
   suffix: string;
 }
 
-export const extensionPoints: Rule<Hosted> = {
+export const extensionPoints: StaticRule<Hosted> = {
   id: 'extension-points',
   holds: 'Every extension is at a point that the host calls.',
   find(plugin) {
     const own = pointsOf(plugin.source);
     const names = (key: keyof typeof own) => new Set([...plugin.host.points[key], ...own[key]]);
     const [surfaces, scripts, python] = [names('surfaces'), names('scripts'), names('python')];
-    const kinds: Kind[] = [
+    const kinds: ExtensionKind[] = [
       {
         side: 'webui',
         label: 'HTML surface',
@@ -66,7 +66,7 @@ function foldersOf(paths: string[]): Folder[] {
   return [...folders.values()];
 }
 
-function withoutContribution({ point, paths }: Folder, kinds: Kind[]): Finding[] {
+function withoutContribution({ point, paths }: Folder, kinds: ExtensionKind[]): StaticFinding[] {
   const direct = paths.filter((path) => posix.dirname(path).endsWith(`/${point}`));
   if (kinds.some(({ loads }) => direct.some((path) => loads.test(path)))) return [];
   return kinds.map(({ label, cause, suffix }) => ({
@@ -79,9 +79,9 @@ function withoutContribution({ point, paths }: Folder, kinds: Kind[]): Finding[]
   }));
 }
 
-function unknown(folder: Folder, kinds: Kind[], plugin: Hosted): Finding[] {
+function unknown(folder: Folder, kinds: ExtensionKind[], plugin: Hosted): StaticFinding[] {
   const { side, point, paths } = folder;
-  const finding = (status: Finding['status'], cause: string, message: string, hint: string): Finding[] => [
+  const finding = (status: StaticFinding['status'], cause: string, message: string, hint: string): StaticFinding[] => [
     { status, cause: `extension_points.${cause}`, file: paths[0], line: 1, message, hint },
   ];
   const candidates = kinds.flatMap((kind) => (kind.side === side ? [...kind.names] : []));

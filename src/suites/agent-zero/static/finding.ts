@@ -5,7 +5,7 @@ import type { Host } from './host.ts';
 import type { Modules } from './modules.ts';
 import type { Source } from './source.ts';
 
-export interface Plugin {
+export interface PluginSource {
   dir: string;
   files: PluginFiles;
   manifest: Manifest;
@@ -13,12 +13,12 @@ export interface Plugin {
 }
 
 /** A plugin, and the host that it is judged against. */
-export interface Hosted extends Plugin {
+export interface Hosted extends PluginSource {
   host: Host;
   modules: Modules;
 }
 
-export interface Finding {
+export interface StaticFinding {
   status: 'fail' | 'warn' | 'error';
   cause: string;
   /** Inside the plugin. */
@@ -28,11 +28,11 @@ export interface Finding {
   hint: string;
 }
 
-export interface Rule<Input> {
+export interface StaticRule<Input> {
   id: string;
   /** What holds when there is no finding. */
   holds: string;
-  find(input: Input): Finding[];
+  find(input: Input): StaticFinding[];
 }
 
 /** `Nearest: a, b, c. `, or nothing. Made to stand in front of the rest of a hint. */

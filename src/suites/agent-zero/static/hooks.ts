@@ -1,12 +1,12 @@
 import { distance } from 'fastest-levenshtein';
 import { lineOf } from '../python/parser.ts';
-import { type Finding, type Hosted, nearestNames, type Rule } from './finding.ts';
+import { type Hosted, nearestNames, type StaticFinding, type StaticRule } from './finding.ts';
 import type { Source } from './source.ts';
 
 export const HOOKS_FILE = 'hooks.py';
 const HOOK_LIKE = /^(on|pre|post|before|after)_|^((un)?install|enable|disable|(de)?activate|setup|teardown)$/;
 
-export const hooks: Rule<Hosted> = {
+export const hooks: StaticRule<Hosted> = {
   id: 'hooks',
   holds: `${HOOKS_FILE} has no hook that the host never calls.`,
   find({ source, host, files }) {
@@ -19,7 +19,7 @@ export const hooks: Rule<Hosted> = {
       .filter(({ name }) => !host.hooks.has(name) && !used.has(name))
       .filter(({ name }) => HOOK_LIKE.test(name) || real.some((hook) => distance(hook, name.toLowerCase()) <= 2))
       .map(
-        ({ name, node }): Finding => ({
+        ({ name, node }): StaticFinding => ({
           status: 'fail',
           cause: 'hooks.dead',
           file: HOOKS_FILE,

@@ -1,6 +1,6 @@
 import type { Node } from 'web-tree-sitter';
 import { lineOf, partsOf, stringOf } from '../python/parser.ts';
-import type { Finding, Plugin, Rule } from './finding.ts';
+import type { PluginSource, StaticFinding, StaticRule } from './finding.ts';
 
 /** As an address, not as a word in a sentence. */
 const LOCAL = /(?:^|\/\/|@|\s(?=[\w.]+:\d))(127\.0\.0\.1|localhost|0\.0\.0\.0|host\.docker\.internal)(?=$|[:/{?"'])/;
@@ -8,7 +8,7 @@ const ADDRESS_NAME = /(^|_)(base)?(url|uri|endpoint)s?($|_)|[a-z](Url|Uri|Endpoi
 /** Keys that by convention hold an address for use inside the container. */
 const INTERNAL_KEYS = new Set(['internal_url', 'livekit_url', 'upstream_url', 'probe_url', 'host', 'hostname']);
 
-export const localUrls: Rule<Plugin> = {
+export const localUrls: StaticRule<PluginSource> = {
   id: 'local-urls',
   holds: 'No API handler answers with an address that works only inside the container.',
   find: ({ source }) =>
@@ -22,7 +22,7 @@ export const localUrls: Rule<Plugin> = {
     ),
 };
 
-function leaksOf(handler: Node, file: string): Finding[] {
+function leaksOf(handler: Node, file: string): StaticFinding[] {
   const assigned = new Map<string, Node[]>();
   for (const node of handler.descendantsOfType('assignment')) {
     const [name, value] = [node.childForFieldName('left')?.text ?? '', node.childForFieldName('right')];
@@ -36,7 +36,7 @@ function leaksOf(handler: Node, file: string): Finding[] {
 
   return [...returned]
     .flatMap((node) => (node.type === 'dictionary' ? node.descendantsOfType('pair') : []))
-    .flatMap((pair): Finding[] => {
+    .flatMap((pair): StaticFinding[] => {
       const key = stringOf(pair.childForFieldName('key')) ?? '';
       const value = pair.childForFieldName('value');
       if (!value || INTERNAL_KEYS.has(key)) return [];

@@ -1,14 +1,14 @@
 import { basename } from 'node:path';
 import type { Manifest } from '../manifest.ts';
 import { isUnderUserPlugins, MANIFEST } from '../plugin.ts';
-import { type Finding, type Hosted, nearestNames, type Plugin, type Rule } from './finding.ts';
+import { type Hosted, nearestNames, type PluginSource, type StaticFinding, type StaticRule } from './finding.ts';
 
 const TEXTS = ['name', 'title', 'description', 'version'];
 const FLAGS = ['per_project_config', 'per_agent_config', 'always_enabled'];
 /** What Pydantic, which validates the manifest in the host, turns into a boolean. */
 const LAX_BOOLEAN = /^(0|1|on|off|t|f|true|false|y|n|yes|no)$/i;
 
-export const manifest: Rule<Plugin> = {
+export const manifest: StaticRule<PluginSource> = {
   id: 'manifest',
   holds: `${MANIFEST} is complete, and its values have the right types.`,
   find(plugin) {
@@ -19,12 +19,12 @@ export const manifest: Rule<Plugin> = {
   },
 };
 
-export const settingsSections: Rule<Hosted> = {
+export const settingsSections: StaticRule<Hosted> = {
   id: 'settings-sections',
   holds: 'Every settings section is a tab that the host has.',
   find({ manifest, host }) {
     const listed = manifest.fields.settings_sections;
-    return (Array.isArray(listed) ? listed : []).flatMap((section, index): Finding[] => {
+    return (Array.isArray(listed) ? listed : []).flatMap((section, index): StaticFinding[] => {
       if (host.sections.has(section)) return [];
       const finding = { file: MANIFEST, line: manifest.lineOf('settings_sections', index) };
       if (host.sections.size === 0) {
@@ -38,13 +38,13 @@ export const settingsSections: Rule<Hosted> = {
   },
 };
 
-function at(manifest: Manifest, key: string, status: Finding['status'] = 'fail') {
-  return (cause: string, message: string, hint: string): Finding[] => [
+function at(manifest: Manifest, key: string, status: StaticFinding['status'] = 'fail') {
+  return (cause: string, message: string, hint: string): StaticFinding[] => [
     { status, cause, file: MANIFEST, line: manifest.lineOf(key), message, hint },
   ];
 }
 
-function texts({ manifest }: Plugin): Finding[] {
+function texts({ manifest }: PluginSource): StaticFinding[] {
   return TEXTS.flatMap((key) => {
     const value = manifest.fields[key] ?? '';
     const report = at(manifest, key);
@@ -56,7 +56,7 @@ function texts({ manifest }: Plugin): Finding[] {
   });
 }
 
-function name({ manifest, dir }: Plugin): Finding[] {
+function name({ manifest, dir }: PluginSource): StaticFinding[] {
   const { name } = manifest;
   const report = at(manifest, 'name');
   if (typeof manifest.fields.name !== 'string' || !manifest.fields.name.trim()) return [];
@@ -70,7 +70,7 @@ function name({ manifest, dir }: Plugin): Finding[] {
   return report('manifest.name.dir_mismatch', message, 'An install goes by the name, a copy by the folder. Use one.');
 }
 
-function flags({ manifest }: Plugin): Finding[] {
+function flags({ manifest }: PluginSource): StaticFinding[] {
   return FLAGS.flatMap((key) => {
     const value = manifest.fields[key];
     if (value === undefined || typeof value === 'boolean') return [];
@@ -81,7 +81,7 @@ function flags({ manifest }: Plugin): Finding[] {
   });
 }
 
-function sections({ manifest, files }: Plugin): Finding[] {
+function sections({ manifest, files }: PluginSource): StaticFinding[] {
   const key = 'settings_sections';
   const value = manifest.fields[key];
   if (value === undefined) return [];

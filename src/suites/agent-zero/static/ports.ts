@@ -2,14 +2,14 @@ import type { Node } from 'web-tree-sitter';
 import { isRecord } from '../../../util/json.ts';
 import { MANIFEST } from '../plugin.ts';
 import { lineOf, partsOf, stringOf } from '../python/parser.ts';
-import type { Finding, Plugin, Rule } from './finding.ts';
+import type { PluginSource, StaticFinding, StaticRule } from './finding.ts';
 
 const FLAG = String.raw`--(?:port|bind-port|listen|rtc\.tcp_port|rtc\.port_range_start)`;
 /** The digits must not be the start of an address. */
 const FLAG_WITH_PORT = new RegExp(String.raw`${FLAG}[= ](\d{2,5})(?!\.?\d)`, 'g');
 const FLAG_ALONE = new RegExp(`^${FLAG}$`);
 
-export const ports: Rule<Plugin> = {
+export const ports: StaticRule<PluginSource> = {
   id: 'ports',
   holds: 'Every port that the code opens is declared.',
   find(plugin) {
@@ -18,7 +18,7 @@ export const ports: Rule<Plugin> = {
       openedPorts(plugin.source.python(file).root)
         .filter(({ port }) => !declared.includes(port))
         .map(
-          ({ port, node }): Finding => ({
+          ({ port, node }): StaticFinding => ({
             status: 'fail',
             cause: 'ports.undeclared',
             file,
@@ -48,7 +48,7 @@ function openedPorts(root: Node): { port: number; node: Node }[] {
 }
 
 /** The first of three places that names any. */
-function declaredPorts({ manifest, files, source }: Plugin): number[] {
+function declaredPorts({ manifest, files, source }: PluginSource): number[] {
   const { extra_ports: listed } = manifest.fields;
   const published = (path: string) =>
     [...(files.has(path) ? source.text(path) : '').matchAll(/(?<![\w-])-p +(\d{2,5})(?::(\d{2,5}))?/g)].flatMap(

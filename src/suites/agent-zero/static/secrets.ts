@@ -1,4 +1,4 @@
-import type { Finding, Plugin, Rule } from './finding.ts';
+import type { PluginSource, StaticFinding, StaticRule } from './finding.ts';
 
 const SEARCHED = /\.(py|ya?ml|json|md|html|m?js|ts|toml|env|conf|ini|cfg|txt|sh)$|(^|\/)\.env\.[^/]+$/i;
 const KINDS = [
@@ -18,7 +18,7 @@ const KINDS = [
 /** Such as sk-xxxxxxxxxxxxxxxxxxxx in a manual. */
 const PLACEHOLDER = /[-_]([xX0])\1{15,}$/;
 
-export const secrets: Rule<Plugin> = {
+export const secrets: StaticRule<PluginSource> = {
   id: 'secrets',
   holds: 'No file holds an API key or a token.',
   find: ({ source }) =>
@@ -29,7 +29,7 @@ export const secrets: Rule<Plugin> = {
         .flatMap((text, index) =>
           KINDS.filter(({ pattern }) => text.match(pattern)?.some((found) => !PLACEHOLDER.test(found))).map(
             // The value stays out of the finding, since reports get published.
-            ({ kind, label }): Finding => ({
+            ({ kind, label }): StaticFinding => ({
               status: 'fail',
               cause: `security.secret.${kind}`,
               file,

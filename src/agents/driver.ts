@@ -1,0 +1,149 @@
+import type { PluginFormat, Subagent } from '../capability/subject.ts';
+import type { Places, Scope } from '../install/client-schema.ts';
+import type { Talk } from '../model/conversation.ts';
+import type { Call, ModelRequest, OfferedTool } from '../model/dialect.ts';
+import type { DialectName } from '../model/dialects/index.ts';
+
+export interface DriverContext {
+  home: string;
+  project: string;
+  /** Where the agent's pin is installed. */
+  agentDir: string;
+  /** `http://127.0.0.1:PORT`, with no path. */
+  modelUrl: string;
+  /** Set only when the user chose a model. Otherwise leave the agent its default. */
+  model: string | undefined;
+}
+
+export interface Launch extends DriverContext {
+  prompt: string;
+  /** The MCP servers that are installed, for agents that want each one allowed by name. */
+  servers: { name: string; plugin: string | undefined }[];
+}
+
+/** A skill or a subagent as the agent named it to the model. */
+export interface Listed {
+  name: string;
+  description?: string | undefined;
+  path?: string | undefined;
+  /** Set where the listing shows that it ships with the agent. */
+  builtIn?: boolean;
+}
+
+/** Says why an agent has no such feature, as a sentence. */
+export interface Lacks {
+  lacks: string;
+}
+
+export interface InstalledPlugin {
+  name: string;
+  format: PluginFormat;
+  /** The subject's copy, and the path of its manifest there. */
+  dir: string;
+  manifest: string | undefined;
+  /** Whether the subject's folder is itself a marketplace too. */
+  isMarketplace: boolean;
+  /** A local marketplace that lists this plugin alone. */
+  marketplace: { name: string; dir: string };
+  scope: Scope;
+}
+
+/** A value to set in a JSON file. */
+export interface JsonSetting {
+  file: string;
+  path: string[];
+  value: unknown;
+}
+
+/** All that crosslab knows of one real agent. A driver does no I/O. */
+export interface Driver {
+  dialect: DialectName;
+  /** Files, by absolute path, and variables that point the agent at the model and keep it headless and offline. */
+  setup(context: DriverContext): { files?: Record<string, string>; env: Record<string, string> };
+  /** One headless turn. The first word is a program of the pin. */
+  launch(turn: Launch): string[];
+  /** Ways to shorten the agent's start. None may change what it sends. */
+  start?: {
+    /** For an agent that is a Node script: Node's flags. It also gets a compile cache, on Node 22.8 and later. */
+    nodeFlags?: string[];
+    /** The variable that tells the agent where to unpack itself. */
+    unpackVariable?: string;
+  };
+  /** Each default that `setup` and `launch` change, and why. Reports show them. */
+  overrides: string[];
+  /** Hosts that the agent tries to reach by itself, which say nothing about a subject. */
+  ownHosts?: RegExp;
+  /** The answer to a request that is no part of the conversation, where plain text will not do. */
+  sideReply?(request: ModelRequest): string | undefined;
+  shell(command: string, request: ModelRequest): Call;
+
+  skills: {
+    listed(request: ModelRequest): Listed[];
+    use(skill: Listed, request: ModelRequest): Call;
+  };
+
+  /** Only for agents that do not simply put MCP tools in the request. */
+  tools?: {
+    /** Finds them as a model would, through the agent's own tool search. */
+    discover(talk: Talk): Promise<OfferedTool[]>;
+    call?(tool: OfferedTool, args: Record<string, unknown>, request: ModelRequest): Call;
+  };
+
+  hooks:
+    | Lacks
+    | {
+        /** A JSON file with `hooks: { Event: [{ matcher, hooks: [...] }] }`. */
+        places: Places;
+        /** The agent's names for events, where they are not the usual ones. */
+        events?: Record<string, string>;
+        /** The name by which hooks see the shell tool. */
+        shellTool: string;
+        timeoutUnit: 'seconds' | 'milliseconds';
+      };
+
+  commands:
+    | Lacks
+    | {
+        places: Places;
+        syntax: 'markdown' | 'toml';
+        /** What stands for the arguments in a command's text. */
+        placeholder: string;
+        launch(turn: Launch, command: { name: string; args: string; plugin: string | undefined }): string[];
+        /** The name that the agent gives a command whose own name is taken. */
+        renamed?(name: string, plugin: string | undefined, scope: Scope): string;
+        /** What may explain a command that was not expanded. */
+        hint?: string;
+      };
+
+  subagents:
+    | Lacks
+    | {
+        places: Places;
+        /** Default: the author's file, as `<name>.md`. */
+        file?(subagent: Subagent): { name: string; text?: string };
+        /** What a user would have to confirm before the agent takes the file. */
+        trust?(context: DriverContext, subagent: Subagent, sha256: string): JsonSetting;
+        listed(request: ModelRequest): Listed[];
+        /** The calls that run a subagent to its end, one reply each. */
+        spawn(subagent: Listed, task: string, id: number): Call[];
+        /** How a child ends, where plain text does not end it. */
+        finish?: Call;
+      };
+
+  /** The file of standing instructions. */
+  instructions: Places;
+
+  plugins?: {
+    /** In order of preference. */
+    formats: PluginFormat[];
+    /** Kinds of part that this mechanism never loads, with the reason. */
+    omits?: Partial<Record<'hook' | 'command' | 'subagent', string>>;
+    scopes: Scope[];
+    /** `creates` is a folder that must exist afterwards, for agents whose command can exit 0 with nothing done. */
+    install(
+      plugin: InstalledPlugin,
+      context: DriverContext,
+    ): { commands?: string[][]; settings?: JsonSetting[]; creates?: string };
+    remove(plugin: InstalledPlugin): string[][];
+  };
+}

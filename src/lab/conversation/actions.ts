@@ -1,0 +1,97 @@
+import type { Driver, Listed } from '../../agents/driver.ts';
+import type { Returned, Talk } from '../../model/conversation.ts';
+import type { Call, ModelRequest, OfferedTool } from '../../model/dialect.ts';
+
+/** What came back to the model for one thing that it asked for. */
+export interface ActionResult {
+  /** The call's result. Undefined if the agent sent none. */
+  result: string | undefined;
+  isError: boolean;
+  /** Other text that came with it, which is how some agents deliver a skill's body or a hook's context. */
+  alongside: string;
+}
+
+export interface Delegation extends ActionResult {
+  /** The subagent's first request, if it made one. */
+  child: ModelRequest | undefined;
+}
+
+function outcomes({ results, fresh }: Returned): ActionResult[] {
+  const alongside = fresh.flatMap(({ role, text }) => (role === 'tool' ? [] : [text])).join('\n');
+  return results.map((result) => ({ result: result?.text, isError: result?.isError ?? false, alongside }));
+}
+
+/** What a model can do in any agent. The driver puts each move into that agent's own calls. */
+export class Actions {
+  readonly #talk: Talk;
+  readonly #driver: Driver;
+  readonly #children: Map<string, ModelRequest | undefined>;
+  #tools: Promise<OfferedTool[]> | undefined;
+
+  /** `children` is filled with each task's mark, for whoever routes requests to fill in. */
+  constructor(talk: Talk, driver: Driver, children: Map<string, ModelRequest | undefined>) {
+    this.#talk = talk;
+    this.#driver = driver;
+    this.#children = children;
+  }
+
+  get request(): ModelRequest {
+    return this.#talk.first;
+  }
+
+  skills(): Listed[] {
+    return this.#driver.skills.listed(this.request);
+  }
+
+  subagents(): Listed[] {
+    const { subagents } = this.#driver;
+    return 'lacks' in subagents ? [] : subagents.listed(this.request);
+  }
+
+  /** The tools on offer, those behind the agent's tool search included. */
+  tools(): Promise<OfferedTool[]> {
+    this.#tools ??= this.#driver.tools?.discover(this.#talk) ?? Promise.resolve(this.request.tools);
+    return this.#tools;
+  }
+
+  useSkills(skills: Listed[]): Promise<ActionResult[]> {
+    return this.call(skills.map((skill) => this.#driver.skills.use(skill, this.request)));
+  }
+
+  callTools(calls: { tool: OfferedTool; args: Record<string, unknown> }[]): Promise<ActionResult[]> {
+    return this.call(
+      calls.map(
+        ({ tool, args }) =>
+          this.#driver.tools?.call?.(tool, args, this.request) ?? { name: tool.name, namespace: tool.namespace, args },
+      ),
+    );
+  }
+
+  async shell(command: string): Promise<ActionResult> {
+    return (await this.call([this.#driver.shell(command, this.request)]))[0] as ActionResult;
+  }
+
+  async delegate(subagent: Listed, task: string): Promise<Delegation> {
+    const { subagents } = this.#driver;
+    const id = this.#children.size + 1;
+    const mark = `[crosslab task ${id}]`;
+    this.#children.set(mark, undefined);
+    const returned: ActionResult[] = [];
+    for (const call of 'lacks' in subagents ? [] : subagents.spawn(subagent, `${task} ${mark}`, id)) {
+      returned.push(...(await this.call([call])));
+    }
+    const children = this.#children;
+    return {
+      ...{ result: undefined, isError: true, alongside: '', ...returned[0] },
+      // A child that runs in the background may ask later than this.
+      get child() {
+        return children.get(mark);
+      },
+    };
+  }
+
+  /** Calls tools by the agent's own names, all in one reply. */
+  async call(calls: Call[]): Promise<ActionResult[]> {
+    return outcomes(await this.#talk.call(calls));
+  }
+}

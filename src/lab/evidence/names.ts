@@ -1,0 +1,78 @@
+/** Finds a subject's parts among the names that an agent gave them. */
+
+import type { Listed } from '../../agents/driver.ts';
+import type { OfferedTool } from '../../model/dialect.ts';
+
+/** Text with all but letters and digits dropped, so that escaping, wrapping and renaming do not hide it. */
+export function normalize(text: string): string {
+  return text
+    .replace(/\\+[nrt]|&#?\w+;/g, '')
+    .toLowerCase()
+    .replace(/[^\p{L}\p{N}]/gu, '');
+}
+
+export interface Wanted {
+  names: (string | undefined)[];
+  description?: string | undefined;
+  /** Its file, relative to the folder of its kind, such as `pdf/SKILL.md`. */
+  path?: string | undefined;
+}
+
+/** The entries that bear one of the names, with or without a plugin's prefix, likeliest first. */
+export function namesakes(listed: Listed[], wanted: Wanted): Listed[] {
+  const names = new Set(wanted.names.flatMap((name) => (name ? [name.toLowerCase()] : [])));
+  const opening = normalize(wanted.description ?? '').slice(0, 60);
+  const score = ({ name, description, builtIn }: Listed) =>
+    Number(Boolean(opening) && normalize(description?.slice(0, 400) ?? '').startsWith(opening)) * 4 +
+    Number(!builtIn) * 2 +
+    Number(name.includes(':'));
+  return listed
+    .filter(({ name, path }) => {
+      const lower = name.toLowerCase();
+      const bare = [lower, lower.replace(/^[^:]*:/, ''), lower.replace(/^.*:/, '')];
+      return bare.some((it) => names.has(it)) || (wanted.path !== undefined && path?.endsWith(`/${wanted.path}`));
+    })
+    .sort((a, b) => score(b) - score(a));
+}
+
+export interface WantedTool {
+  server?: string | undefined;
+  name: string;
+  description?: string | undefined;
+}
+
+/** How sure it is that `offer` is `tool` after an agent has prefixed, escaped, cut or hashed its name. 0: it is not. */
+function likeness(tool: WantedTool, offer: OfferedTool, described: boolean): number {
+  const full = `${offer.namespace ?? ''}_${offer.name}`;
+  const [name, offered, server] = [normalize(tool.name), normalize(full), normalize(tool.server ?? '')];
+  const ascii = (server + name).replace(/\W/g, '');
+  const bonus = described ? 0.5 : 0;
+  if (offer.name === tool.name && !offer.namespace) return (described || !tool.description ? 4 : 0) + bonus;
+  if (offered.endsWith(server + name)) return (full.endsWith(tool.name) ? 6 : 5) + bonus;
+  if (described && ascii && ascii !== server + name && offered.endsWith(ascii)) return 2;
+  const unhashed = normalize(full.replace(/_[0-9a-z]{7,12}$/, ''));
+  if (unhashed.endsWith(server + name)) return 3 + bonus;
+  const wasCut = offer.name.length >= 55;
+  const kept = offered.includes((server + name).slice(0, 20)) || offered.endsWith(name.slice(-20));
+  return wasCut && kept && (described || !tool.description) ? 1 + bonus : 0;
+}
+
+/** Pairs each tool with at most one offer, and each offer with at most one tool. */
+export function matchTools<Tool extends WantedTool>(tools: Tool[], offers: OfferedTool[]): Map<Tool, OfferedTool> {
+  const texts = offers.map(({ description = '' }) => normalize(description.slice(0, 1000)));
+  const pairs = tools.flatMap((tool) => {
+    const opening = normalize(tool.description ?? '').slice(0, 80);
+    return offers.flatMap((offer, index) => {
+      const score = likeness(tool, offer, opening !== '' && Boolean(texts[index]?.includes(opening)));
+      return score >= 1 ? [{ tool, offer, score }] : [];
+    });
+  });
+  const matched = new Map<Tool, OfferedTool>();
+  const taken = new Set<OfferedTool>();
+  for (const { tool, offer } of pairs.sort((a, b) => b.score - a.score)) {
+    if (matched.has(tool) || taken.has(offer)) continue;
+    matched.set(tool, offer);
+    taken.add(offer);
+  }
+  return matched;
+}

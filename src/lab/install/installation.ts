@@ -1,0 +1,190 @@
+import { posix } from 'node:path';
+import type { InstalledPlugin } from '../../agents/driver.ts';
+import {
+  type Manifest,
+  type Part,
+  PLUGIN_FORMATS,
+  partsOf,
+  type Server,
+  type Subject,
+} from '../../capability/subject.ts';
+import { setValue } from '../../install/edit.ts';
+import { expand, expandServer, type Placeholders } from '../../install/placeholders.ts';
+import { describeExit } from '../../rpc/client.ts';
+import { startHttpServer } from '../../sandbox/start-http.ts';
+import { shellQuote } from '../../util/text.ts';
+import type { AgentLab } from '../agent-lab.ts';
+import { Changes } from './changes.ts';
+import { HookTaps } from './hook-taps.ts';
+import { placePart } from './place-parts.ts';
+import type { PreparedSubject } from './prepare.ts';
+
+const MARKETPLACE = 'crosslab';
+const MARKETPLACE_FILE = '.claude-plugin/marketplace.json';
+const SERVER_START_MS = 60_000;
+
+/** Where a part went, or why it did not go in. */
+export type Placement = { path: string } | { skipped: string };
+
+export interface InstallOptions {
+  /** Parts to leave out, where they go in one by one. */
+  without?: Part[];
+}
+
+/** A command of the agent's that did not succeed. */
+export interface Refusal {
+  message: string;
+  output: string;
+}
+
+/** A subject in a lab. */
+export class Installation {
+  readonly lab: AgentLab;
+  readonly subject: Subject;
+  /** The subject's copy in the sandbox. */
+  readonly root: string;
+  /** Set where the agent's own plugin mechanism takes the subject. */
+  readonly plugin: InstalledPlugin | undefined;
+  /** The parts that this framework gets. Of parts that several manifests declare, that of the manifest in use. */
+  readonly parts: Part[];
+  readonly placements = new Map<Part, Placement>();
+  readonly placeholders: Placeholders;
+  readonly changes: Changes;
+  readonly taps: HookTaps;
+  /** The stderr of each HTTP server that the lab started, by name. */
+  readonly started = new Map<string, () => string>();
+  refusal: Refusal | undefined;
+  readonly #manifest: Manifest | undefined;
+
+  private constructor(lab: AgentLab, subject: Subject, root: string) {
+    this.lab = lab;
+    this.subject = subject;
+    this.root = root;
+    this.changes = new Changes(lab.sandbox);
+    this.taps = new HookTaps(lab.sandbox);
+    this.placeholders = {
+      root,
+      data: `${lab.sandbox.paths.lab}/data`,
+      env: { ...lab.sandbox.env, ...subject.config.env },
+    };
+
+    const mechanism = lab.target.agent?.driver.plugins;
+    const first = (formats: readonly string[]) =>
+      formats.flatMap((format) => subject.manifests.filter((it) => it.format === format))[0];
+    const native = mechanism?.scopes.includes(lab.scope) ? first(mechanism.formats) : undefined;
+    this.#manifest = native ?? first(PLUGIN_FORMATS);
+    this.plugin = native && {
+      name: native.name,
+      format: native.format,
+      dir: root,
+      manifest: native.file && `${root}/${native.file}`,
+      isMarketplace: subject.files.some(({ path }) => path === MARKETPLACE_FILE),
+      marketplace: { name: MARKETPLACE, dir: posix.dirname(root) },
+      scope: lab.scope,
+    };
+    const byId = new Map<string, Part>();
+    for (const part of subject.parts) if (!byId.has(part.id) || this.#declares(part)) byId.set(part.id, part);
+    this.parts = [...byId.values()];
+  }
+
+  /** Copies the subject into the sandbox and starts its HTTP servers. The framework knows nothing of it yet. */
+  static async stage(lab: AgentLab, prepared: PreparedSubject): Promise<Installation> {
+    const installation = new Installation(lab, prepared.subject, await prepared.stage(lab.sandbox));
+    Object.assign(lab.env, prepared.subject.config.env);
+    await lab.sandbox.writeTree(installation.placeholders.data, [{ path: '.', type: 'dir' }]);
+    if (lab.target.agent) await Promise.all(partsOf(installation.parts, 'server').map((it) => installation.#start(it)));
+    return installation;
+  }
+
+  #declares({ formats }: Part): boolean {
+    return this.#manifest !== undefined && formats.includes(this.#manifest.format);
+  }
+
+  /** Whether the part reaches the agent through its plugin mechanism. */
+  inPlugin(part: Part): boolean {
+    return this.plugin !== undefined && this.#declares(part);
+  }
+
+  /** Why this framework does not get the part, if that is known before installing. */
+  exclusion(part: Part): string | undefined {
+    if (part.formats.length > 0 && !this.#declares(part)) {
+      return `It belongs to the subject's ${part.formats.join(' and ')} manifest; here its ${this.#manifest?.format} manifest is used.`;
+    }
+    if (!this.inPlugin(part) || part.kind === 'skill' || part.kind === 'server' || part.kind === 'instructions')
+      return undefined;
+    const { driver } = this.lab;
+    const feature = driver[`${part.kind}s`];
+    return 'lacks' in feature ? feature.lacks : driver.plugins?.omits?.[part.kind];
+  }
+
+  /** A server as it is started: placeholders filled in, and relative paths counted from the subject's folder. */
+  expanded(part: Server): Server {
+    const server = expandServer(part, this.placeholders);
+    if (!server.command) return server;
+    const cwd = posix.resolve(this.root, server.cwd ?? '.');
+    const command = server.command.includes('/') ? posix.resolve(cwd, server.command) : server.command;
+    return { ...server, cwd, command, env: { ...this.subject.config.env, ...server.env } };
+  }
+
+  async install({ without = [] }: InstallOptions = {}): Promise<void> {
+    const { plugin, lab } = this;
+    for (const part of this.parts) {
+      const skipped = this.exclusion(part);
+      if (skipped) this.placements.set(part, { skipped });
+      else if (this.inPlugin(part)) this.placements.set(part, { path: await this.#readyForPlugin(part) });
+      else if (!without.includes(part)) this.placements.set(part, await placePart(part, this));
+      if (part.kind === 'server')
+        lab.servers.push({ name: part.name, plugin: this.inPlugin(part) ? plugin?.name : undefined });
+    }
+    if (!plugin) return;
+
+    const entry = { ...this.#manifest?.marketplaceEntry, name: plugin.name, source: `./${posix.basename(this.root)}` };
+    const marketplace = { name: MARKETPLACE, owner: { name: MARKETPLACE }, plugins: [entry] };
+    await lab.sandbox.write(`${plugin.marketplace.dir}/${MARKETPLACE_FILE}`, JSON.stringify(marketplace));
+    const { commands = [], settings = [], creates } = lab.driver.plugins?.install(plugin, lab.context) ?? {};
+    for (const { file, path, value } of settings) await this.changes.set(file, path, () => value);
+    this.refusal = await this.#runAll(commands, creates);
+  }
+
+  /** Takes the subject out again, by the way that it went in. */
+  async remove(): Promise<Refusal | undefined> {
+    const { plugin, lab } = this;
+    const refusal = plugin && !this.refusal ? await this.#runAll(lab.driver.plugins?.remove(plugin) ?? []) : undefined;
+    await this.changes.undo();
+    return refusal;
+  }
+
+  /** Returns the part's file. A hook's command is put inside a tap first; nothing else of a plugin is changed. */
+  async #readyForPlugin(part: Part): Promise<string> {
+    const file = `${this.root}/${part.file}`;
+    if (part.kind === 'hook' && HookTaps.canWatch(part)) {
+      const { sandbox } = this.lab;
+      const command = await this.taps.wrap(part, String(part.handler.command));
+      const text = (await sandbox.read(file))?.toString();
+      await sandbox.write(file, setValue(text, 'jsonc', [...part.path, 'command'], command));
+    }
+    return part.kind === 'skill' ? `${posix.dirname(file)}/SKILL.md` : file;
+  }
+
+  async #runAll(commands: string[][], creates?: string): Promise<Refusal | undefined> {
+    const { lab } = this;
+    for (const argv of commands) {
+      const result = await lab.runAgent(argv);
+      const idle = argv === commands.at(-1) && creates && (await lab.sandbox.snapshot(creates)).length === 0;
+      if (result.code === 0 && !idle) continue;
+      const message = `\`${shellQuote(argv)}\` ${describeExit(result)}${result.code === 0 ? ' and installed nothing' : ''}.`;
+      return { message, output: result.stdout + result.stderr };
+    }
+    return undefined;
+  }
+
+  /** Starts an HTTP server by the author's command, and waits until it listens or ends. */
+  async #start(part: Server): Promise<void> {
+    const argv = this.subject.config.start?.[part.name]?.map((word) => expand(word, this.placeholders));
+    const { url = '' } = this.expanded(part);
+    if (!argv || !URL.canParse(url)) return;
+    const command = { argv, cwd: this.root, env: this.subject.config.env };
+    const { stderr, problem } = await startHttpServer(this.lab.sandbox, command, new URL(url), SERVER_START_MS);
+    this.started.set(part.name, () => stderr() + (problem ? `\n${problem}` : ''));
+  }
+}

@@ -1,0 +1,74 @@
+/** What has to be fetched or built before a subject can start. Only the author's own commands run code with the network. */
+import { posix } from 'node:path';
+import { partsOf, type Server, type Subject } from '../../capability/subject.ts';
+import { expandServer } from '../../install/placeholders.ts';
+import { decode } from '../../util/text.ts';
+
+export interface PrepareStep {
+  argv: string[];
+  /** Relative to the subject's root. */
+  dir: string;
+  network: boolean;
+}
+
+/** The subject's files that a server's command line names, relative to the root, whether or not they exist. */
+export function namedFiles(server: Server): string[] {
+  const { command = '', args, cwd = '.' } = expandServer(server, { root: '\0', data: '/data', env: {} });
+  return [command, ...args].flatMap((word) => {
+    if (word.startsWith('\0/')) return [posix.normalize(word.slice(2))];
+    const relative = word.startsWith('./') || /^(?![-/@$])[^:=]*\.([cm]?[jt]s|py|sh)$/.test(word);
+    return relative && !/^(npx|uvx|bunx)$/.test(command) ? [posix.join(cwd.replace('\0', '.'), word)] : [];
+  });
+}
+
+/** The packages that `npx` or `uvx` would fetch. */
+function fetchStep({ command = '', args }: Server): PrepareStep[] {
+  const valuesOf = (...flags: string[]) =>
+    args.flatMap((word, index) => {
+      const [flag = '', value = args[index + 1]] = word.split(/=(.*)/s);
+      return flags.includes(flag) && value ? [value] : [];
+    });
+  const valued = /^(-p|--package|--python|--with|--from)$/;
+  const first = args.find((word, index) => !word.startsWith('-') && !valued.test(args[index - 1] ?? ''));
+  if (!first || first.includes('${')) return [];
+  if (command === 'npx') {
+    const named = valuesOf('-p', '--package').filter((name) => args.indexOf(name) < args.indexOf(first));
+    const packages = (named.length > 0 ? named : [first]).map((name) => `--package=${name}`);
+    return [
+      { dir: '.', network: true, argv: ['npm', 'exec', '--yes', '--ignore-scripts', ...packages, '--call', 'true'] },
+    ];
+  }
+  if (command !== 'uvx') return [];
+  const extras = ['--with', '--python'].flatMap((flag) => valuesOf(flag).flatMap((value) => [flag, value]));
+  return [
+    { dir: '.', network: true, argv: ['uvx', ...extras, '--from', valuesOf('--from')[0] ?? first, 'python', '-c', ''] },
+  ];
+}
+
+/** Installs and builds the npm project that a server's script belongs to, if that has not been done. */
+function buildSteps(server: Server, { files }: Subject): PrepareStep[] {
+  const find = (path: string) => files.find((entry) => entry.path === posix.normalize(path));
+  return namedFiles(server).flatMap((script) => {
+    let dir = posix.dirname(script);
+    while (dir !== '.' && !find(`${dir}/package.json`)) dir = posix.dirname(dir);
+    const manifest = find(`${dir}/package.json`);
+    if (manifest?.type !== 'file' || !/\.[cm]?[jt]s$/.test(script)) return [];
+    const text = decode(manifest.data);
+    const build = !find(script) && /"build"\s*:/.test(text);
+    const install = !find(`${dir}/node_modules`) && (build || /"dependencies"\s*:\s*\{\s*"/.test(text));
+    // It keeps to a lock file, and unlike `npm ci` also accepts one that was made on another system.
+    const fetch = ['npm', 'install', '--ignore-scripts'];
+    return [
+      ...(install ? [{ dir, network: true, argv: fetch }] : []),
+      ...(build ? [{ dir, network: false, argv: ['npm', 'run', 'build'] }] : []),
+    ];
+  });
+}
+
+export function prepareSteps(subject: Subject): PrepareStep[] {
+  const servers = partsOf(subject.parts, 'server');
+  const own = subject.config.prepare.map((argv) => ({ argv, dir: '.', network: true }));
+  const builds = own.length > 0 ? [] : servers.flatMap((server) => buildSteps(server, subject));
+  const automatic = [...builds, ...servers.flatMap(fetchStep)];
+  return [...own, ...new Map(automatic.map((step) => [JSON.stringify(step), step])).values()];
+}

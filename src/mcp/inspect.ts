@@ -1,0 +1,99 @@
+import type { ServerSpec } from '../install/servers.ts';
+import type { Sandbox } from '../sandbox/sandbox.ts';
+import { callTool, type McpTool, namedTools, type ToolCall } from './calls.ts';
+import { entryProblem, isSandboxUrl, openWire } from './connect.ts';
+import { listAll } from './listing.ts';
+import { isToolError, needsInput, resultFault, resultText } from './results.ts';
+import { countdown, type Era, McpSession, OPENERS } from './session.ts';
+import { describeFailure, type Failure } from './wire.ts';
+
+export type { McpTool } from './calls.ts';
+export { toolFaults } from './tools.ts';
+
+export interface InspectOptions {
+  /** For the whole inspection. */
+  timeoutMs: number;
+  calls?: ((tools: McpTool[]) => ToolCall[]) | undefined;
+}
+
+/** `problem` is set when there was no result, or one that breaks the specification or the tool's outputSchema. */
+export interface ServerResult {
+  tool: string;
+  text: string;
+  isError: boolean;
+  problem?: string;
+}
+
+export type Inspection = { stderr: string; exchange: string } & (
+  | { ok: true; tools: McpTool[]; results: ServerResult[]; junk: string[] }
+  | { ok: false; problem: string; spawnError?: string }
+);
+
+/** The light probe: what a server offers and answers when no agent is in between. Its processes are gone afterwards. */
+export async function inspectServer(
+  sandbox: Sandbox,
+  server: ServerSpec,
+  options: InspectOptions,
+): Promise<Inspection> {
+  const outside = () => server.transport !== 'stdio' && !isSandboxUrl(server.url ?? '');
+  const problem =
+    entryProblem(server) ?? (outside() && 'The server is not on plain HTTP loopback, all that a sandbox has.');
+  if (problem) return { ok: false, problem, stderr: '', exchange: '' };
+
+  const deadline = performance.now() + options.timeoutMs;
+  const attempt = async (era: Era): Promise<{ inspection: Inspection; failure?: Failure }> => {
+    const timeLeft = countdown(deadline);
+    const session = new McpSession(era, await openWire(server, sandbox), timeLeft);
+    try {
+      const reply = await session.open(timeLeft());
+      if (reply.type === 'result') return { inspection: await survey(session, options, deadline) };
+      const spawnError = reply.type === 'exit' && reply.exit.spawnError;
+      const asked = spawnError ? 'The' : `Asked for ${OPENERS[era]}, the`;
+      const inspection = failed(session, `${asked} server ${describeFailure(reply)}.`);
+      return { inspection: { ...inspection, ...(spawnError && { spawnError }) }, failure: reply };
+    } finally {
+      await session.wire.close();
+    }
+  };
+
+  const legacy = await attempt('legacy');
+  const refused = legacy.failure?.type === 'error' || legacy.failure?.status === 400;
+  if (!refused) return legacy.inspection;
+  const modern = await attempt('modern');
+  return (modern.failure ? legacy : modern).inspection;
+}
+
+function failed(session: McpSession, problem: string): Inspection {
+  const { stderr, exchange } = session.wire.transcript();
+  return { ok: false, problem, stderr, exchange };
+}
+
+async function survey(session: McpSession, { calls }: InspectOptions, deadline: number): Promise<Inspection> {
+  const listing = await listAll(session, 'tools', deadline);
+  if (listing.problem && session.declares('tools')) return failed(session, listing.problem);
+  const tools = namedTools(listing.items);
+  const results: ServerResult[] = [];
+  for (const call of calls?.(tools) ?? []) results.push(await resultOf(session, call, tools));
+  const { junk, stderr, exchange } = session.wire.transcript();
+  return {
+    ok: true,
+    tools,
+    results,
+    junk,
+    stderr,
+    exchange,
+  };
+}
+
+async function resultOf(session: McpSession, call: ToolCall, tools: McpTool[]): Promise<ServerResult> {
+  const { tool } = call;
+  const reply = await callTool(session, call, tools);
+  if (reply.type !== 'result')
+    return { tool, text: '', isError: true, problem: `The server ${describeFailure(reply)}.` };
+  const { result } = reply;
+  const definition = tools.find(({ name }) => name === tool);
+  const problem = needsInput(result)
+    ? 'The tool asks its user for input.'
+    : resultFault(result, definition, session.era);
+  return { tool, text: resultText(result), isError: isToolError(result), ...(problem && { problem }) };
+}

@@ -1,0 +1,29 @@
+import { homedir } from 'node:os';
+import { join, resolve } from 'node:path';
+
+export interface Settings {
+  cacheDir: string;
+  baseImage: string;
+  /** The Docker network of image builds and of sandboxes that prepare a subject. */
+  buildNetwork: string | undefined;
+  /** The user's environment. It serves to find programs and the engine, and to fetch; it never reaches an agent. */
+  hostEnv: Record<string, string | undefined>;
+}
+
+export function readSettings(): Settings {
+  const { env } = process;
+  return {
+    cacheDir: resolve(env.CROSSLAB_CACHE_DIR || join(env.XDG_CACHE_HOME || join(homedir(), '.cache'), 'crosslab')),
+    baseImage: env.CROSSLAB_BASE_IMAGE || 'node:24-bookworm-slim',
+    buildNetwork: env.CROSSLAB_BUILD_NETWORK || undefined,
+    hostEnv: env,
+  };
+}
+
+/** What a package manager needs from the user's environment to get through their proxy and to their registry. */
+export function fetchEnv({ hostEnv }: Settings): Record<string, string> {
+  const wanted = /^((https?|no|all)_proxy|npm_config_registry|uv_(default_index|index_url))$/i;
+  return Object.fromEntries(
+    Object.entries(hostEnv).flatMap(([name, value]) => (value && wanted.test(name) ? [[name, value]] : [])),
+  );
+}

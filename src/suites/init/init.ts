@@ -1,0 +1,85 @@
+import { lstatSync, mkdirSync, rmSync, statSync, writeFileSync } from 'node:fs';
+import { dirname, join, relative, resolve } from 'node:path';
+import { findFramework, realFrameworks } from '../../agents/registry.ts';
+import { CONFIG_FILES } from '../../capability/config.ts';
+import { loadSubjects } from '../../capability/load.ts';
+import type { Part } from '../../capability/subject.ts';
+import { LabError, messageOf } from '../../contract/errors.ts';
+import { groupBy, unique } from '../../util/lists.ts';
+import { pathWithin } from '../../util/paths.ts';
+import { oneLine, withoutLogCommands } from '../../util/printable.ts';
+import { listOf, plural, shellQuote } from '../../util/text.ts';
+import { findProject, type Project } from './project.ts';
+import { configText, workflowText } from './templates.ts';
+
+const WORKFLOW_FILES = ['crosslab.yml', 'crosslab.yaml'];
+
+/** Writes what is missing, and returns what to tell the user. */
+export async function initialize(dir: string, wanted: string[] = []): Promise<string> {
+  if (statSync(dir, { throwIfNoEntry: false })?.isFile()) {
+    throw new LabError(`${dir}: not a folder`, 'Name the folder that holds it.');
+  }
+  const subjects = await loadSubjects(dir);
+  const parts = subjects.flatMap((subject) => subject.parts);
+  const frameworks = await frameworkNames(wanted);
+  const project = await findProject(resolve(dir));
+  const [config, workflow] = [configText(parts, frameworks, project), workflowText(project)];
+  const untested = subjects.flatMap((subject) => subject.untested).map(({ id }) => id);
+  const lines = [
+    ...inventory(parts),
+    ...(untested.length > 0 ? [`Cannot test ${listOf(untested)}; a run says why.`] : []),
+    '',
+    writeNew(dir, CONFIG_FILES, config),
+    writeNew(join(project.root, '.github/workflows'), WORKFLOW_FILES, workflow),
+    '',
+    ...nextSteps(dir, project),
+  ];
+  return withoutLogCommands(`${lines.map(oneLine).join('\n')}\n`);
+}
+
+async function frameworkNames(wanted: string[]): Promise<string[]> {
+  if (wanted.length === 0) return (await realFrameworks()).map(({ id }) => id);
+  const names = wanted.map(async (name) => {
+    const [id = '', ...version] = name.split('@');
+    return [(await findFramework(id)).id, ...version].join('@');
+  });
+  return unique(await Promise.all(names));
+}
+
+function inventory(parts: Part[]): string[] {
+  return groupBy(parts, ({ kind }) => kind).map((group) => {
+    const { kind } = group[0];
+    const names = group.map(({ id }) => id.slice(kind.length + 1));
+    return `Found ${plural(group.length, kind === 'instructions' ? 'instructions file' : kind)}: ${listOf(names)}`;
+  });
+}
+
+/** Writes the first of `names`, unless any of them is there. */
+function writeNew(dir: string, names: string[], text: string): string {
+  const paths = names.map((name) => relative('.', join(dir, name)));
+  const kept = paths.find((path) => lstatSync(path, { throwIfNoEntry: false }));
+  if (kept) return `Kept ${kept}, which was already there.`;
+  const [path = ''] = paths;
+  try {
+    mkdirSync(dirname(path), { recursive: true });
+    writeFileSync(path, text, { flag: 'wx' });
+  } catch (error) {
+    // Half a file would be kept by the next run.
+    if ((error as NodeJS.ErrnoException).syscall === 'write') rmSync(path);
+    throw new LabError(`Could not write ${path}: ${messageOf(error)}`, 'Mend that, and run `crosslab init` again.');
+  }
+  return `Wrote ${path}`;
+}
+
+function nextSteps(dir: string, { root, home, dependency }: Project): string[] {
+  const file = /^(?:git\+)?file:(.*)/.exec(dependency ?? '')?.[1];
+  const isUnreachable = file && !pathWithin(root, resolve(root, home, file));
+  const path = /^[./]/.test(dir) || resolve(dir) === dir ? dir : `./${dir}`;
+  return [
+    ...(dependency
+      ? []
+      : ['The workflow needs crosslab as a dev dependency: npm install --save-dev <tarball or git URL>']),
+    ...(isUnreachable ? [`CI cannot reach ${dependency}: commit a tarball, or install from a git URL.`] : []),
+    `Add crosslab-report to .gitignore, then try: ${dependency ? 'npx ' : ''}${shellQuote(['crosslab', 'run', path])}`,
+  ];
+}

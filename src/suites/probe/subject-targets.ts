@@ -1,0 +1,91 @@
+import { isAbsolute, join, posix } from 'node:path';
+import { resolveSubject } from '../../capability/fixtures.ts';
+import { loadSubjects } from '../../capability/load.ts';
+import { partsOf, type Server, type Subject } from '../../capability/subject.ts';
+import { LabError } from '../../contract/errors.ts';
+import { expand, expandServer } from '../../install/placeholders.ts';
+import type { ToolCall } from '../../mcp/calls.ts';
+import { PROBE_CHECKS } from '../../mcp/probe-checks.ts';
+import { displayPath } from '../../util/paths.ts';
+import { didYouMean } from '../../util/spelling.ts';
+import type { ProbeCall } from './interview.ts';
+import type { ProbeTarget } from './target.ts';
+
+export interface Selection {
+  plugin?: string | undefined;
+  server?: string | undefined;
+  call?: ToolCall | undefined;
+  headers: Record<string, string>;
+  out: string;
+}
+
+/** A target for each server that a folder declares. */
+export async function subjectTargets(name: string, selection: Selection): Promise<ProbeTarget[]> {
+  const subjects = await loadSubjects(resolveSubject(name), { plugin: selection.plugin, exclude: [selection.out] });
+  // Several manifests may declare one server, each with its own placeholders.
+  const all = subjects.flatMap((subject) =>
+    partsOf(subject.parts, 'server')
+      .filter((server, index, servers) => servers.findIndex(({ id }) => id === server.id) === index)
+      .map((server) => ({ subject, server })),
+  );
+  const names = all.map(({ server }) => server.name);
+  if (all.length === 0)
+    throw new LabError(`${name} declares no MCP server.`, 'To probe a program, write: crosslab probe -- COMMAND...');
+  const chosen = all.filter(({ server }) => (selection.server ?? server.name) === server.name);
+  if (chosen.length === 0) {
+    const hint = `${didYouMean(selection.server ?? '', names)}It has ${names.join(', ')}.`;
+    throw new LabError(`${name} declares no server named "${selection.server}".`, hint);
+  }
+  // Neither a call nor a credential may go to a server that it was not meant for.
+  const single = (selection.call && '--call') || (Object.keys(selection.headers).length > 0 && '--header');
+  if (single && chosen.length > 1)
+    throw new LabError(
+      `${single} needs one server, and ${name} has several.`,
+      `Add --server with one of ${names.join(', ')}.`,
+    );
+  return chosen.map(({ subject, server }) => targetOf(name, subject, server, selection));
+}
+
+function targetOf(typed: string, subject: Subject, server: Server, { call, headers }: Selection): ProbeTarget {
+  const { config, root, plugin } = subject;
+  const start = config.start?.[server.name];
+  return {
+    subject: subject.name,
+    words: [typed, ...(plugin ? ['--plugin', plugin] : []), '--server', server.name],
+    root,
+    prepare: async (...how) => (await import('../../lab/install/prepare.ts')).prepareSubject(subject, ...how),
+    server(place) {
+      const expanded = expandServer(server, place);
+      const { cwd = '.' } = expanded;
+      return {
+        ...expanded,
+        cwd: isAbsolute(cwd) ? cwd : posix.join(place.root, cwd),
+        headers: { ...expanded.headers, ...headers },
+      };
+    },
+    declared: { file: displayPath(join(root, server.file)), line: server.line },
+    start: start && ((place) => start.map((word) => expand(word, place))),
+    env: config.env,
+    calls: call ? [call] : authorsCalls(subject, server),
+    expectedFailures: config.expectedFailures.filter(
+      ({ check = '', part = '', framework, plugin: entry = plugin }) =>
+        PROBE_CHECKS.includes(check) &&
+        !framework &&
+        entry === plugin &&
+        (part ? part === server.id || part.startsWith(`tool:${server.name}/`) : isOnlyServer(subject, server)),
+    ),
+  };
+}
+
+function isOnlyServer({ parts }: Subject, server: Server): boolean {
+  return partsOf(parts, 'server').every(({ id }) => id === server.id);
+}
+
+function authorsCalls(subject: Subject, server: Server): ProbeCall[] | undefined {
+  const prefix = `${server.name}/`;
+  const optional = subject.plugin !== undefined || !isOnlyServer(subject, server);
+  const calls = subject.config.calls.map((call) =>
+    call.tool.startsWith(prefix) ? { ...call, tool: call.tool.slice(prefix.length) } : { ...call, optional },
+  );
+  return calls.length > 0 ? calls : undefined;
+}

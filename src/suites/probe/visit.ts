@@ -1,0 +1,140 @@
+import { countdown, type Era, McpSession, MODERN_VERSION, OPENERS, tenths } from '../../mcp/session.ts';
+import { StdioWire } from '../../mcp/stdio-wire.ts';
+import { isAnswer, type McpReply, type Wire, type WireTranscript } from '../../mcp/wire.ts';
+import { isRecord } from '../../util/json.ts';
+import {
+  type Answers,
+  askUnknownVersion,
+  Interview,
+  latestExchange,
+  type ProbeCall,
+  type ProbeStep,
+} from './interview.ts';
+import { type Shutdown, shutDown } from './shutdown.ts';
+
+const REQUEST_MS = 10_000;
+/** Of the time that is left, what a handshake may take. */
+const OPENING_SHARE = 0.6;
+const EXIT_MS = 5000;
+/** Silence is a lawful way to refuse an era. It is awaited this long, plus twice what the other era took. */
+const SILENCE_MS = 2000;
+
+/** All that was seen of one process or connection. */
+export interface Visit extends WireTranscript {
+  era: Era;
+  opening: ProbeStep;
+  /** From the start of the process, or of the connection, to the end of the opening request. */
+  startMs: number;
+  hello: Record<string, unknown>;
+  /** Undefined if the server does not speak this era. */
+  answers?: Answers;
+  shutdown?: Shutdown;
+  /** The start of a stdout line that never ended. */
+  unfinished: string;
+  strays: unknown[];
+  requests: string[];
+}
+
+export interface VisitPlan {
+  open(): Promise<Wire>;
+  /** On `performance.now()`: every verdict is in by then. */
+  deadline: number;
+  calls: ProbeCall[] | undefined;
+}
+
+type Opened = Pick<Visit, 'opening' | 'startMs'> & { session: McpSession };
+
+export function speaks(era: Era, reply: McpReply): boolean {
+  if (reply.type !== 'result') return false;
+  // Some legacy servers answer every method with an empty result.
+  const versions = isRecord(reply.result) && reply.result.supportedVersions;
+  return era === 'legacy' || (Array.isArray(versions) && versions.includes(MODERN_VERSION));
+}
+
+/** Visits a server in each era, each on a fresh wire. The time is shared out so that no hang can take all of it. */
+export class Visitor {
+  readonly #plan: VisitPlan;
+  #calls: ProbeCall[] | undefined;
+
+  constructor(plan: VisitPlan) {
+    this.#plan = plan;
+    this.#calls = plan.calls;
+  }
+
+  async legacyOnly(): Promise<Visit> {
+    return this.#finish(await this.#open('legacy', this.#timeLeft() * OPENING_SHARE));
+  }
+
+  /** The second wire opens once the first has answered: two first starts of `npx` at once can corrupt its cache. */
+  async both(): Promise<[Visit, Visit]> {
+    const legacy = await this.#open('legacy', this.#timeLeft() * OPENING_SHARE);
+    const spoke = speaks('legacy', legacy.opening.reply);
+    const visitModern = async () => {
+      const patience = spoke ? SILENCE_MS + 2 * legacy.startMs : Math.max(this.#requestMs(), legacy.startMs / 3);
+      return this.#finish(await this.#open('modern', Math.min(patience, this.#timeLeft() * OPENING_SHARE)));
+    };
+    let [first, second] = await Promise.all([this.#finish(legacy), visitModern()]);
+    // It may have died of the first process, over a port or a lock, so it gets another start alone.
+    if (spoke && second.opening.reply.type === 'exit' && this.#timeLeft() > 4 * legacy.startMs + SILENCE_MS)
+      second = await visitModern();
+    await this.#confirmVersionCheck(second);
+    return [first, second];
+  }
+
+  /** The official SDK checks the version of a process's first request alone, which is the one that negotiates. */
+  async #confirmVersionCheck({ answers, shutdown }: Visit): Promise<void> {
+    if (answers?.unknownVersion?.reply.type !== 'result' || !shutdown) return;
+    const session = new McpSession('modern', await this.#plan.open(), countdown(this.#plan.deadline));
+    try {
+      const reply = await askUnknownVersion(session);
+      answers.unknownVersion = { ...answers.unknownVersion, reply, exchange: latestExchange(session) };
+    } finally {
+      await session.wire.close();
+    }
+  }
+
+  #requestMs(): number {
+    return tenths(Math.min(REQUEST_MS, this.#timeLeft() / 5));
+  }
+
+  #timeLeft(): number {
+    return this.#plan.deadline - performance.now();
+  }
+
+  async #open(era: Era, timeoutMs: number): Promise<Opened> {
+    const started = performance.now();
+    const wire = await this.#plan.open();
+    const session = new McpSession(era, wire, () => this.#requestMs());
+    const reply = await session.open(tenths(timeoutMs));
+    const opening = { label: OPENERS[era], reply, exchange: latestExchange(session) };
+    // The worker's clock is not held up by what this process does meanwhile.
+    const onWorker = wire instanceof StdioWire && isAnswer(reply);
+    return { session, opening, startMs: onWorker ? reply.at - wire.child.startedAt : performance.now() - started };
+  }
+
+  async #finish({ session, opening, startMs }: Opened): Promise<Visit> {
+    const { era, wire, hello } = session;
+    const stdio = wire instanceof StdioWire ? wire : undefined;
+    try {
+      const answers = speaks(era, opening.reply) ? await this.#interview(session) : undefined;
+      const shutdown =
+        answers && session.alive && stdio
+          ? await shutDown(stdio.child, Math.min(EXIT_MS, tenths(this.#timeLeft() / 2)))
+          : undefined;
+      const { strays, requests } = wire.inbox;
+      const seen = { ...wire.transcript(), unfinished: stdio?.unfinished ?? '', strays, requests };
+      return { era, opening, startMs, hello, answers, shutdown, ...seen };
+    } finally {
+      await wire.close();
+    }
+  }
+
+  #interview(session: McpSession): Promise<Answers> {
+    const calls = this.#calls;
+    // A call may have effects, so it is made in one era only.
+    this.#calls &&= [];
+    // Each request takes at most a share of what is left, so the server still has time to exit after the last one.
+    const deadline = this.#plan.deadline - this.#timeLeft() / 3;
+    return new Interview(session, { deadline, calls, callTimeout: countdown(deadline) }).run();
+  }
+}

@@ -1,0 +1,92 @@
+import type { Target } from '../../agents/target.ts';
+import { type LintFinding, lintSubject } from '../../capability/lint/index.ts';
+import type { Subject } from '../../capability/subject.ts';
+import type { Case, CellContext } from '../../contract/case.ts';
+import type { Check } from '../../contract/report.ts';
+import type { Scope } from '../../install/client-schema.ts';
+import { labForCell } from '../../lab/cell.ts';
+import { type PreparedSubject, prepareSubject } from '../../lab/install/prepare.ts';
+import { prepareTarget } from '../../lab/warm.ts';
+import { PROBE_CHECKS } from '../../mcp/probe-checks.ts';
+import type { Backend } from '../../sandbox/backend.ts';
+import { digestEntries } from '../../sandbox/prepared.ts';
+import { verdicts } from '../../util/checks.ts';
+import { digest } from '../../util/text.ts';
+import { climb } from './ladder.ts';
+import { explained, lintWarnings } from './lint-findings.ts';
+
+const BASE_TIMEOUT_MS = 180_000;
+/** Each command costs a start of the agent, and each server one of its own. */
+const PER_START_MS = 30_000;
+
+export interface LadderOptions {
+  backend: Backend;
+  scope: Scope;
+  /** The subject as the user named it. */
+  path: string;
+}
+
+/** One case for each framework. A subject with no parts has one case in all, which says what was not tested. */
+export function ladderCases(subject: Subject, targets: Target[], { backend, scope, path }: LadderOptions): Case[] {
+  const common = { suite: 'lifecycle', subject: subject.name };
+  const selection = ['run', path, ...(subject.plugin ? ['--plugin', subject.plugin] : [])];
+  const untested = subject.untested.map(({ id, reason }) => verdicts('installed', id).skip(reason));
+  if (subject.parts.length === 0) {
+    return [
+      { ...common, id: subject.name, framework: null, rerun: selection, run: async (cell) => cell.check(...untested) },
+    ];
+  }
+
+  const content = digestEntries(subject.files);
+  const starts = subject.parts.filter(({ kind }) => kind === 'command' || kind === 'server').length;
+  let prepared: Promise<PreparedSubject> | undefined;
+  let findings: LintFinding[] | undefined;
+  return targets.map((target) => ({
+    ...common,
+    id: `${subject.name} ${target.label}`,
+    framework: target.label,
+    rerun: [
+      ...selection,
+      '--framework',
+      target.label,
+      '--sandbox',
+      backend.kind,
+      ...(scope === 'user' ? [] : ['--scope', scope]),
+    ],
+    timeoutMs: BASE_TIMEOUT_MS + starts * PER_START_MS,
+    fingerprint: digest(content, JSON.stringify(subject.config), scope, target.agent?.pin.version ?? ''),
+    expectedFailures: subject.config.expectedFailures.filter(
+      ({ framework, plugin, check }) =>
+        !isProbes(check) && isFor(framework, target) && (plugin ?? subject.plugin) === subject.plugin,
+    ),
+
+    async prepare(progress, signal) {
+      await prepareTarget(backend, target, progress, signal);
+      prepared ??= prepareSubject(subject, backend, progress, signal);
+      await prepared;
+    },
+
+    async run(cell: CellContext) {
+      const ready = await (prepared as Promise<PreparedSubject>);
+      cell.facts.notes.push(...subject.notes);
+      cell.check(...untested);
+      findings ??= lintSubject(subject);
+      const explaining = (check: Check) => explained(check, findings ?? []);
+      const lab = await labForCell(cell, { backend, target, scope });
+      await climb(lab, ready, { ...cell, check: (...checks) => cell.check(...checks.map(explaining)) });
+      cell.check(...lintWarnings(findings, subject));
+    },
+  }));
+}
+
+/** crosslab.yaml also lists what `probe` is expected to find. */
+function isProbes(check: string | undefined): boolean {
+  return PROBE_CHECKS.some((id) => id === check);
+}
+
+/** Whether an expectation's `framework`, an id or alias with or without a version, means this target. */
+function isFor(spec: string | undefined, { framework, agent, label }: Target): boolean {
+  if (spec === undefined || spec === label) return true;
+  const [name = '', version] = spec.toLowerCase().split('@');
+  return [framework.id, ...framework.aliases].includes(name) && (version ?? agent?.pin.version) === agent?.pin.version;
+}

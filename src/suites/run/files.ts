@@ -1,0 +1,106 @@
+/** The two checks that read files: `installed` and `removed`. */
+import { posix } from 'node:path';
+import { isDeepStrictEqual } from 'node:util';
+import type { Part } from '../../capability/subject.ts';
+import { messageOf } from '../../contract/errors.ts';
+import type { Check } from '../../contract/report.ts';
+import { parseConfig } from '../../install/edit.ts';
+import { readServers } from '../../install/servers.ts';
+import type { Installation, Refusal } from '../../lab/install/installation.ts';
+import { evidence } from '../../util/checks.ts';
+import { isRecord } from '../../util/json.ts';
+import type { Judge } from './judge.ts';
+
+async function hasEntry(name: string, file: string, { lab }: Installation): Promise<boolean> {
+  const { mcp } = lab.target.framework;
+  return mcp !== undefined && Object.hasOwn(readServers((await lab.sandbox.read(file))?.toString(), mcp), name);
+}
+
+export async function installedCheck(
+  part: Part,
+  path: string,
+  installation: Installation,
+  judge: Judge,
+): Promise<Check> {
+  const on = judge.on('installed', part);
+  const { refusal, plugin, lab } = installation;
+  const inPlugin = installation.inPlugin(part);
+  if (refusal && inPlugin) {
+    return on.fail(`${judge.agent} refused the plugin: ${refusal.message}`, {
+      cause: 'agent',
+      hint: 'Its output says why. `crosslab lint` checks the manifest.',
+      evidence: evidence('stderr', "The agent's output", refusal.output, 1500),
+    });
+  }
+  // The name is compared here, because a file system that ignores letter case would find skill.md as well.
+  const misnamed = part.kind === 'skill' && posix.basename(part.file) !== 'SKILL.md';
+  if (misnamed)
+    return on.fail(`${judge.agent} reads ${path}, and there is no such file.`, {
+      hint: `Rename ${part.file} to SKILL.md, in capitals.`,
+    });
+  if (inPlugin) return on.pass(`${judge.agent} installed it as part of the ${plugin?.format} "${plugin?.name}".`);
+  const there = part.kind === 'server' ? await hasEntry(part.name, path, installation) : await lab.sandbox.read(path);
+  return there
+    ? on.pass(`It is in ${path}.`)
+    : on.fail(`It is not in ${path}.`, { hint: 'Check that it is a file, and no link that leads out of the subject.' });
+}
+
+/** The keys whose values `after` has lost or changed. Agents add keys of their own, which is no harm. */
+export function lostKeys(before: unknown, after: unknown, path: string[] = []): string[] {
+  if (isRecord(before) && isRecord(after))
+    return Object.keys(before).flatMap((key) => lostKeys(before[key], after[key], [...path, key]));
+  return isDeepStrictEqual(before, after) ? [] : [path.join('.')];
+}
+
+/** What is wrong with the files that were edited, now that the edits are undone. */
+export async function configDamage({ changes, lab, root }: Installation): Promise<Map<string, string>> {
+  const damage = new Map<string, string>();
+  for (const [file, { format, before }] of changes.edited) {
+    const text = (await lab.sandbox.read(file))?.toString();
+    try {
+      const lost = lostKeys(parseConfig(before, format), parseConfig(text, format));
+      if (lost.length > 0) damage.set(file, `The user's own settings in ${file} were changed: ${lost.join(', ')}.`);
+      else if (text?.includes(root)) damage.set(file, `${file} still refers to the subject.`);
+    } catch (error) {
+      damage.set(file, `${file} can no longer be read: ${messageOf(error)}`);
+    }
+  }
+  return damage;
+}
+
+export interface Aftermath {
+  refusal: Refusal | undefined;
+  damage: Map<string, string>;
+  /** Whether the agent names the part in the control run. Undefined where that cannot be seen. */
+  stillNamed: boolean | undefined;
+}
+
+export async function removedCheck(
+  part: Part,
+  path: string,
+  installation: Installation,
+  { refusal, damage, stillNamed }: Aftermath,
+  judge: Judge,
+): Promise<Check> {
+  const on = judge.on('removed', part);
+  const hint = 'Something in the subject copies or registers itself when it runs. Make it leave the config alone.';
+  const inPlugin = installation.inPlugin(part);
+  if (refusal && inPlugin)
+    return on.fail(`${judge.agent} could not remove the plugin: ${refusal.message}`, {
+      evidence: evidence('stderr', "The agent's output", refusal.output, 1500),
+    });
+  if (stillNamed) return on.fail(`${judge.agent} still uses it after its removal.`, { hint });
+  const harm = damage.get(path);
+  if (harm) return on.fail(harm, { hint });
+  if (!inPlugin) {
+    const left =
+      part.kind === 'server'
+        ? await hasEntry(part.name, path, installation)
+        : !installation.changes.edited.has(path) && (await installation.lab.sandbox.read(path));
+    if (left) return on.fail(`It is still in ${path}.`, { hint });
+  }
+  const files = inPlugin
+    ? `${judge.agent} uninstalled the plugin`
+    : "It is gone from the files, and the user's own settings are intact";
+  return on.pass(stillNamed === undefined ? `${files}.` : `${files}. The agent no longer uses it.`);
+}

@@ -1,0 +1,169 @@
+import { type Hook, partsOf, type Subject } from '../../capability/subject.ts';
+import type { Check } from '../../contract/report.ts';
+import { arrival, markerLines, SentText } from '../../lab/evidence/arrival.ts';
+import { type Firing, HookTaps, usualEvent } from '../../lab/install/hook-taps.ts';
+import { evidence, type Verdicts, verdicts } from '../../util/checks.ts';
+import { isRecord, parseJson } from '../../util/json.ts';
+import { type Judge, stderrAbout } from './judge.ts';
+import type { Observation, ShellRun } from './observe.ts';
+import { RUNTIME_HINT } from './runtimes.ts';
+
+/** The events that the ladder causes, each with the values that a matcher is tried on. */
+const CAUSED: Record<string, string[]> = {
+  SessionStart: ['startup'],
+  UserPromptSubmit: [],
+  PreToolUse: ['Bash', 'run_shell_command'],
+  PostToolUse: ['Bash', 'run_shell_command'],
+  Stop: [],
+};
+
+export function isCaused({ event, matcher, handler }: Hook): boolean {
+  const values = CAUSED[usualEvent(event)];
+  if (!values || handler.if !== undefined) return false;
+  if (!matcher || matcher === '*' || values.length === 0) return true;
+  try {
+    return values.some((value) => new RegExp(matcher).test(value));
+  } catch {
+    return true; // No agent can match it either, which the check then shows.
+  }
+}
+
+/** What a hook asked for, in any vendor's wording. */
+export function intentOf({ stdout, code }: Firing, event: string): { blocks: boolean; context: string } {
+  // A hook that goes on in the background prints one object to say so, and another at its end.
+  const output = parseJson(stdout) ?? parseJson(stdout.trim().split('\n').at(-1) ?? '');
+  if (!isRecord(output)) {
+    const feedsModel = code === 0 && ['SessionStart', 'UserPromptSubmit'].includes(usualEvent(event));
+    return { blocks: code === 2, context: feedsModel ? stdout : '' };
+  }
+  const fields = { ...output, ...(isRecord(output.hookSpecificOutput) && output.hookSpecificOutput) };
+  const context = fields.additionalContext ?? fields.additional_context;
+  return {
+    blocks: code === 2 || [fields.decision, fields.permissionDecision].some((it) => it === 'block' || it === 'deny'),
+    context: typeof context === 'string' ? context : '',
+  };
+}
+
+function output({ code, stdout, stderr }: Firing) {
+  return evidence(
+    'stderr',
+    `The hook's output (exit ${code ?? 'unknown'})`,
+    `${stdout}\n${stderr}`.trim() || '(none)',
+    1200,
+  );
+}
+
+export function hookCheck(hook: Hook, firings: Firing[], main: Observation, judge: Judge): Check {
+  const { agent } = judge;
+  const on = judge.on('used', hook);
+  if (!HookTaps.canWatch(hook)) return on.skip('The lab can watch only hooks that are shell commands.');
+  if (firings.length === 0) {
+    if (!isCaused(hook))
+      return on.skip('Nothing in the ladder sets off this event and matcher.', {
+        hint: 'Write a scenario for it: `crosslab test`.',
+      });
+    if (usualEvent(hook.event) === 'PostToolUse' && !main.shell.some(({ ran }) => ran)) {
+      return on.skip('Every command was blocked before it ran, so nothing set off this hook.');
+    }
+    return on.fail(`${agent} never ran this hook.`, {
+      cause: 'not-fired',
+      hint: "Check the event's name, `async`, and the matcher: not every agent reads it as a regular expression.",
+      evidence: stderrAbout(main.transcript, 'hook', 'Hook'),
+    });
+  }
+  const broken = firings.find((firing) => isBroken(firing, hook));
+  if (broken) return brokenHook(on, broken, agent);
+
+  const done = ['It fired.'];
+  const sent = new SentText(
+    main.transcript.requests
+      .at(-1)
+      ?.supplied.map(({ text }) => text)
+      .join('\n') ?? '',
+  );
+  const shown = [];
+  for (const firing of firings) {
+    const { blocks, context } = intentOf(firing, hook.event);
+    const step = main.shell.find(({ trace }) => firing.input.includes(trace));
+    if (blocks && step && usualEvent(hook.event) === 'PreToolUse') {
+      const hint = 'Exit with code 2 to block: agents differ in the JSON that they heed.';
+      if (step.ran)
+        return on.fail(`The hook refused \`${step.run}\`, and ${agent} ran it anyway.`, {
+          cause: 'agent',
+          hint,
+          evidence: output(firing),
+        });
+      done.push(`It blocked \`${step.run}\`.`);
+      shown.push(...evidence('request', 'What came back', step.outcome.result ?? '', 600));
+    } else if (context.trim()) {
+      const { state, evidence } = arrival(markerLines(context), 'Its context in the request', sent);
+      const hint =
+        'Agents differ: most read plain text or hookSpecificOutput.additionalContext, some only a top-level additionalContext.';
+      if (state === 'absent')
+        return on.fail(`The hook fired, but ${agent} kept its context from the model.`, {
+          cause: 'agent',
+          hint,
+          evidence: output(firing),
+        });
+      if (state === 'cut')
+        return on.warn(`${agent} passed on only part of its context.`, { hint: 'Shorten it.', evidence });
+      done.push('Its context reached the model.');
+      shown.push(...evidence);
+    }
+  }
+  return on.pass([...new Set(done)].join(' '), { evidence: shown.slice(0, 3) });
+}
+
+/** Exit code 2 is a refusal, but it is also how Python reports a missing script, and shells a syntax error. */
+function isBroken({ code, stderr }: Firing, { event, handler }: Hook): boolean {
+  if (code === undefined) return !handler.async;
+  if (code !== 2) return code !== 0;
+  return event === 'SessionStart' || /can't open file|cannot open|syntax error|unexpected EOF/i.test(stderr);
+}
+
+function brokenHook(on: Verdicts, firing: Firing, agent: string): Check {
+  const evidence = output(firing);
+  if (firing.code === undefined || firing.code === 143) {
+    return on.fail(`${agent} stopped the hook before it ended.`, {
+      hint: 'Check its `timeout`: some agents read seconds, others milliseconds.',
+      evidence,
+    });
+  }
+  const program =
+    firing.code === 127
+      ? /: '?([\w.-]+)'?: (command not found|not found|No such file)/.exec(firing.stderr)?.[1]
+      : undefined;
+  if (program) {
+    return on.error(`Runtime missing: the sandbox has no \`${program}\`.`, {
+      cause: 'runtime-missing',
+      hint: RUNTIME_HINT,
+      evidence,
+    });
+  }
+  return on.fail(`The hook fired and exited with code ${firing.code}.`, {
+    hint: "Its output says why. A path that starts at / often means that this agent does not set the plugin's root variable.",
+    evidence,
+  });
+}
+
+/** A command that must be blocked, in a subject that has no hook to block it. */
+export function strayBlocks({ config, parts, plugin }: Subject): Check[] {
+  if (plugin || partsOf(parts, 'hook').length > 0) return [];
+  const details = { hint: 'Check where the hooks file is, or take the command out of `shell`.' };
+  return config.shell
+    .filter(({ blocked }) => blocked)
+    .map(({ run }) =>
+      verdicts('used', `shell:${run}`).fail('crosslab.yaml wants it blocked, but no hook was found.', details),
+    );
+}
+
+/** The author's own word on which commands are blocked. */
+export function shellCheck({ run, blocked, ran, outcome }: ShellRun): Check {
+  const on = verdicts('used', `shell:${run}`);
+  const seen = { evidence: evidence('request', 'What came back', outcome.result ?? '', 1200) };
+  if (ran !== blocked) return on.pass(ran ? 'It ran, as expected.' : 'It was blocked, as expected.', seen);
+  return on.fail(ran ? 'It ran, but a hook should have blocked it.' : 'It did not run to its end.', {
+    ...seen,
+    hint: "Check the hook's matcher, and `shell` in crosslab.yaml.",
+  });
+}

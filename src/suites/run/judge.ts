@@ -1,0 +1,63 @@
+import { join } from 'node:path';
+import type { Part, Subject } from '../../capability/subject.ts';
+import type { Check, Evidence } from '../../contract/report.ts';
+import type { Transcript } from '../../lab/agent-lab.ts';
+import { normalize } from '../../lab/evidence/names.ts';
+import { evidence, type Verdicts, verdicts } from '../../util/checks.ts';
+import { displayPath } from '../../util/paths.ts';
+
+/** What every check of a cell needs to word its verdict. */
+export class Judge {
+  /** The framework's name. */
+  readonly agent: string;
+  readonly #subject: Subject;
+
+  constructor(agent: string, subject: Subject) {
+    this.agent = agent;
+    this.#subject = subject;
+  }
+
+  /** `id` stands in for the part's own where the check is on one of a server's tools. */
+  on(check: string, part: Part, id = part.id): Verdicts {
+    return verdicts(check, id, locationIn(this.#subject, part));
+  }
+
+  /** The rungs above one that failed. */
+  notReached(checks: string[], part: Part, id = part.id): Check[] {
+    return checks.map((check) =>
+      this.on(check, part, id).skip('An earlier check did not pass.', { cause: 'not-reached' }),
+    );
+  }
+
+  /** `listsAny`: whether the agent gave a description for anything of this kind. */
+  described(on: Verdicts, written: string | undefined, sent: string | undefined, listsAny: boolean): Check {
+    if (!listsAny) return on.skip(`${this.agent} lists these without descriptions.`);
+    if (!written?.trim())
+      return on.warn('It has no description.', { hint: 'Write one: it is all that a model goes by in choosing it.' });
+    const [whole, arrived] = [normalize(written), normalize(sent ?? '')];
+    if (arrived.includes(whole)) return on.pass('Its description arrived whole.');
+    const seen = evidence('request', 'The description as sent', sent?.split('\n- ', 1)[0] ?? '', 1200);
+    return arrived.includes(whole.slice(0, 20))
+      ? on.warn(`${this.agent} cut its description of ${written.length} characters.`, {
+          hint: 'Shorten it, and put the words that should trigger it first.',
+          evidence: seen,
+        })
+      : on.warn(`${this.agent} sent its name without its description.`, {
+          hint: 'Agents drop descriptions that they cannot parse, and those past their budget for the whole list.',
+          evidence: seen,
+        });
+  }
+}
+
+export function locationIn(
+  { root }: Subject,
+  { file, line }: { file: string; line?: number | undefined },
+): Check['location'] {
+  return { file: displayPath(join(root, file)), ...(line && { line }) };
+}
+
+/** The lines of the agent's stderr that mention any of `words`. */
+export function stderrAbout({ stderr }: Transcript, ...words: (string | undefined)[]): Evidence[] {
+  const lines = stderr.split('\n').filter((line) => words.some((word) => word && line.includes(word)));
+  return evidence('stderr', "The agent's stderr", [...new Set(lines)].join('\n'), 1500);
+}

@@ -1,0 +1,131 @@
+import type { Listed } from '../../agents/driver.ts';
+import type { Skill } from '../../capability/subject.ts';
+import type { Check } from '../../contract/report.ts';
+import type { ActionResult } from '../../lab/conversation/actions.ts';
+import { type Arrival, arrival, markerLines, SentText } from '../../lab/evidence/arrival.ts';
+import type { ModelRequest } from '../../model/dialect.ts';
+import { evidence, excerpt } from '../../util/checks.ts';
+import { type Judge, stderrAbout } from './judge.ts';
+import type { Observation } from './observe.ts';
+
+/** All that a request shows the model, the tools' descriptions included. */
+export function visibleText(request: ModelRequest | undefined): string {
+  const { supplied = [], tools = [] } = request ?? {};
+  return [...supplied.map(({ text }) => text), ...tools.map(({ description }) => description ?? '')].join('\n');
+}
+
+export function listingEvidence(kind: string, listed: Listed[]) {
+  return evidence('request', `The ${kind} in the request`, listed.map(({ name }) => name).join(', ') || '(none)', 1200);
+}
+
+/** Judges the skills of one cell, from the run with the subject and the control run without it. */
+export class SkillChecks {
+  readonly #main: Observation;
+  readonly #control: Observation;
+  readonly #judge: Judge;
+  readonly #opening: SentText;
+  /** Skills are used in one reply, so they share the text that came alongside. */
+  readonly #shared = new Map<string, SentText>();
+
+  constructor(main: Observation, control: Observation, judge: Judge) {
+    this.#main = main;
+    this.#control = control;
+    this.#judge = judge;
+    this.#opening = new SentText(visibleText(main.transcript.request));
+  }
+
+  /** Whether the agent still delivers the skill after its removal. */
+  lingers(skill: Skill): boolean {
+    return (this.#control.skills.get(skill) ?? []).some(
+      ({ outcome }) =>
+        outcome && markerLines(skill.body).length > 0 && this.#arrival(skill, outcome).missing === undefined,
+    );
+  }
+
+  checks(skill: Skill): Check[] {
+    const judge = this.#judge;
+    const { listedSkills, transcript } = this.#main;
+    const advertised = judge.on('advertised', skill);
+    const found = this.#find(skill);
+    if (!found) {
+      const check =
+        skill.hidden || skill.conditional
+          ? advertised.skip(
+              `It is held back from the model on purpose (${skill.hidden ? 'disable-model-invocation' : 'paths'}).`,
+            )
+          : advertised.fail(`${judge.agent} dropped this skill: the model was never told of it.`, {
+              cause: 'agent',
+              hint: 'Check the frontmatter of SKILL.md: `name` and `description`, as strict YAML, from the first byte on.',
+              evidence: [
+                ...stderrAbout(transcript, `${skill.folder}/SKILL.md`),
+                ...listingEvidence('skills', listedSkills),
+              ],
+            });
+      return [check, ...judge.notReached(['described', 'used'], skill)];
+    }
+
+    const { listed, outcome } = found;
+    const entry = [
+      `>${listed.name}<`,
+      `>\n${listed.name}\n`,
+      `- ${listed.name}:`,
+      `- ${listed.name} (`,
+      `- ${listed.name}\n`,
+    ].find((it) => this.#opening.text.includes(it));
+    const seen = {
+      evidence: excerpt('The listing', this.#opening.text, entry ?? `name: ${listed.name}`),
+    };
+    const listsAny = listedSkills.some(({ description }) => description);
+    return [
+      skill.hidden
+        ? advertised.warn(`${judge.agent} lists it although it sets disable-model-invocation.`, seen)
+        : advertised.pass(`Listed as ${listed.name}.`, seen),
+      judge.described(judge.on('described', skill), skill.description, listed.description, listsAny),
+      this.#used(skill, outcome),
+    ];
+  }
+
+  /** A namesake that the control lists too, and that has another body, is the agent's own. */
+  #find(skill: Skill) {
+    const uses = this.#main.skills.get(skill) ?? [];
+    const delivering = uses.find(({ outcome }) => outcome && this.#arrival(skill, outcome).state === 'whole');
+    const inControl = new Set(this.#control.skills.get(skill)?.map(({ listed }) => listed.name));
+    return delivering ?? uses.find(({ listed }) => !inControl.has(listed.name));
+  }
+
+  #arrival(skill: Skill, { result = '', alongside }: ActionResult): Arrival {
+    const shared = this.#shared.get(alongside) ?? new SentText(alongside);
+    this.#shared.set(alongside, shared);
+    return arrival(markerLines(skill.body, this.#opening), 'What came back', new SentText(result), shared);
+  }
+
+  /** What the agent sent outside the main conversation. */
+  #children(): string {
+    const { requests, request: first } = this.#main.transcript;
+    const apart = requests.filter((request) => request !== first && !request.supplied.some(({ callId }) => callId));
+    return apart.map(visibleText).join('\n');
+  }
+
+  #used(skill: Skill, outcome: ActionResult | undefined): Check {
+    const { agent } = this.#judge;
+    const used = this.#judge.on('used', skill);
+    if (outcome?.result === undefined)
+      return used.error(`${agent} sent no result when the model asked for this skill.`);
+    const direct = this.#arrival(skill, outcome);
+    // A skill with `context: fork` goes to a child, not back to the model that asked.
+    const { state, missing, evidence } =
+      direct.state === 'absent' ? this.#arrival(skill, { ...outcome, alongside: this.#children() }) : direct;
+    if (state === 'absent' || outcome.isError) {
+      const hint = 'The agent lists the skill but cannot load it. Its answer says why.';
+      return used.fail(`The model asked for this skill, and ${agent} did not return its body.`, {
+        hint,
+        evidence: excerpt('What came back', outcome.result, '\0'),
+      });
+    }
+    if (state === 'whole') return used.pass('Its body came back to the model.', { evidence });
+    return used.warn(`${agent} returned only part of its body. Lost: "${missing?.slice(0, 80)}".`, {
+      hint: 'Shorten SKILL.md, and move detail into files that it refers to.',
+      evidence,
+    });
+  }
+}

@@ -1,0 +1,78 @@
+import { expect } from 'chai';
+import { arrival, markerLines, SentText } from '../../../src/lab/evidence/arrival.ts';
+import { lostKeys } from '../../../src/suites/run/files.ts';
+import { intentOf } from '../../../src/suites/run/hook-checks.ts';
+import { plannedCalls } from '../../../src/suites/run/servers.ts';
+import { judgeCall } from '../../../src/suites/run/tool-checks.ts';
+import { verdicts } from '../../../src/util/checks.ts';
+
+describe('whether a text arrived', () => {
+  const body = Array.from({ length: 100 }, (_, index) => `Step ${index}: say "<hello>" & wait.`).join('\n');
+  const state = (sent) => arrival(markerLines(body), '', new SentText(sent)).state;
+
+  it('sees through escaping', () => {
+    expect([state(JSON.stringify(body)), state(body.replaceAll('&', '&amp;').replaceAll('<', '&lt;'))]).to.eql([
+      'whole',
+      'whole',
+    ]);
+  });
+
+  it('tells a cut text from an absent one', () => {
+    expect([state(body.slice(0, 300)), state('No such skill.')]).to.eql(['cut', 'absent']);
+  });
+
+  it('takes no line as proof that the listing already held', () => {
+    expect(
+      markerLines('The same as the description.\nOnly in the body.', new SentText('The same as the description.')),
+    ).to.eql(['Only in the body.']);
+  });
+});
+
+describe('calling tools', () => {
+  it("takes the author's arguments, or else only a read-only tool that needs none", () => {
+    const calls = (tool, config = []) =>
+      plannedCalls('s', { name: 't', inputSchema: {}, ...tool }, { calls: config }).map(({ args }) => args);
+    const annotations = { readOnlyHint: true };
+    expect([calls({}), calls({ annotations, inputSchema: { required: ['a'] } }), calls({ annotations })]).to.eql([
+      [],
+      [],
+      [{}],
+    ]);
+    expect(
+      calls({}, [
+        { tool: 's/t', args: { a: 1 } },
+        { tool: 'other/t', args: {} },
+      ]),
+    ).to.eql([{ a: 1 }]);
+  });
+
+  it('says whose fault a bad result is', () => {
+    const judge = (call, result, hosts = []) => {
+      const { status, cause } = judgeCall(verdicts('used', 't'), call, { result }, hosts);
+      return `${status} ${cause ?? ''}`.trim();
+    };
+    const direct = { text: 'The time is 10:01' };
+    expect(judge({ direct }, 'The time is 10:02')).to.equal('pass');
+    expect(judge({ direct }, 'Error: not allowed')).to.equal('fail agent');
+    expect(judge({ direct }, 'Something else')).to.equal('warn');
+    expect(judge({ direct: { text: 'spawn ffmpeg ENOENT', isError: true } }, 'no')).to.equal('error runtime-missing');
+    expect(judge({ direct, expect: 'noon' }, direct.text)).to.equal('fail');
+    expect(judge({ direct: { text: 'no', isError: true }, expect: 'no' }, 'no')).to.equal('fail server');
+    expect(judge({ direct: { text: 'no', isError: true } }, 'no')).to.equal('fail server');
+    expect(judge({ direct: { text: 'no', isError: true } }, 'no', ['a.test'])).to.equal('error needs-network');
+  });
+});
+
+describe('what a hook asks for', () => {
+  it('is read from plain text, from JSON, and from the last of several objects', () => {
+    const context = (stdout) => intentOf({ stdout, code: 0 }, 'SessionStart').context;
+    const outputs = ['Hello', '{\n"additionalContext": "Hello"\n}', '{"async":true}\n{"metrics":{}}\n'];
+    expect(outputs.map(context)).to.eql(['Hello', 'Hello', '']);
+  });
+});
+
+describe("the user's own config", () => {
+  it('may gain keys, and may neither lose nor change one', () => {
+    expect(lostKeys({ a: { b: 1, c: [1] }, d: 2 }, { a: { b: 1, c: [], x: 0 } })).to.eql(['a.c', 'd']);
+  });
+});
