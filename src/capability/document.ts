@@ -1,8 +1,8 @@
 import { type ParseError, parse, printParseErrorCode, visit } from 'jsonc-parser';
 import { parse as parseToml, TomlError } from 'smol-toml';
-import { isMap, isNode, isScalar, isSeq, LineCounter, parseDocument } from 'yaml';
 import { LabError, messageOf } from '../contract/errors.ts';
 import { isRecord } from '../util/json.ts';
+import { parseYamlSource } from '../util/yaml-source.ts';
 import type { Tree } from './tree.ts';
 
 const MAX_BYTES = 4 * 2 ** 20;
@@ -85,23 +85,13 @@ function jsonDocument(file: string, text: string): Document {
 /** `firstLine` is where the text starts in its file. */
 export function yamlDocument(file: string, text: string, firstLine = 1): Document {
   if (text.length > MAX_YAML_CHARS) return unreadable(file, `it is over ${MAX_YAML_CHARS / 1024} KB`, firstLine);
-  const lineCounter = new LineCounter();
-  const lineFor = (offset: number) => lineCounter.linePos(offset).line + firstLine - 1;
+  const above = firstLine - 1;
   try {
-    const document = parseDocument(text, { lineCounter, prettyErrors: false, merge: true, logLevel: 'error' });
-    const [error] = document.errors;
-    if (error) return unreadable(file, error.message, lineFor(error.pos[0]));
+    const { document, error, lineOf } = parseYamlSource(text, { logLevel: 'error' });
+    if (error) return unreadable(file, error.message, above + error.line);
     const value: unknown = document.toJS() ?? {};
     if (!isRecord(value)) return unreadable(file, 'it is not a map of keys and values', firstLine);
-    const lineOf = (...path: Path): number => {
-      if (path.length === 0) return firstLine;
-      const parent = document.getIn(path.slice(0, -1), true);
-      const last = path.at(-1);
-      const pair = isMap(parent) ? parent.items.find(({ key }) => isScalar(key) && key.value === last) : undefined;
-      const node = isSeq(parent) ? parent.items[Number(last)] : pair?.key;
-      return isNode(node) && node.range ? lineFor(node.range[0]) : lineOf(...path.slice(0, -1));
-    };
-    return { file, fields: value, lineOf };
+    return { file, fields: value, lineOf: (...path) => above + lineOf(path) };
   } catch (error) {
     return unreadable(file, messageOf(error), firstLine);
   }

@@ -1,5 +1,6 @@
 import { posix } from 'node:path';
 import { LabError } from '../contract/errors.ts';
+import { withoutSecrets } from '../util/redact.ts';
 import { didYouMean } from '../util/spelling.ts';
 import { type Contents, combine, discover } from './discover.ts';
 import { asText } from './document.ts';
@@ -9,7 +10,6 @@ import { CODEX_MANIFEST } from './layouts/codex.ts';
 import { GEMINI_MANIFEST, QWEN_MANIFEST } from './layouts/extensions.ts';
 import type { Folder } from './layouts/layout.ts';
 import { type Listing, readMarketplaces } from './layouts/marketplace.ts';
-import { withoutSecrets } from './lint/secrets.ts';
 import { skillFile } from './parts/skills.ts';
 import type { Tree } from './tree.ts';
 

@@ -35,6 +35,11 @@ export function decode(bytes: Uint8Array): string {
   return new TextDecoder().decode(bytes);
 }
 
+/** With LF in place of CRLF and of a lone CR. */
+export function withLineFeeds(text: string): string {
+  return text.replace(/\r\n?/g, '\n');
+}
+
 /** Flags for a command line. `true` gives the bare flag, a list repeats it, and `false` or undefined leaves it out. */
 export function flagsOf(values: Record<string, string | string[] | number | boolean | undefined>): string[] {
   return Object.entries(values).flatMap(([name, value = false]) => {

@@ -1,9 +1,9 @@
 import { readFile, stat } from 'node:fs/promises';
-import { type Document, isMap, isNode, isScalar, LineCounter, parseDocument } from 'yaml';
 import type * as z from 'zod';
 import { LabError, messageOf } from '../contract/errors.ts';
 import { didYouMean } from './spelling.ts';
-import { decode } from './text.ts';
+import { decode, withLineFeeds } from './text.ts';
+import { parseYamlSource, type YamlSource } from './yaml-source.ts';
 
 const SIZE_LIMIT = 4 * 1024 * 1024;
 
@@ -23,18 +23,21 @@ export async function readYamlFile<T>(file: string, schema: z.ZodType<T>): Promi
 
 /** Parses YAML (so JSON too) against a schema. Errors give the line, and for an unknown key the nearest valid one. */
 export function parseYaml<T>(text: string, file: string, schema: z.ZodType<T>): T {
+  return parseYamlWithLines(text, file, schema).value;
+}
+
+/** As `parseYaml`, for a caller that will point at lines later. */
+export function parseYamlWithLines<T>(
+  text: string,
+  file: string,
+  schema: z.ZodType<T>,
+): { value: T } & Pick<YamlSource, 'lineOf'> {
   if (text.includes('\0')) throw new LabError(`${file}: not UTF-8 text (it may be UTF-16)`, 'Save it as UTF-8.');
-  const lineCounter = new LineCounter();
-  const source = text.replace(/\r\n?/g, '\n');
-  const document = parseDocument(source, { lineCounter, prettyErrors: false, merge: true });
-  const place = (offset: number) => `${file}:${lineCounter.linePos(offset).line}`;
-  const hintAt = (offset: number) => lineHint(source.split('\n')[lineCounter.linePos(offset).line - 1] ?? '');
-  const [syntax] = document.errors;
-  if (syntax)
-    throw new LabError(
-      `${place(syntax.pos[0])}: ${syntax.message}`,
-      hintAt(syntax.pos[0]) ?? 'Mend the YAML on that line.',
-    );
+  const source = withLineFeeds(text);
+  const { document, error, lineOf } = parseYamlSource(source);
+  const hintAt = (line: number) => lineHint(source.split('\n')[line - 1] ?? '');
+  if (error)
+    throw new LabError(`${file}:${error.line}: ${error.message}`, hintAt(error.line) ?? 'Mend the YAML on that line.');
 
   let value: unknown;
   try {
@@ -43,22 +46,22 @@ export function parseYaml<T>(text: string, file: string, schema: z.ZodType<T>): 
     throw new LabError(`${file}: ${messageOf(error)}`, 'Write the values out instead of using aliases.');
   }
   const result = schema.safeParse(value);
-  if (result.success) return result.data;
+  if (result.success) return { value: result.data, lineOf };
 
   const issue = likeliest(result.error.issues);
   if (issue.code === 'unrecognized_keys') {
     const key = String(issue.keys[0]);
     const valid = keysAt(schema, issue.path);
     throw new LabError(
-      `${place(offsetOf(document, [...issue.path, key]))}: unknown key "${key}"`,
+      `${file}:${lineOf([...issue.path, key])}: unknown key "${key}"`,
       `${didYouMean(key, valid)}Valid keys here: ${valid.join(', ')}.`,
     );
   }
   const field = issue.path.join('.') || 'the file';
-  const offset = offsetOf(document, issue.path);
+  const line = lineOf(issue.path);
   const empty = issue.path.length > 0 && document.hasIn(issue.path) && document.getIn(issue.path) == null;
-  const hint = empty ? 'It has no value. Give it one, or leave the key out.' : hintAt(offset);
-  throw new LabError(`${place(offset)}: ${field}: ${issue.message}`, hint ?? 'Correct that value.');
+  const hint = empty ? 'It has no value. Give it one, or leave the key out.' : hintAt(line);
+  throw new LabError(`${file}:${line}: ${field}: ${issue.message}`, hint ?? 'Correct that value.');
 }
 
 /** What a parser's message would not reveal about a line that was pasted from a page. */
@@ -91,14 +94,4 @@ function keysAt(schema: z.core.$ZodType, path: PropertyKey[]): string[] {
   if (path.length === 0) return Object.keys(def.shape);
   const child = def.shape[String(path[0])];
   return child ? keysAt(child, path.slice(1)) : [];
-}
-
-/** Where the deepest part of `path` that exists is written. */
-export function offsetOf(document: Document, path: PropertyKey[]): number {
-  if (path.length === 0) return 0;
-  const parent = document.getIn(path.slice(0, -1), true);
-  const node = isMap(parent)
-    ? parent.items.find(({ key }) => isScalar(key) && String(key.value) === path.at(-1))?.key
-    : document.getIn(path, true);
-  return isNode(node) && node.range ? node.range[0] : offsetOf(document, path.slice(0, -1));
 }

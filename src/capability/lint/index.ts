@@ -1,3 +1,4 @@
+import { withoutSecrets } from '../../util/redact.ts';
 import { type Document, readDocument } from '../document.ts';
 import type { BareSubject } from '../read.ts';
 import { Tree } from '../tree.ts';
@@ -5,7 +6,7 @@ import { lintFiles } from './files.ts';
 import type { LintFinding, LintScope } from './finding.ts';
 import { lintHooks } from './hooks.ts';
 import { lintCommands, lintSubagents } from './prompts.ts';
-import { lintSecrets, withoutSecrets } from './secrets.ts';
+import { lintSecrets } from './secrets.ts';
 import { lintServers } from './servers.ts';
 import { lintSkills } from './skills.ts';
 

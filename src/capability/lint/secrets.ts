@@ -1,36 +1,14 @@
 import { posix } from 'node:path';
+import { masked } from '../../util/redact.ts';
+import { findTokens, isStandIn } from '../../util/secrets.ts';
+import { lineAt } from '../document.ts';
 import { partsOf } from '../subject.ts';
 import { parentOf, type Tree } from '../tree.ts';
 import { flagger, type LintFindings, type LintScope } from './finding.ts';
 
 const MAX_SCANNED_BYTES = 2 * 2 ** 20;
 const MAX_PER_FILE = 10;
-const SHOWN_CHARS = 4;
-
-const TOKENS: [what: string, pattern: RegExp][] = [
-  ['an Anthropic key', /sk-ant-[a-z]+\d\d-[\w-]{40,200}/],
-  ['an OpenAI key', /sk-(?:(?:proj|svcacct|admin)-[\w-]{40,200}|[A-Za-z\d]{48})/],
-  ['a GitHub token', /gh[pousr]_[A-Za-z\d]{36,200}|github_pat_\w{60,200}/],
-  ['a GitLab token', /glpat-[\w-]{20,200}/],
-  ['an AWS access key', /A[KS]IA[A-Z2-7]{16}\b/],
-  ['a Google API key', /AIza[\w-]{35}\b/],
-  ['a Slack token', /xox[abprs]-\d{8,20}-[\w-]{16,200}/],
-  ['a Stripe key', /[rs]k_live_[A-Za-z\d]{20,200}/],
-  ['an npm token', /npm_[A-Za-z\d]{36}\b/],
-  ['a Hugging Face token', /hf_[A-Za-z]{34}\b/],
-  ['a private key', /BEGIN (?:[A-Z]{1,10} )?PRIVATE KEY-----(?:\s|\\[rn]){1,20}[A-Za-z\d+/]{40,80}/],
-];
-const ANY_TOKEN = new RegExp(`\\b(?:${TOKENS.map(([, { source }]) => `(${source})`).join('|')})`, 'g');
 const SECRET_NAME = /(token|secret|password|api[-_]?key|authorization)$/i;
-
-const isStandIn = (text: string) =>
-  /example|your|dummy|fake|test|placeholder|changeme|x{6}|0{8}|123456|abcdef/i.test(text);
-const masked = (secret: string) => `${secret.slice(0, SHOWN_CHARS)}…`;
-
-/** For any text that quotes the author's files. */
-export function withoutSecrets(text: string): string {
-  return text.replace(ANY_TOKEN, masked).replace(/:\/\/[^\s/@]{1,300}@/g, '://…@');
-}
 
 export function* lintSecrets({ subject, tree }: LintScope): LintFindings {
   const fix = 'Revoke it, remove it from the history, and read it from an environment variable.';
@@ -40,19 +18,19 @@ export function* lintSecrets({ subject, tree }: LintScope): LintFindings {
     const { path: file, data } = entry;
     if (/(^|\/)node_modules\//.test(file) || data.subarray(0, 8000).includes(0) || isIgnoredEnv(tree, file)) continue;
     const text = data.toString('latin1');
-    const matches = [...text.matchAll(ANY_TOKEN)].filter(([token]) => !isStandIn(token)).slice(0, MAX_PER_FILE);
-    for (const match of matches) {
-      const [what] = TOKENS[match.slice(1).findIndex(Boolean)] ?? [];
+    // Manuals are full of web tokens that open nothing.
+    const found = findTokens(text).filter(({ kind, token }) => kind !== 'jwt' && !isStandIn(token));
+    for (const { what, token, index } of found.slice(0, MAX_PER_FILE)) {
       const owner = skills.find(({ dir }) => !dir || file.startsWith(`${dir}/`));
-      const flag = flagger({ file, lineOf: () => text.slice(0, match.index).split('\n').length }, owner?.id);
-      yield flag('secret', [], `${file} holds what looks like ${what} (${masked(match[0])}).`, fix);
+      const flag = flagger({ file, lineOf: () => lineAt(text, index) }, owner?.id);
+      yield flag('secret', [], `${file} holds what looks like ${what} (${masked(token)}).`, fix);
     }
   }
   for (const { id, file, line = 1, env, headers } of partsOf(subject.parts, 'server')) {
     for (const [name, written] of Object.entries({ ...env, ...headers })) {
       const value = written.replace(/^(Bearer|Basic) /i, '');
       const literal = /^(?=.*\d)(?=.*[a-z])\w[\w+/=.-]{15,}$/i.test(value) && !isStandIn(value);
-      if (!SECRET_NAME.test(name) || !literal || withoutSecrets(value) !== value) continue;
+      if (!SECRET_NAME.test(name) || !literal || findTokens(value).some(({ kind }) => kind !== 'jwt')) continue;
       yield flagger({ file, lineOf: () => line }, id)(
         'secret',
         [],

@@ -1,5 +1,5 @@
 /** Puts parts in one by one, each where the framework reads its kind. */
-import { createHash } from 'node:crypto';
+
 import { posix } from 'node:path';
 import { stringify } from 'smol-toml';
 import type { Hook, Instructions, Part, Server, Skill, SlashCommand, Subagent } from '../../capability/subject.ts';
@@ -7,6 +7,7 @@ import { type Places, resolvePlace } from '../../install/client-schema.ts';
 import { expand } from '../../install/placeholders.ts';
 import { addServer, removeServer, serverEntry } from '../../install/servers.ts';
 import { shellQuote } from '../../util/text.ts';
+import { sha256 } from '../../util/tree-diff.ts';
 import type { Entry } from '../../worker/protocol.ts';
 import { HookTaps, SHELL_TOOL, usualEvent } from './hook-taps.ts';
 import type { Installation, Placement } from './installation.ts';
@@ -136,7 +137,7 @@ async function placeSubagent(subagent: Subagent, into: Installation): Promise<Pl
   const path = `${dir}/${name.replaceAll('/', '-')}`;
   const data = text ?? (await bytesOf(subagent, into));
   await into.changes.addFile(path, data);
-  const trust = subagents.trust?.(into.lab.context, subagent, createHash('sha256').update(data).digest('hex'));
+  const trust = subagents.trust?.(into.lab.context, subagent, sha256(data));
   if (trust && into.lab.scope === 'project') await into.changes.set(trust.file, trust.path, () => trust.value);
   return { path };
 }

@@ -1,9 +1,8 @@
 import { basename } from 'node:path';
-import { LineCounter, parseDocument } from 'yaml';
 import { messageOf } from '../../contract/errors.ts';
 import { isRecord } from '../../util/json.ts';
-import { decode } from '../../util/text.ts';
-import { offsetOf } from '../../util/user-file.ts';
+import { decode, withLineFeeds } from '../../util/text.ts';
+import { parseYamlSource } from '../../util/yaml-source.ts';
 import type { PluginFiles } from './files.ts';
 import { MANIFEST } from './plugin.ts';
 
@@ -31,16 +30,9 @@ export function readManifest(files: PluginFiles, dir: string): Manifest {
   if (bytes.length > SIZE_LIMIT) return broken('parse_error', `${MANIFEST} is larger than 1 MB.`);
   if (bytes.includes(0)) return broken('parse_error', `${MANIFEST} is not UTF-8 text (it may be UTF-16).`);
 
-  const lineCounter = new LineCounter();
-  const document = parseDocument(decode(bytes).replace(/\r\n?/g, '\n'), {
-    version: '1.1',
-    uniqueKeys: false,
-    prettyErrors: false,
-    lineCounter,
-  });
-  const lineAt = (offset: number) => lineCounter.linePos(offset).line;
-  const [syntax] = document.errors;
-  if (syntax) return broken('parse_error', `${MANIFEST} is not YAML: ${syntax.message}.`, lineAt(syntax.pos[0]));
+  const options = { version: '1.1', uniqueKeys: false } as const;
+  const { document, error, lineOf } = parseYamlSource(withLineFeeds(decode(bytes)), options);
+  if (error) return broken('parse_error', `${MANIFEST} is not YAML: ${error.message}.`, error.line);
   let fields: unknown;
   try {
     fields = document.toJS();
@@ -51,6 +43,6 @@ export function readManifest(files: PluginFiles, dir: string): Manifest {
   return {
     fields,
     name: (typeof fields.name === 'string' && fields.name.trim()) || basename(dir),
-    lineOf: (...path) => lineAt(offsetOf(document, path)),
+    lineOf: (...path) => lineOf(path),
   };
 }

@@ -1,8 +1,8 @@
-import { createHash } from 'node:crypto';
 import { mkdir, writeFile } from 'node:fs/promises';
 import { dirname, resolve } from 'node:path';
 import { LabError } from '../../contract/errors.ts';
 import { clip } from '../../util/text.ts';
+import { diffTrees } from '../../util/tree-diff.ts';
 import type { Entry, EntryInfo } from '../../worker/protocol.ts';
 
 export const WORKSPACE_LIMIT = 256 * 2 ** 20;
@@ -23,12 +23,8 @@ function isSafe(name: string): boolean {
 
 /** Writes the regular files that differ from `before` into `dir`, which must be new. No link is ever made there. */
 export async function saveArtifacts(entries: Entry[], before: EntryInfo[], dir: string): Promise<Saved> {
-  const known = new Map(before.map(({ path, hash, target }) => [path, hash ?? target]));
-  const changed = entries.filter((entry) => {
-    if (entry.type === 'dir') return false;
-    const content = entry.type === 'link' ? entry.target : createHash('sha256').update(entry.data).digest('hex');
-    return known.get(entry.path) !== content;
-  });
+  const differing = new Set(diffTrees(before, entries).map(({ path }) => path));
+  const changed = entries.filter(({ type, path }) => type !== 'dir' && differing.has(path));
   if (changed.length > FILE_LIMIT)
     throw new LabError(
       `The workspace has over ${FILE_LIMIT.toLocaleString('en')} new files.`,

@@ -1,5 +1,6 @@
 import { posix } from 'node:path';
 import { createTwoFilesPatch, FILE_HEADERS_ONLY } from 'diff';
+import { diffMaps, isSameEntry } from '../../util/tree-diff.ts';
 import type { Entry } from '../../worker/protocol.ts';
 
 const MAX_LINKS = 16;
@@ -46,8 +47,7 @@ export class HomeTree {
 
   /** The paths that are new, gone or different in `after`. */
   changes(after: HomeTree): string[] {
-    const paths = new Set([...this.entries.keys(), ...after.entries.keys()]);
-    return [...paths].filter((path) => !same(this.entries.get(path), after.entries.get(path))).sort();
+    return diffMaps(this.entries, after.entries, isSameEntry).map(({ path }) => path);
   }
 
   /** A unified diff. `show` gives a path the name that a reader knows it by. */
@@ -63,12 +63,6 @@ export class HomeTree {
     });
     return patches.join('');
   }
-}
-
-function same(a: Entry | undefined, b: Entry | undefined): boolean {
-  if (a?.type === 'file' && b?.type === 'file') return a.mode === b.mode && a.data.equals(b.data);
-  if (a?.type === 'link' && b?.type === 'link') return a.target === b.target;
-  return a?.type === b?.type;
 }
 
 function contentOf(entry: Entry | undefined): string {

@@ -2,8 +2,8 @@ import { validateHeaderName, validateHeaderValue } from 'node:http';
 import { LabError, messageOf } from '../../contract/errors.ts';
 import type { ToolCall } from '../../mcp/calls.ts';
 import { isRecord } from '../../util/json.ts';
+import { HIDDEN } from '../../util/redact.ts';
 import { flagsOf } from '../../util/text.ts';
-import { HIDDEN } from './secrets.ts';
 import { commandTarget, type ProbeTarget, urlTarget } from './target.ts';
 
 const USAGE = 'Write one of: crosslab probe -- COMMAND..., crosslab probe URL, crosslab probe FOLDER.';

@@ -3,8 +3,9 @@ import type { Check } from '../../contract/report.ts';
 import type { Backend } from '../../sandbox/backend.ts';
 import type { Sandbox } from '../../sandbox/sandbox.ts';
 import type { Settings } from '../../sandbox/settings.ts';
+import { hider } from '../../util/redact.ts';
+import { inFields, secretsOf } from '../../util/secrets.ts';
 import { probeTarget } from './probe.ts';
-import { hider, inFields, secretsOf } from './secrets.ts';
 import type { ProbeTarget, StagedFolder } from './target.ts';
 
 const DEFAULT_TIMEOUT_MS = 60_000;

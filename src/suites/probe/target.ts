@@ -8,9 +8,9 @@ import type { PreparedSubject } from '../../lab/install/prepare.ts';
 import { entryProblem } from '../../mcp/connect.ts';
 import type { Backend } from '../../sandbox/backend.ts';
 import { pathWithin } from '../../util/paths.ts';
+import { HIDDEN } from '../../util/redact.ts';
 import { shellQuote } from '../../util/text.ts';
 import type { ProbeCall } from './interview.ts';
-import { HIDDEN } from './secrets.ts';
 
 /** Where a server is about to run. */
 export interface ServerPlace {

@@ -1,6 +1,7 @@
 import { AstBuilder, compile, GherkinClassicTokenMatcher, Parser } from '@cucumber/gherkin';
 import * as messages from '@cucumber/messages';
 import { LabError, messageOf } from '../../contract/errors.ts';
+import { withLineFeeds } from '../../util/text.ts';
 import { readUserFile } from '../../util/user-file.ts';
 
 const SKIP_TAG = /^@(?:skip|fixme)(?:[:(=](.*?)\)?)?$/i;
@@ -38,7 +39,7 @@ export interface Feature {
 }
 
 export async function readFeature(file: string): Promise<Feature> {
-  return parseFeature((await readUserFile(file)).replace(/\r\n?/g, '\n'), file);
+  return parseFeature(withLineFeeds(await readUserFile(file)), file);
 }
 
 export function parseFeature(text: string, file: string): Feature {

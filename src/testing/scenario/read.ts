@@ -1,6 +1,5 @@
 import { basename } from 'node:path';
-import { LineCounter, parseDocument } from 'yaml';
-import { offsetOf, parseYaml, readUserFile } from '../../util/user-file.ts';
+import { parseYamlWithLines, readUserFile } from '../../util/user-file.ts';
 import { type ScenarioSpec, scenarioSchema } from './schema.ts';
 
 export interface ScenarioFile {
@@ -13,12 +12,9 @@ export interface ScenarioFile {
 
 export async function readScenario(file: string): Promise<ScenarioFile> {
   const text = await readUserFile(file);
-  const scenario = parseYaml(text, file, scenarioSchema);
-  const lineCounter = new LineCounter();
-  const document = parseDocument(text, { lineCounter });
+  const { value: scenario, lineOf } = parseYamlWithLines(text, file, scenarioSchema);
   return {
-    ...{ file, text, scenario },
+    ...{ file, text, scenario, lineOf },
     name: scenario.name ?? basename(file).replace(/(\.scenario)?\.\w+$/i, ''),
-    lineOf: (path) => lineCounter.linePos(offsetOf(document, path)).line,
   };
 }

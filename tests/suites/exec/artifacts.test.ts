@@ -12,7 +12,7 @@ describe('artifacts', () => {
     const outer = folder();
     const unsafe = ['../up', 'a/../../up', `${outer}/absolute`, '..\\up', '.git/config', 'a\nb'].map(file);
     const entries = [...unsafe, { path: 'link', type: 'link', target: outer }, file('link/inside'), file('old')];
-    const before = [{ path: 'old', hash: createHash('sha256').update('x').digest('hex') }];
+    const before = [{ path: 'old', type: 'file', hash: createHash('sha256').update('x').digest('hex') }];
     const { paths, notes } = await saveArtifacts(entries, before, join(outer, 'run'));
     expect(paths).to.eql([join(outer, 'run/link/inside')]);
     expect(readdirSync(outer)).to.eql(['run']);

@@ -1,8 +1,8 @@
 import { posix } from 'node:path';
-import { isDeepStrictEqual } from 'node:util';
 import type { Check } from '../../../contract/report.ts';
 import { evidence, verdicts } from '../../../util/checks.ts';
 import { isRecord } from '../../../util/json.ts';
+import { diffMaps } from '../../../util/tree-diff.ts';
 import { canonical, packagesIn } from '../python/packages.ts';
 import type { HostState } from './state.ts';
 
@@ -63,11 +63,10 @@ export function residueChecks(part: string, comparison: Comparison): Check[] {
 
 /** Names each key that differs. Values are left out, since a setting may be a secret. */
 function differences(before: Map<string, unknown>, after: Map<string, unknown>, isAllowed = (_key: string) => false) {
-  return [...new Set([...before.keys(), ...after.keys()])].sort().flatMap((key) => {
-    if (!after.has(key)) return [`${key} is gone`];
-    if (isAllowed(key) || (before.has(key) && isDeepStrictEqual(before.get(key), after.get(key)))) return [];
-    return [`${key} ${before.has(key) ? 'has changed' : 'is left behind'}`];
-  });
+  const words = { added: 'is left behind', changed: 'has changed', removed: 'is gone' };
+  return diffMaps(before, after)
+    .filter(({ path, change }) => change === 'removed' || !isAllowed(path))
+    .map(({ path, change }) => `${path} ${words[change]}`);
 }
 
 function directories({ before, after }: Comparison): string[] {

@@ -1,6 +1,7 @@
 import type { Check } from '../../../contract/report.ts';
 import { evidence, verdicts } from '../../../util/checks.ts';
 import { plural } from '../../../util/text.ts';
+import { diffTrees } from '../../../util/tree-diff.ts';
 import type { EntryInfo } from '../../../worker/protocol.ts';
 import { type ShellAnswer, transcript, type Verdict } from './shell.ts';
 
@@ -97,16 +98,9 @@ function complaintChecks(answer: ShellAnswer, scope: StageScope): Check[] {
 
 /** Compares the files after one run of patch.sh with those after two. */
 export function idempotentCheck(first: EntryInfo[], second: EntryInfo[], { part, file }: StageScope): Check {
-  const states = (entries: EntryInfo[]) =>
-    new Map(
-      entries
-        .filter(({ path }) => !GIT_BOOKKEEPING.test(path))
-        .map(({ path, type, mode, hash, target }) => [path, [type, mode, hash, target].join()]),
-    );
-  const [before, after] = [states(first), states(second)];
-  const changes = [...new Set([...before.keys(), ...after.keys()])]
-    .filter((path) => before.get(path) !== after.get(path))
-    .map((path) => `${!before.has(path) ? 'added' : after.has(path) ? 'changed' : 'removed'} ${path}`);
+  const changes = diffTrees(first, second)
+    .filter(({ path }) => !GIT_BOOKKEEPING.test(path))
+    .map(({ path, change }) => `${change} ${path}`);
   const verdict = verdicts('idempotent', part, { file });
   if (changes.length === 0) return verdict.pass('A second run of patch.sh changed no file.');
   return verdict.fail(`A second run of patch.sh changed ${plural(changes.length, 'file')}: ${changes[0]}`, {

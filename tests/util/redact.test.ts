@@ -1,7 +1,8 @@
 import { expect } from 'chai';
-import { hider, inFields, secretsOf } from '../../../src/suites/probe/secrets.ts';
-import { urlTarget } from '../../../src/suites/probe/target.ts';
-import { clip, shellQuote } from '../../../src/util/text.ts';
+import { urlTarget } from '../../src/suites/probe/target.ts';
+import { hider } from '../../src/util/redact.ts';
+import { inFields, secretsOf } from '../../src/util/secrets.ts';
+import { clip, shellQuote } from '../../src/util/text.ts';
 
 const hiding = (server) =>
   hider(secretsOf({ name: 's', transport: 'stdio', args: [], env: {}, headers: {}, ...server }));
