@@ -11,10 +11,9 @@ import { quickStart } from '../src/agents/quick-start.ts';
 import { findFramework } from '../src/agents/registry.ts';
 import { loadDriver } from '../src/agents/target.ts';
 import { resolvePlace } from '../src/install/client-schema.ts';
-import { scriptedModel } from '../src/lab/conversation/scripted-model.ts';
-import { playSteps, type StepResult } from '../src/lab/conversation/steps.ts';
+import { ScriptedModel } from '../src/lab/conversation/scripted-model.ts';
 import { dialects } from '../src/model/dialects/index.ts';
-import { type Model, modelServer } from '../src/model/server.ts';
+import { modelServer, type ServedTurn } from '../src/model/server.ts';
 import { packageRoot } from '../src/util/package.ts';
 
 export interface BareAgent {
@@ -28,17 +27,12 @@ async function layOut({ id, agentDir, warmDir }: BareAgent) {
   const framework = await findFramework(id);
   const driver = await loadDriver(framework);
   const [home = '', project = '', tmp = ''] = ['home', 'project', 'tmp'].map((name) => mkdtempSync(`/tmp/${name}-`));
-  let model: Model;
-  const server = modelServer({
-    dialect: dialects[driver.dialect],
-    model: { respond: (...args) => model.respond(...args) },
-    maxRequests: 100,
-    onRequest() {},
-    onError: console.error,
-  });
+  let turn: ServedTurn | undefined;
+  const server = modelServer(dialects[driver.dialect], () => turn);
   await once(server.listen(0, '127.0.0.1').unref(), 'listening');
   const modelUrl = `http://127.0.0.1:${(server.address() as AddressInfo).port}`;
-  const context = { home, project, agentDir, modelUrl, model: undefined };
+  const PATH = `${agentDir}/bin:${dirname(process.execPath)}:/usr/bin:/bin`;
+  const context = { home, project, path: PATH, agentDir, modelUrl, model: undefined };
   const { env: own, files = {} } = driver.setup(context);
   for (const [path, text] of Object.entries(files)) {
     mkdirSync(dirname(path), { recursive: true });
@@ -48,19 +42,23 @@ async function layOut({ id, agentDir, warmDir }: BareAgent) {
   cpSync(join(packageRoot, 'fixtures/hello-skill'), skill, { recursive: true });
 
   const start = quickStart(driver, process.execPath, warmDir);
-  const PATH = `${agentDir}/bin:${dirname(process.execPath)}:/usr/bin:/bin`;
   const env = { HOME: home, TMPDIR: tmp, PATH, LANG: 'C.UTF-8', SHELL: '/bin/bash', ...own, ...start.env };
   const options = { cwd: project, env, extendEnv: false, stdin: 'ignore' } as const;
   await execa('git', ['init', '--quiet'], options);
-  const [program, ...rest] = driver.launch({ ...context, prompt: 'Hello.', servers: [] });
+  const [program, ...rest] = driver.launch({ ...context, prompt: 'Hello.', servers: [], plugins: [] });
   const [file = '', ...args] = [...start.argv, `${agentDir}/bin/${program}`, ...rest];
 
   return async () => {
     for (const installed of [true, false]) {
-      const steps: StepResult[] = [];
-      model = scriptedModel(driver, playSteps([{ skill: 'hello-skill' }], steps));
+      let offered = false;
+      const model = new ScriptedModel(driver, async (actions) => {
+        const skills = actions.skills().filter(({ name }) => name === 'hello-skill');
+        offered = (await actions.useSkills(skills)).length > 0;
+        return undefined;
+      });
+      turn = { model, maxRequests: 100, requests: [], onError: console.error };
       await execa(file, args, options);
-      if (steps[0]?.offered !== installed) throw new Error(`${id} did not do what it does in a cell.`);
+      if (offered !== installed) throw new Error(`${id} did not do what it does in a cell.`);
       rmSync(skill, { recursive: true, force: true });
     }
   };

@@ -1,16 +1,25 @@
-import type { Driver, Launch } from '../../src/agents/driver.ts';
+import type { AgentStart, Driver } from '../../src/agents/driver.ts';
 import { bulletList, promptText, section } from '../../src/agents/listing.ts';
+import { streamJson } from '../../src/agents/protocols/stream-json.ts';
 
 const MCP = 'mcp__';
 /** One search returns at most 64 tools. */
 const SEARCH_SIZE = 50;
 
-function launch({ prompt, servers, model }: Launch): string[] {
+const STREAM = ['--input-format', 'stream-json', '--output-format', 'stream-json', '--verbose'];
+
+const claude = ({ model }: AgentStart, ...flags: string[]) => [
+  'claude',
+  ...flags,
+  ...(model ? ['--model', model] : []),
+  '-p',
+];
+
+function allowedTools({ servers }: AgentStart): string[] {
   const allowed = servers.map(
     ({ name, plugin }) => MCP + (plugin ? `plugin_${plugin}_${name}` : name).replace(/[^\w-]/g, '_'),
   );
-  const tools = ['Bash', 'Read', 'Edit', 'Write', 'Skill', ...allowed].join(',');
-  return ['claude', '--allowedTools', tools, ...(model ? ['--model', model] : []), '-p', '--', prompt];
+  return ['--allowedTools', ['Bash', 'Read', 'Edit', 'Write', 'Skill', ...allowed].join(',')];
 }
 
 export default {
@@ -30,8 +39,20 @@ export default {
       MCP_CONNECT_TIMEOUT_MS: '30000',
     },
   }),
-  launch,
+  launch: (launch) => [...claude(launch, ...allowedTools(launch)), '--', launch.prompt],
+  conversation: { protocol: streamJson, argv: (start) => claude(start, ...allowedTools(start), ...STREAM) },
+  approvals: {
+    protocol: streamJson,
+    argv: (start) => claude(start, ...STREAM, '--permission-prompt-tool', 'stdio', '--permission-mode', 'default'),
+  },
   shell: (command) => ({ name: 'Bash', args: { command } }),
+
+  files: {
+    read: (file_path) => ({ name: 'Read', args: { file_path } }),
+    write: ({ path, after }) => ({ name: 'Write', args: { file_path: path, content: after } }),
+    edit: (edit) => ({ name: 'Edit', args: { file_path: edit.path, old_string: edit.old, new_string: edit.new } }),
+    readsFirst: true,
+  },
 
   skills: {
     listed: (request) =>
@@ -69,8 +90,7 @@ export default {
     places: { user: '~/.claude/commands', project: '.claude/commands' },
     syntax: 'markdown',
     placeholder: '$ARGUMENTS',
-    launch: (turn, { name, args, plugin }) =>
-      launch({ ...turn, prompt: `/${plugin ? `${plugin}:` : ''}${name} ${args}` }),
+    prompt: ({ name, args, plugin }) => `/${plugin ? `${plugin}:` : ''}${name} ${args}`,
   },
   subagents: {
     places: { user: '~/.claude/agents', project: '.claude/agents' },

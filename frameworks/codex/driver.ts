@@ -3,6 +3,8 @@ import type { Driver } from '../../src/agents/driver.ts';
 import { promptText, section } from '../../src/agents/listing.ts';
 import type { Call, ModelRequest, OfferedTool } from '../../src/model/dialect.ts';
 import { shellQuote } from '../../src/util/text.ts';
+import { appServer } from './app-server.ts';
+import { editPatch, writePatch } from './patch.ts';
 
 const OUTPUT_TOKENS = 200_000;
 
@@ -25,6 +27,12 @@ function shell(cmd: string, request: ModelRequest): Call {
       name: 'exec_command',
       args,
     }
+  );
+}
+
+function applyPatch(patch: string, request: ModelRequest): Call {
+  return (
+    script(request, `text(await tools.apply_patch(${JSON.stringify(patch)}))`) ?? { name: 'apply_patch', args: patch }
   );
 }
 
@@ -70,8 +78,19 @@ export default {
     '--',
     prompt,
   ],
+  conversation: appServer('never'),
+  // Its default policy leaves it to Codex's own sandbox to say what needs an approval, and that sandbox is off.
+  approvals: appServer('untrusted'),
+  ownFiles: /^~\/\.codex\/skills\/\.system\//,
   ownHosts: /(^|\.)(chatgpt|github)\.com$/,
   shell,
+
+  files: {
+    // Codex has no tool for reading: the model uses the shell.
+    read: (path, request) => shell(shellQuote(['cat', path]), request),
+    write: (change, request) => applyPatch(writePatch(change), request),
+    edit: (edit, request) => applyPatch(editPatch(edit), request),
+  },
 
   skills: {
     listed(request) {

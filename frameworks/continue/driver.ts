@@ -1,6 +1,7 @@
 import { stringify } from 'yaml';
 import type { Driver } from '../../src/agents/driver.ts';
 import { toolDescription } from '../../src/agents/listing.ts';
+import { shellQuote } from '../../src/util/text.ts';
 
 export default {
   dialect: 'chat',
@@ -9,9 +10,11 @@ export default {
     '--auto: nobody is there to approve a tool',
     'no telemetry: offline',
   ],
-  setup: ({ home, modelUrl, model = 'lab-model' }) => ({
+  setup: ({ home, path, modelUrl, model = 'lab-model' }) => ({
     env: { CONTINUE_METRICS_ENABLED: '0', CONTINUE_CLI_ENABLE_TELEMETRY: '0' },
     files: {
+      // It runs commands in a login shell, and /etc/profile replaces the PATH.
+      [`${home}/.profile`]: `export PATH=${shellQuote([path])}\n`,
       [`${home}/.continue/config.yaml`]: stringify({
         name: 'lab',
         version: '1.0.0',
@@ -24,7 +27,16 @@ export default {
   }),
   start: { nodeFlags: [] },
   launch: ({ prompt }) => ['cn', '--auto', '-p', '--', prompt],
+  conversation: { resume: ({ prompt }) => ['cn', '--auto', '--resume', '-p', '--', prompt] },
+  approvals: { lacks: "Continue's CLI asks for approval only in its terminal UI." },
   shell: (command) => ({ name: 'Bash', args: { command } }),
+
+  files: {
+    read: (filepath) => ({ name: 'Read', args: { filepath } }),
+    write: ({ path, after }) => ({ name: 'Write', args: { filepath: path, content: after } }),
+    edit: (edit) => ({ name: 'Edit', args: { file_path: edit.path, old_string: edit.old, new_string: edit.new } }),
+    readsFirst: true,
+  },
 
   skills: {
     listed: (request) =>

@@ -1,14 +1,22 @@
 import type { Driver } from '../../src/agents/driver.ts';
 import { bulletList, promptText, section, taggedList, toolDescription } from '../../src/agents/listing.ts';
+import { acp } from '../../src/agents/protocols/acp.ts';
+
+const replace = (path: string, old_str: string, new_str: string) => ({
+  name: 'edit',
+  args: { path, old_str, new_str },
+});
 
 export default {
   dialect: 'chat',
   overrides: [
     'COPILOT_OFFLINE=true with an OpenAI-compatible provider, in place of a GitHub account',
-    '--allow-all-tools, --trust-folder: nobody is there to approve tools or the project',
+    '--allow-all-tools, --trust-folder, trustedFolders: nobody is there to approve tools or the project',
     'COPILOT_AUTO_UPDATE=false: offline',
   ],
-  setup: ({ modelUrl, model = 'lab-model' }) => ({
+  setup: ({ home, project, modelUrl, model = 'lab-model' }) => ({
+    // --trust-folder counts only for a new headless session.
+    files: { [`${home}/.copilot/config.json`]: JSON.stringify({ trustedFolders: [project] }) },
     env: {
       COPILOT_OFFLINE: 'true',
       COPILOT_AUTO_UPDATE: 'false',
@@ -18,7 +26,22 @@ export default {
   }),
   start: { unpackVariable: 'COPILOT_PKG_CACHE_HOME' },
   launch: ({ prompt }) => ['copilot', '--allow-all-tools', '--trust-folder', `--prompt=${prompt}`],
+  // Over ACP it loads no installed plugin unless its folder is named, so ACP serves only where it must.
+  conversation: { resume: ({ prompt }) => ['copilot', '--allow-all-tools', '--continue', `--prompt=${prompt}`] },
+  approvals: {
+    protocol: acp,
+    argv: ({ plugins }) => ['copilot', '--acp', ...plugins.flatMap((dir) => ['--plugin-dir', dir])],
+  },
   shell: (command) => ({ name: 'bash', args: { command, description: 'Lab step' } }),
+
+  files: {
+    read: (path) => ({ name: 'view', args: { path } }),
+    // `create` refuses a file that exists.
+    write: ({ path, before, after }) =>
+      before === undefined ? { name: 'create', args: { path, file_text: after } } : replace(path, before, after),
+    edit: (edit) => replace(edit.path, edit.old, edit.new),
+    needsFolder: true,
+  },
 
   skills: {
     listed: (request) => taggedList(promptText(request), 'skill'),

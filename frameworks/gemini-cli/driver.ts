@@ -1,13 +1,9 @@
-import type { Driver, Launch } from '../../src/agents/driver.ts';
+import type { AgentStart, Driver, Launch } from '../../src/agents/driver.ts';
 import { promptText, taggedList } from '../../src/agents/listing.ts';
+import { acp } from '../../src/agents/protocols/acp.ts';
 
-const launch = ({ prompt, model }: Launch) => [
-  'gemini',
-  '--approval-mode',
-  'yolo',
-  ...(model ? ['-m', model] : []),
-  `--prompt=${prompt}`,
-];
+const gemini = ({ model }: AgentStart, ...flags: string[]) => ['gemini', ...(model ? ['-m', model] : []), ...flags];
+const launch = (turn: Launch) => gemini(turn, '--approval-mode', 'yolo', `--prompt=${turn.prompt}`);
 
 export default {
   dialect: 'gemini',
@@ -38,12 +34,30 @@ export default {
   // Otherwise each shell call has V8 spend a second optimising a parser that is used once.
   start: { nodeFlags: ['--liftoff-only'] },
   launch,
+  conversation: { resume: (turn) => [...launch(turn), '--resume', 'latest'] },
+  approvals: {
+    protocol: acp,
+    argv: (start) => gemini(start, '--acp'),
+    omits: {
+      kinds: ['hook', 'command', 'subagent'],
+      reason: 'Gemini CLI asks for approval only over ACP, where hooks, commands and subagents do not work.',
+    },
+  },
   // By default Gemini CLI first asks a small model how hard the prompt is, to choose the model for it.
   sideReply: ({ body }) =>
     JSON.stringify(body.generationConfig ?? '').includes('complexity_score')
       ? JSON.stringify({ complexity_reasoning: 'Scripted.', complexity_score: 100 })
       : undefined,
   shell: (command) => ({ name: 'run_shell_command', args: { command } }),
+
+  files: {
+    read: (file_path) => ({ name: 'read_file', args: { file_path } }),
+    write: ({ path, after }) => ({ name: 'write_file', args: { file_path: path, content: after } }),
+    edit: (edit) => ({
+      name: 'replace',
+      args: { file_path: edit.path, old_string: edit.old, new_string: edit.new, instruction: 'Replace it.' },
+    }),
+  },
 
   skills: {
     listed: (request) => taggedList(promptText(request), 'skill'),
@@ -65,7 +79,7 @@ export default {
     places: { user: '~/.gemini/commands', project: '.gemini/commands' },
     syntax: 'toml',
     placeholder: '{{args}}',
-    launch: (turn, { name, args }) => launch({ ...turn, prompt: `/${name} ${args}` }),
+    prompt: ({ name, args }) => `/${name} ${args}`,
     renamed: (name, plugin, scope) =>
       plugin ? `${plugin}:${name}` : `${scope === 'user' ? 'user' : 'workspace'}.${name}`,
     hint: "In a headless run, Gemini CLI puts a session-start hook's context in front of the prompt, which then no longer starts with a slash.",

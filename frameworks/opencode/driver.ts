@@ -1,9 +1,13 @@
 import { pathToFileURL } from 'node:url';
 import type { Driver } from '../../src/agents/driver.ts';
 import { bulletList, promptText, section, taggedList, toolDescription } from '../../src/agents/listing.ts';
+import { acp } from '../../src/agents/protocols/acp.ts';
 
 const RUN = ['opencode', 'run', '--title', 'crosslab', '--auto'];
 const CONFIG = '.config/opencode';
+
+/** After `--`, OpenCode reads a word such as 9.9 as a number, and crashes on it. */
+const message = (text: string) => (text.startsWith('-') ? ['--', text] : [text]);
 
 /** OpenCode installs its plugin library into each config folder, and waits for that, unless it seems to be there. */
 function installedLibrary(dir: string): Record<string, string> {
@@ -49,8 +53,21 @@ export default {
       ),
     },
   }),
-  launch: ({ prompt }) => [...RUN, '--', prompt],
+  launch: ({ prompt }) => [...RUN, ...message(prompt)],
+  conversation: { protocol: acp, argv: () => ['opencode', 'acp'] },
+  approvals: {
+    protocol: acp,
+    argv: () => ['opencode', 'acp'],
+    // By default it asks for neither.
+    env: { OPENCODE_PERMISSION: JSON.stringify({ bash: 'ask', edit: 'ask' }) },
+  },
   shell: (command) => ({ name: 'bash', args: { command, description: 'Lab step' } }),
+
+  files: {
+    read: (filePath) => ({ name: 'read', args: { filePath } }),
+    write: ({ path, after }) => ({ name: 'write', args: { filePath: path, content: after } }),
+    edit: (edit) => ({ name: 'edit', args: { filePath: edit.path, oldString: edit.old, newString: edit.new } }),
+  },
 
   skills: {
     listed: (request) => taggedList(promptText(request), 'skill'),
@@ -61,7 +78,8 @@ export default {
     places: { user: `~/${CONFIG}/commands`, project: '.opencode/commands' },
     syntax: 'markdown',
     placeholder: '$ARGUMENTS',
-    launch: (_turn, { name, args }) => [...RUN, '--command', name.replaceAll(':', '/'), '--', args],
+    prompt: ({ name, args }) => `/${name.replaceAll(':', '/')} ${args}`,
+    launch: ({ name, args }) => [...RUN, '--command', name.replaceAll(':', '/'), ...message(args)],
   },
   subagents: {
     places: { user: `~/${CONFIG}/agents`, project: '.opencode/agents' },

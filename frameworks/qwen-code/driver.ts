@@ -1,7 +1,13 @@
-import type { Driver, Launch } from '../../src/agents/driver.ts';
+import type { Driver } from '../../src/agents/driver.ts';
 import { bulletList, promptText, section, taggedList, toolDescription } from '../../src/agents/listing.ts';
+import { acp } from '../../src/agents/protocols/acp.ts';
 
-const launch = ({ prompt }: Launch) => ['qwen', '--approval-mode', 'yolo', `--prompt=${prompt}`];
+const overAcp = (approvalMode: string) => ({
+  protocol: acp,
+  argv: () => ['qwen', '--acp', '--approval-mode', approvalMode],
+  // A headless run waits for the servers by itself. A session over ACP would start without their tools.
+  env: { QWEN_CODE_LEGACY_MCP_BLOCKING: '1' },
+});
 
 export default {
   dialect: 'chat',
@@ -9,7 +15,7 @@ export default {
     'an OpenAI-compatible model, in place of a Qwen account',
     '--approval-mode yolo: nobody is there to approve a tool',
     'QWEN_CODE_NO_RELAUNCH=true: one process instead of two',
-    'no automatic memory: it makes side requests after the turn',
+    'no automatic memory or follow-up suggestions: they make side requests after the turn',
     'no usage statistics, update check or sleep inhibitor: offline',
   ],
   setup: ({ home, modelUrl, model = 'lab-model' }) => ({
@@ -26,6 +32,7 @@ export default {
           security: { auth: { selectedType: 'openai' } },
           privacy: { usageStatisticsEnabled: false },
           general: { enableAutoUpdate: false, preventSystemSleep: false },
+          ui: { enableFollowupSuggestions: false },
           memory: { enableManagedAutoMemory: false, enableManagedAutoDream: false, enableAutoSkill: false },
         },
         null,
@@ -35,8 +42,18 @@ export default {
   }),
   // Otherwise each shell call has V8 spend a second optimising a parser that is used once.
   start: { nodeFlags: ['--liftoff-only'] },
-  launch,
+  launch: ({ prompt }) => ['qwen', '--approval-mode', 'yolo', `--prompt=${prompt}`],
+  conversation: overAcp('yolo'),
+  approvals: overAcp('default'),
   shell: (command) => ({ name: 'run_shell_command', args: { command } }),
+
+  files: {
+    read: (file_path) => ({ name: 'read_file', args: { file_path } }),
+    write: ({ path, after }) => ({ name: 'write_file', args: { file_path: path, content: after } }),
+    edit: (edit) => ({ name: 'edit', args: { file_path: edit.path, old_string: edit.old, new_string: edit.new } }),
+    readsFirst: true,
+    unchanged: /^\[File .* unchanged since last read/,
+  },
 
   skills: {
     listed: (request) => taggedList(promptText(request), 'skill'),
@@ -69,7 +86,7 @@ export default {
     places: { user: '~/.qwen/commands', project: '.qwen/commands' },
     syntax: 'markdown',
     placeholder: '{{args}}',
-    launch: (turn, { name, args }) => launch({ ...turn, prompt: `/${name} ${args}` }),
+    prompt: ({ name, args }) => `/${name} ${args}`,
     renamed: (name, plugin) => (plugin ? `${plugin}.${name}` : name),
   },
   subagents: {

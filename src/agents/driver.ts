@@ -1,12 +1,15 @@
-import type { PluginFormat, Subagent } from '../capability/subject.ts';
+import type { Part, PluginFormat, Subagent } from '../capability/subject.ts';
 import type { Places, Scope } from '../install/client-schema.ts';
-import type { Talk } from '../model/conversation.ts';
 import type { Call, ModelRequest, OfferedTool } from '../model/dialect.ts';
 import type { DialectName } from '../model/dialects/index.ts';
+import type { Talk } from '../model/script.ts';
+import type { Protocol } from './protocols/protocol.ts';
 
 export interface DriverContext {
   home: string;
   project: string;
+  /** The sandbox's PATH. */
+  path: string;
   /** Where the agent's pin is installed. */
   agentDir: string;
   /** `http://127.0.0.1:PORT`, with no path. */
@@ -15,10 +18,53 @@ export interface DriverContext {
   model: string | undefined;
 }
 
-export interface Launch extends DriverContext {
-  prompt: string;
+export interface AgentStart extends DriverContext {
   /** The MCP servers that are installed, for agents that want each one allowed by name. */
   servers: { name: string; plugin: string | undefined }[];
+  /** The folders of the plugins that are installed. */
+  plugins: string[];
+}
+
+export interface Launch extends AgentStart {
+  prompt: string;
+}
+
+/** How an agent takes many prompts with one history. */
+export type ConversationPlan = ProtocolPlan | ResumePlan;
+
+/** One process takes every prompt. */
+export interface ProtocolPlan {
+  protocol: Protocol;
+  argv(start: AgentStart): string[];
+  env?: Record<string, string>;
+  /** The kinds of part that do not work this way, and a sentence that says so. */
+  omits?: { kinds: Part['kind'][]; reason: string };
+}
+
+/** A process for each prompt: `launch` takes the first, and `resume` each later one. */
+export interface ResumePlan {
+  resume(launch: Launch): string[];
+}
+
+/** A file as it is, and as the model wants it. `path` is absolute, and `before` is undefined for a new file. */
+export interface FileChange {
+  path: string;
+  before: string | undefined;
+  after: string;
+}
+
+/** A change in which `old`, which the file holds once, becomes `new`. */
+export interface FileEdit extends FileChange {
+  before: string;
+  old: string;
+  new: string;
+}
+
+/** A slash command as a user gives it. `plugin` is set if the agent got it from one. */
+export interface TypedCommand {
+  name: string;
+  args: string;
+  plugin: string | undefined;
 }
 
 /** A skill or a subagent as the agent named it to the model. */
@@ -62,6 +108,10 @@ export interface Driver {
   setup(context: DriverContext): { files?: Record<string, string>; env: Record<string, string> };
   /** One headless turn. The first word is a program of the pin. */
   launch(turn: Launch): string[];
+  /** Many prompts, with the same tools approved in advance as in `launch`. */
+  conversation: ConversationPlan;
+  /** Many prompts, with the agent set to ask before it runs a command or changes a file. */
+  approvals: Lacks | ConversationPlan;
   /** Ways to shorten the agent's start. None may change what it sends. */
   start?: {
     /** For an agent that is a Node script: Node's flags. It also gets a compile cache, on Node 22.8 and later. */
@@ -73,9 +123,23 @@ export interface Driver {
   overrides: string[];
   /** Hosts that the agent tries to reach by itself, which say nothing about a subject. */
   ownHosts?: RegExp;
-  /** The answer to a request that is no part of the conversation, where plain text will not do. */
+  /** The answer to a side request, such as a router's, where plain text will not do. */
   sideReply?(request: ModelRequest): string | undefined;
+  /** Files that the agent makes by itself, as `~/…` or from the project. They are never a subject's leftovers. */
+  ownFiles?: RegExp;
   shell(command: string, request: ModelRequest): Call;
+
+  files: {
+    read(path: string, request: ModelRequest): Call;
+    write(change: FileChange, request: ModelRequest): Call;
+    edit(edit: FileEdit, request: ModelRequest): Call;
+    /** Set where the agent refuses to change a file that the model has not read. */
+    readsFirst?: true;
+    /** Set where the agent writes no file into a folder that is not there yet. */
+    needsFolder?: true;
+    /** Matches what the agent answers, in place of the text, when the model already has a file as it is. */
+    unchanged?: RegExp;
+  };
 
   skills: {
     listed(request: ModelRequest): Listed[];
@@ -108,7 +172,10 @@ export interface Driver {
         syntax: 'markdown' | 'toml';
         /** What stands for the arguments in a command's text. */
         placeholder: string;
-        launch(turn: Launch, command: { name: string; args: string; plugin: string | undefined }): string[];
+        /** What a user types. */
+        prompt(command: TypedCommand): string;
+        /** Only where a headless turn does not take that as its prompt. */
+        launch?(command: TypedCommand): string[];
         /** The name that the agent gives a command whose own name is taken. */
         renamed?(name: string, plugin: string | undefined, scope: Scope): string;
         /** What may explain a command that was not expanded. */
@@ -125,7 +192,7 @@ export interface Driver {
         trust?(context: DriverContext, subagent: Subagent, sha256: string): JsonSetting;
         listed(request: ModelRequest): Listed[];
         /** The calls that run a subagent to its end, one reply each. */
-        spawn(subagent: Listed, task: string, id: number): Call[];
+        spawn(subagent: Listed, task: string, id: string): Call[];
         /** How a child ends, where plain text does not end it. */
         finish?: Call;
       };

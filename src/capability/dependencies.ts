@@ -1,4 +1,5 @@
-import { asFields, readDocument } from './document.ts';
+import { asRecord } from '../util/json.ts';
+import { readDocument } from './document.ts';
 import type { Part } from './subject.ts';
 import { below, parentOf, type Tree } from './tree.ts';
 
@@ -9,6 +10,6 @@ export function isNeeded(modules: string, tree: Tree, parts: Part[]): boolean {
   const { dependencies, optionalDependencies, devDependencies, workspaces } = manifest.fields;
   // A server or hook may well be started by a development tool, such as tsx.
   const runsCode = parts.some(({ kind }) => kind === 'server' || kind === 'hook');
-  const names = [dependencies, optionalDependencies, runsCode && devDependencies].map(asFields).flatMap(Object.keys);
+  const names = [dependencies, optionalDependencies, runsCode && devDependencies].map(asRecord).flatMap(Object.keys);
   return workspaces !== undefined || names.some((name) => name !== 'crosslab');
 }

@@ -1,7 +1,7 @@
 import { type ParseError, parse, printParseErrorCode, visit } from 'jsonc-parser';
 import { parse as parseToml, TomlError } from 'smol-toml';
 import { LabError, messageOf } from '../contract/errors.ts';
-import { isRecord } from '../util/json.ts';
+import { asRecord, isRecord } from '../util/json.ts';
 import { parseYamlSource } from '../util/yaml-source.ts';
 import type { Tree } from './tree.ts';
 
@@ -22,7 +22,6 @@ export interface Document {
   lineOf(...path: Path): number;
 }
 
-export const asFields = (value: unknown): Fields => (isRecord(value) ? value : {});
 export const asText = (value: unknown): string | undefined => (typeof value === 'string' ? value : undefined);
 export const asList = (value: unknown): unknown[] => (value === undefined || value === null ? [] : [value].flat());
 export const asTexts = (value: unknown): string[] =>
@@ -79,7 +78,7 @@ function jsonDocument(file: string, text: string): Document {
   const message = printParseErrorCode(error.error)
     .replace(/\B[A-Z]/g, ' $&')
     .toLowerCase();
-  return { file, fields: asFields(parse(text)), lineOf, fault: { message, line: lineAt(text, error.offset) } };
+  return { file, fields: asRecord(parse(text)), lineOf, fault: { message, line: lineAt(text, error.offset) } };
 }
 
 /** `firstLine` is where the text starts in its file. */

@@ -22,6 +22,8 @@ export const checkSchema = z.looseObject({
   evidence: z.array(evidenceSchema),
   /** A stable name for the kind of outcome, such as `runtime-missing`. */
   cause: z.string().optional(),
+  /** How the agent was driven, where that was not one headless turn: `resumed`, or a protocol's name. */
+  mode: z.string().optional(),
   /** The author's file, relative to the folder that crosslab ran in. */
   location: z.object({ file: z.string(), line: z.number().optional() }).optional(),
   /** The author's reason for expecting this failure. It keeps its status, but does not fail the run. */

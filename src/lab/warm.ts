@@ -1,9 +1,9 @@
 import { realAgent, type Target } from '../agents/target.ts';
 import { messageOf } from '../contract/errors.ts';
 import type { Progress } from '../contract/events.ts';
-import { describeExit } from '../rpc/client.ts';
 import type { Backend } from '../sandbox/backend.ts';
 import { AgentLab } from './agent-lab.ts';
+import { describeEnd } from './conversation/transcript.ts';
 
 const WARM_UP_MS = 120_000;
 /** Each run tries once for each agent, however many cells it has. */
@@ -36,7 +36,8 @@ async function warm(backend: Backend, target: Target, progress: Progress, signal
       const lab = await AgentLab.inside(sandbox, { target });
       const turn = await lab.ask('Hello.', { signal: AbortSignal.timeout(WARM_UP_MS) });
       // Node writes its compile cache only at an orderly exit.
-      if (!turn.request || turn.code !== 0) throw new Error(`it ${describeExit(turn)} before its first turn ended`);
+      if (!turn.request || turn.exit?.code !== 0)
+        throw new Error(`it ${describeEnd(turn)} before its first turn ended`);
     });
   } catch (error) {
     // An agent that cannot start is for its own cells to report. It must not stop the other agents' cells.

@@ -1,7 +1,7 @@
 /** Reads what a provider answered: the mirror image of a dialect's `write`. */
 
 import { createParser } from 'eventsource-parser';
-import { isRecord, parseJson } from '../util/json.ts';
+import { asRecord, isRecord, parseJson } from '../util/json.ts';
 import { type Call, type Dialect, records, textOf, type Usage } from './dialect.ts';
 
 type Json = Record<string, unknown>;
@@ -13,7 +13,6 @@ export interface ModelAnswer {
   usage: Usage | undefined;
 }
 
-const record = (value: unknown): Json => (isRecord(value) ? value : {});
 const string = (value: unknown) => (typeof value === 'string' ? value : '');
 const count = (value: unknown) => (typeof value === 'number' && value > 0 ? Math.round(value) : 0);
 
@@ -29,7 +28,7 @@ function callOf(name: unknown, args: unknown, namespace?: unknown): Call {
 /** Later reports of a figure replace earlier ones: providers send running totals. */
 function usageOf(reports: unknown[], inputs: string[], outputs: string[]): Usage | undefined {
   const sum = (keys: string[]) =>
-    keys.reduce((total, key) => total + (reports.map((it) => count(record(it)[key])).findLast(Boolean) ?? 0), 0);
+    keys.reduce((total, key) => total + (reports.map((it) => count(asRecord(it)[key])).findLast(Boolean) ?? 0), 0);
   const usage = { input: sum(inputs), output: sum(outputs) };
   return usage.input + usage.output > 0 ? usage : undefined;
 }
@@ -48,7 +47,7 @@ function anthropic(events: Json[]): ModelAnswer {
     text: textOf(ofType('text')),
     calls: ofType('tool_use').map(({ name, json, input }) => callOf(name, json || input)),
     usage: usageOf(
-      events.map(({ message, usage }) => usage ?? record(message).usage),
+      events.map(({ message, usage }) => usage ?? asRecord(message).usage),
       ['input_tokens', 'cache_creation_input_tokens', 'cache_read_input_tokens'],
       ['output_tokens'],
     ),
@@ -56,12 +55,12 @@ function anthropic(events: Json[]): ModelAnswer {
 }
 
 function chat(events: Json[]): ModelAnswer {
-  const pieces = events.map(({ choices }) => records(choices)[0]).map((it) => record(it?.delta ?? it?.message));
+  const pieces = events.map(({ choices }) => records(choices)[0]).map((it) => asRecord(it?.delta ?? it?.message));
   const calls = new Map<unknown, { name: string; args: string }>();
   for (const piece of pieces.flatMap(({ tool_calls }) => records(tool_calls))) {
     const key = piece.index ?? piece.id;
     const call = calls.get(key) ?? { name: '', args: '' };
-    const added = record(piece.function ?? piece.custom);
+    const added = asRecord(piece.function ?? piece.custom);
     calls.set(key, { name: call.name || string(added.name), args: call.args + string(added.arguments ?? added.input) });
   }
   return {
@@ -76,7 +75,7 @@ function chat(events: Json[]): ModelAnswer {
 }
 
 function responses(events: Json[]): ModelAnswer {
-  const whole = events.map((event) => record(event.response ?? event));
+  const whole = events.map((event) => asRecord(event.response ?? event));
   const streamed = records(events.map(({ type, item }) => type === 'response.output_item.done' && item));
   const items = streamed.length > 0 ? streamed : records(whole.at(-1)?.output);
   return {
@@ -95,7 +94,7 @@ function responses(events: Json[]): ModelAnswer {
 }
 
 function gemini(events: Json[]): ModelAnswer {
-  const parts = events.flatMap(({ candidates }) => records(record(records(candidates)[0]?.content).parts));
+  const parts = events.flatMap(({ candidates }) => records(asRecord(records(candidates)[0]?.content).parts));
   return {
     text: parts.map(({ text, thought }) => (thought ? '' : string(text))).join(''),
     calls: records(parts.map(({ functionCall }) => functionCall)).map(({ name, args }) => callOf(name, args ?? {})),
@@ -122,8 +121,8 @@ export function readAnswer({ provider, api = 'chat' }: Dialect, events: Json[]):
 /** The provider's account of a failure. In a stream it can follow a status of 200. */
 export function errorIn(events: Json[]): string | undefined {
   for (const event of events) {
-    const error = event.error ?? record(event.response).error ?? (event.type === 'error' ? event : undefined);
-    if (error) return string(error) || string(record(error).message) || JSON.stringify(error);
+    const error = event.error ?? asRecord(event.response).error ?? (event.type === 'error' ? event : undefined);
+    if (error) return string(error) || string(asRecord(error).message) || JSON.stringify(error);
   }
   return undefined;
 }

@@ -11,22 +11,25 @@ export interface Model {
   respond(request: ModelRequest, response: ServerResponse, dialect: Dialect): Promise<void>;
 }
 
-export interface ModelServerOptions {
-  dialect: Dialect;
+/** Who answers the requests of one turn, and where they are kept. */
+export interface ServedTurn {
   model: Model;
   /** An agent that asks more often than this is looping. */
   maxRequests: number;
-  onRequest(request: ModelRequest): void;
+  /** Each request is added here. */
+  requests: ModelRequest[];
   onError(error: unknown): void;
 }
 
 /** An HTTP server that listens nowhere: hand it connections with `emit('connection', socket)`. */
-export function modelServer({ dialect, model, maxRequests, onRequest, onError }: ModelServerOptions): Server {
-  let count = 0;
-  async function serve(incoming: IncomingMessage, response: ServerResponse): Promise<void> {
-    if (++count > maxRequests) {
+export function modelServer(dialect: Dialect, currentTurn: () => ServedTurn | undefined): Server {
+  const counts = new WeakMap<ServedTurn, number>();
+  async function serve(turn: ServedTurn, incoming: IncomingMessage, response: ServerResponse): Promise<void> {
+    const count = (counts.get(turn) ?? 0) + 1;
+    counts.set(turn, count);
+    if (count > turn.maxRequests) {
       throw new LabError(
-        `The agent sent more than ${maxRequests} requests: it is looping.`,
+        `The agent sent more than ${turn.maxRequests} requests: it is looping.`,
         'A hook that refuses to let it stop can cause this.',
       );
     }
@@ -34,15 +37,18 @@ export function modelServer({ dialect, model, maxRequests, onRequest, onError }:
     const body = await readJson(incoming);
     if (!isRecord(body) || !dialect.route.test(path)) return void response.writeHead(404).end();
     const request = { path, headers: incoming.headers, body, ...dialect.read(body) };
-    onRequest(request);
-    await model.respond(request, response, dialect);
+    turn.requests.push(request);
+    await turn.model.respond(request, response, dialect);
   }
-  return createServer((incoming, response) =>
-    serve(incoming, response).catch((error) => {
-      onError(error);
+  // A connection that is idle between two turns stays open: closing it would race with the next request.
+  return createServer({ keepAliveTimeout: 0 }, (incoming, response) => {
+    const turn = currentTurn();
+    if (!turn) return void response.destroy();
+    serve(turn, incoming, response).catch((error) => {
+      turn.onError(error);
       response.destroy();
-    }),
-  );
+    });
+  });
 }
 
 async function readJson(incoming: IncomingMessage): Promise<unknown> {

@@ -126,6 +126,12 @@ export class Sandbox implements AsyncDisposable {
     }
   }
 
+  /** The absolute path of one that is relative to the project, or starts with `~/`. */
+  resolve(path: string): string {
+    const { home, project } = this.paths;
+    return /^~(\/|$)/.test(path) ? posix.join(home, path.slice(1)) : posix.resolve(project, path);
+  }
+
   /** Undefined if there is no such file. Follows links. */
   async read(path: string): Promise<Buffer | undefined> {
     const { value, body } = await this.#connection.call('read', { path, limit: READ_LIMIT });

@@ -2,10 +2,11 @@ import { LabError } from '../contract/errors.ts';
 import type { World } from './gherkin/ready-steps.ts';
 import type { DefineHook, DefineStep, StepApi } from './gherkin/steps.ts';
 
+export type { Approval } from '../lab/conversation/approvals.ts';
 export type { DataTable } from './gherkin/steps.ts';
-export type { Lab } from './lab.ts';
+export type { Lab, LabConversation } from './lab.ts';
 export { frameworks, type OpenLabOptions, openLab } from './library.ts';
-export type { Need } from './scenario/schema.ts';
+export type { Need } from './needs.ts';
 export type { CallResult, ModelStep, Turn } from './turn.ts';
 export type { CommandResult } from './workspace.ts';
 export { LabError, type World };

@@ -4,12 +4,13 @@ import { CONFIG_FILES, readConfig } from '../capability/config.ts';
 import { resolveSubject } from '../capability/fixtures.ts';
 import { loadSubjects } from '../capability/load.ts';
 import { readSubjects } from '../capability/read.ts';
-import type { Manifest, Subject } from '../capability/subject.ts';
+import type { Subject } from '../capability/subject.ts';
 import { LabError } from '../contract/errors.ts';
 import type { Progress } from '../contract/events.ts';
 import { type PreparedSubject, prepareSubject } from '../lab/install/prepare.ts';
 import type { Backend } from '../sandbox/backend.ts';
 import { findUp } from '../util/paths.ts';
+import type { Contents } from './needs.ts';
 
 const MARKS = [
   ...CONFIG_FILES,
@@ -28,19 +29,19 @@ export class Subjects {
   readonly #exclude: string[];
   readonly #cache = new Map<string, Promise<PreparedSubject>>();
 
-  readonly #manifests = new Map<string, Manifest[]>();
+  readonly #contents = new Map<string, Contents[]>();
 
   constructor(backend: Backend, exclude: string[] = []) {
     this.#backend = backend;
     this.#exclude = exclude;
   }
 
-  manifestsOf(path: string): Manifest[] {
-    const manifests =
-      this.#manifests.get(path) ??
-      readSubjects(path, { exclude: this.#exclude }).subjects.flatMap((each) => each.manifests);
-    this.#manifests.set(path, manifests);
-    return manifests;
+  contentsOf(path: string): Contents[] {
+    const contents =
+      this.#contents.get(path) ??
+      readSubjects(path, { exclude: this.#exclude }).subjects.map(({ manifests, parts }) => ({ manifests, parts }));
+    this.#contents.set(path, contents);
+    return contents;
   }
 
   /** A capability, to be installed. With `plain`, any folder, to be copied. */

@@ -1,4 +1,3 @@
-import { posix } from 'node:path';
 import type { Sandbox } from '../sandbox/sandbox.ts';
 
 export interface CommandResult {
@@ -21,8 +20,7 @@ export class Workspace {
 
   /** The absolute path, as programs in the sandbox see it. */
   resolve(path: string): string {
-    const { home, project } = this.#sandbox.paths;
-    return /^~(\/|$)/.test(path) ? posix.join(home, path.slice(1)) : posix.resolve(project, path);
+    return this.#sandbox.resolve(path);
   }
 
   /** Makes missing folders. A file that starts with `#!` is made executable. */

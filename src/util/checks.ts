@@ -1,7 +1,7 @@
 import type { Check, Evidence, Status } from '../contract/report.ts';
 import { clip } from './text.ts';
 
-export type CheckDetails = Partial<Pick<Check, 'hint' | 'evidence' | 'cause' | 'location'>>;
+export type CheckDetails = Partial<Pick<Check, 'hint' | 'evidence' | 'cause' | 'location' | 'mode'>>;
 export type Verdicts = Record<Status, (message: string, details?: CheckDetails) => Check>;
 
 /** `verdicts('used', 'skill:pdf').fail('why', { hint })` */

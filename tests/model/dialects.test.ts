@@ -1,7 +1,7 @@
 import { readFileSync } from 'node:fs';
 import { expect } from 'chai';
-import { Conversation } from '../../src/model/conversation.ts';
 import { dialects } from '../../src/model/dialects/index.ts';
+import { ScriptRunner } from '../../src/model/script.ts';
 
 const recorded = (name) => JSON.parse(readFileSync(new URL(`recorded/${name}.json`, import.meta.url), 'utf8'));
 const GREET = { anthropic: 'mcp__hello__greet', chat: 'hello_greet', gemini: 'mcp_hello_greet' };
@@ -60,7 +60,7 @@ describe("the model's own words", () => {
 describe('a conversation', () => {
   it('answers a retry with the same reply, and runs the script once', async () => {
     const seen = [];
-    const conversation = new Conversation('main', async (talk) => {
+    const conversation = new ScriptRunner('main', async (talk) => {
       seen.push((await talk.call([{ name: 'a', args: {} }])).results[0].text);
       return 'bye';
     });

@@ -28,7 +28,7 @@ describe('the live relay', () => {
     });
     const onError = (error) => faults.push(error.message);
     const front = await listen(
-      modelServer({ dialect: dialects[dialect], model, maxRequests: 99, onRequest() {}, onError }),
+      modelServer(dialects[dialect], () => ({ model, maxRequests: 99, requests: [], onError })),
     );
     open.push(upstream, front);
     const headers = { 'x-api-key': 'dummy', authorization: 'Bearer dummy', cookie: 'a=b', 'anthropic-version': '1' };

@@ -1,5 +1,6 @@
 import { posix } from 'node:path';
-import { asFields, asList, asText, asTexts, type Document, readDocument } from '../document.ts';
+import { asRecord } from '../../util/json.ts';
+import { asList, asText, asTexts, type Document, readDocument } from '../document.ts';
 import { toServer } from '../parts/servers.ts';
 import { skillAt, skillsBelow } from '../parts/skills.ts';
 import type { Server } from '../subject.ts';
@@ -25,10 +26,10 @@ function manifestIn(tree: Tree, dir: string): Document | undefined {
 
 export function membersOf(tree: Tree, { file, fields }: Document): BundleMember[] {
   return asList(fields.kind === 'bundle' ? fields.capabilities : []).map((item) => {
-    const source = asText(asFields(item).source) ?? '';
+    const source = asText(asRecord(item).source) ?? '';
     const dir = source ? inside(parentOf(file), source) : undefined;
     return {
-      name: asText(asFields(item).name) ?? source,
+      name: asText(asRecord(item).name) ?? source,
       source,
       dir: dir === undefined || !tree.isDir(dir) ? undefined : dir,
     };
@@ -96,7 +97,7 @@ function readBundle(tree: Tree, manifest: Document, rootName: string): Found {
 }
 
 function serverOf(tree: Tree, { file, fields, lineOf }: Document, name: string): Server | undefined {
-  const mcp = asFields(fields.mcp);
+  const mcp = asRecord(fields.mcp);
   if (mcp.transport === 'sse' || mcp.transport === 'streamable-http') {
     const url = mcp.url ?? `http://localhost:3000/${name}`;
     return toServer(name, { url: String(asText(url)), transport: mcp.transport }, file, lineOf('mcp'));
@@ -112,7 +113,7 @@ function serverOf(tree: Tree, { file, fields, lineOf }: Document, name: string):
   // Capacium starts the package that it installed, not the published one.
   const from = command === 'uvx' ? args.indexOf('--from') + 1 : 0;
   if (from > 0) args[from] = below('${PLUGIN_ROOT}', dir) + (args[from]?.match(/\[[^\]]{1,200}\]/)?.[0] ?? '');
-  const env = Object.entries(asFields(mcp.env)).map(([key, value]) => [key, asTexts(value)[0] || `\${${key}}`]);
+  const env = Object.entries(asRecord(mcp.env)).map(([key, value]) => [key, asTexts(value)[0] || `\${${key}}`]);
   return toServer(
     name,
     {
@@ -128,7 +129,7 @@ function serverOf(tree: Tree, { file, fields, lineOf }: Document, name: string):
 /** From the files that Capacium looks for, in its order. Each command runs the local files, never a download. */
 function guessCommand(tree: Tree, dir: string, name: string): string[] {
   const { fields = {} } = readDocument(tree, below(dir, 'package.json')) ?? {};
-  const script = [fields.bin, ...Object.values(asFields(fields.bin)), fields.main].find(asText) ?? 'index.js';
+  const script = [fields.bin, ...Object.values(asRecord(fields.bin)), fields.main].find(asText) ?? 'index.js';
   const guesses: [string, string, string[]][] = [
     ['go.mod', 'go', ['run', '-C', '.', './']],
     ['package.json', 'node', [String(script)]],
@@ -142,7 +143,7 @@ function guessCommand(tree: Tree, dir: string, name: string): string[] {
 /** A bare version means at least that one. Where members differ, every range must hold. */
 function runtimesOf(manifests: Document[]): Record<string, string> {
   const ranges = new Map<string, Set<string>>();
-  for (const [runtime, written] of manifests.flatMap(({ fields }) => Object.entries(asFields(fields.runtimes)))) {
+  for (const [runtime, written] of manifests.flatMap(({ fields }) => Object.entries(asRecord(fields.runtimes)))) {
     const range = (asTexts(written)[0]?.trim() || '*').replace(/^\d/, '>=$&');
     ranges.set(runtime, (ranges.get(runtime) ?? new Set<string>()).add(range));
   }

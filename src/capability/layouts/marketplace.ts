@@ -1,4 +1,5 @@
-import { asFields, asList, asText, type Document, readDocument } from '../document.ts';
+import { asRecord } from '../../util/json.ts';
+import { asList, asText, type Document, readDocument } from '../document.ts';
 import type { PluginFormat } from '../subject.ts';
 import { below, inside, type Tree } from '../tree.ts';
 
@@ -25,9 +26,9 @@ export function readMarketplaces(tree: Tree): Marketplace[] {
   return MARKETPLACE_FILES.flatMap(([file, format]) => {
     const document = readDocument(tree, file);
     if (!document) return [];
-    const base = asText(asFields(document.fields.metadata).pluginRoot) ?? '';
+    const base = asText(asRecord(document.fields.metadata).pluginRoot) ?? '';
     const listings = asList(document.fields.plugins).map((item, index): Listing => {
-      const fields = asFields(item);
+      const fields = asRecord(item);
       const entry: Document = { file, fields, lineOf: (...path) => document.lineOf('plugins', index, ...path) };
       return {
         name: asText(fields.name) ?? `#${index + 1}`,
@@ -41,7 +42,7 @@ export function readMarketplaces(tree: Tree): Marketplace[] {
 }
 
 function sourceOf(tree: Tree, base: string, source: unknown): Listing['source'] {
-  const { source: type, path, url, repo, package: name } = asFields(source);
+  const { source: type, path, url, repo, package: name } = asRecord(source);
   const address = [url, repo, name].find(asText) as string | undefined;
   const written = asText(source) ?? (type === 'local' ? asText(path) : address?.match(/^\.(\/.*)?$/)?.[0]);
   if (written === undefined) return address ? { remote: address } : { broken: 'It has no source.' };

@@ -1,4 +1,5 @@
-import { asFields, asText, readDocument } from '../document.ts';
+import { asRecord } from '../../util/json.ts';
+import { asText, readDocument } from '../document.ts';
 import { isPlainName } from '../parts/prompts.ts';
 import { skillsBelow } from '../parts/skills.ts';
 import { inside } from '../tree.ts';
@@ -11,7 +12,7 @@ export const opencodePlugin: Layout = ({ tree, name }) => {
   const { fields = {} } = readDocument(tree, 'package.json') ?? {};
   const main = inside('', asText(fields.main) ?? '') ?? '';
   const usesApi = [fields.dependencies, fields.peerDependencies, fields.devDependencies].some(
-    (dependencies) => PLUGIN_API in asFields(dependencies),
+    (dependencies) => PLUGIN_API in asRecord(dependencies),
   );
   const local = ['.opencode/plugins', '.opencode/plugin'].flatMap((dir) => tree.list(dir));
   const file = [...(usesApi || main.startsWith('.opencode/') ? [main] : []), ...local].find(

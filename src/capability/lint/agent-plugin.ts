@@ -1,6 +1,6 @@
-import { isRecord } from '../../util/json.ts';
+import { asRecord, isRecord } from '../../util/json.ts';
 import { didYouMean } from '../../util/spelling.ts';
-import { asFields, asText, type Document, type Fields } from '../document.ts';
+import { asText, type Document, type Fields } from '../document.ts';
 import { isServer } from '../parts/servers.ts';
 import { inside } from '../tree.ts';
 import { flagger, type LintFindings } from './finding.ts';
@@ -47,7 +47,7 @@ export function* lintAgentPluginServers(mcp: Document): LintFindings {
     const message = 'mcp.json must hold $schema and mcpServers, and nothing else.';
     yield flagger(mcp)('manifest-field', [extra ?? ''], message, 'Put every server under "mcpServers".');
   }
-  for (const [name, server] of Object.entries(asFields(mcp.fields.mcpServers))) {
+  for (const [name, server] of Object.entries(asRecord(mcp.fields.mcpServers))) {
     if (!isServer(server)) continue;
     for (const [key, message, fix] of serverFaults(server)) {
       yield flagger(mcp, `server:${name}`)('server-shape', ['mcpServers', name, key], message, fix);

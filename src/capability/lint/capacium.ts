@@ -1,5 +1,6 @@
+import { asRecord } from '../../util/json.ts';
 import { didYouMean } from '../../util/spelling.ts';
-import { asFields, asText, asTexts, type Document } from '../document.ts';
+import { asText, asTexts, type Document } from '../document.ts';
 import { KINDS, membersOf } from '../layouts/capacium.ts';
 import { skillFile } from '../parts/skills.ts';
 import { parentOf, type Tree } from '../tree.ts';
@@ -18,7 +19,7 @@ export function* lintCapacium(tree: Tree, manifest: Document): LintFindings {
   if (kind === 'skill' && !skillFile(tree, parentOf(file))) {
     yield flag('manifest-path', ['kind'], `${file} declares a skill, but no SKILL.md is beside it.`, 'Add one.');
   }
-  const { transport } = asFields(fields.mcp);
+  const { transport } = asRecord(fields.mcp);
   if (kind === 'mcp-server' && !TRANSPORTS.includes(asText(transport) ?? '')) {
     const message = 'mcp.transport is missing or unknown, so Capacium takes it for stdio.';
     yield flag('manifest-unknown', ['mcp', 'transport'], message, `Set it to one of ${TRANSPORTS.join(', ')}.`);
@@ -37,7 +38,7 @@ export function* lintCapacium(tree: Tree, manifest: Document): LintFindings {
     const message = `A member's source, "${source}", is not a folder inside the subject.`;
     yield flag('manifest-path', ['capabilities', index, 'source'], message, "Give its path from the bundle's folder.");
   }
-  for (const [runtime, range] of Object.entries(asFields(fields.runtimes))) {
+  for (const [runtime, range] of Object.entries(asRecord(fields.runtimes))) {
     if (/^(\*|(>=\s*)?\d+(\.\d+)*)$/.test(asTexts(range)[0]?.trim() ?? '*')) continue;
     const message = `Capacium does not understand the range for ${runtime}, and accepts any version.`;
     yield flag('runtime-range', ['runtimes', runtime], message, 'Write it as *, >=1.2.3 or 1.2.3.');

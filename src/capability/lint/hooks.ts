@@ -1,6 +1,6 @@
-import { isRecord } from '../../util/json.ts';
+import { asRecord, isRecord } from '../../util/json.ts';
 import { didYouMean } from '../../util/spelling.ts';
-import { asFields, asText, type Document } from '../document.ts';
+import { asText, type Document } from '../document.ts';
 import { type Hook, partsOf } from '../subject.ts';
 import type { Tree } from '../tree.ts';
 import { type Flag, flagger, type LintFindings, type LintScope } from './finding.ts';
@@ -26,7 +26,7 @@ export function* lintHookFile(document: Document): LintFindings {
   if (!isRecord(hooks) && Object.keys(document.fields).length > 0) {
     yield flag('hook-shape', ['hooks'], `${document.file} has no "hooks" map at its top.`, `Write it as ${shape}.`);
   }
-  for (const [event, groups] of Object.entries(asFields(hooks))) {
+  for (const [event, groups] of Object.entries(asRecord(hooks))) {
     const isHandler = (item: unknown) => isRecord(item) && ('type' in item || 'command' in item);
     const isGroup = (item: unknown) =>
       isHandler(item) || (isRecord(item) && Array.isArray(item.hooks) && item.hooks.every(isHandler));

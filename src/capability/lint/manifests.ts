@@ -1,4 +1,5 @@
-import { asFields, asList, asText, type Document } from '../document.ts';
+import { asRecord } from '../../util/json.ts';
+import { asList, asText, type Document } from '../document.ts';
 import { declaredPath } from '../layouts/layout.ts';
 import type { Marketplace } from '../layouts/marketplace.ts';
 import { isPlainName } from '../parts/prompts.ts';
@@ -72,7 +73,7 @@ export function* lintMarketplace(tree: Tree, { document, format, listings }: Mar
   yield* lintName(document, format);
   if (!Array.isArray(fields.plugins))
     yield flag('manifest-field', ['plugins'], `${file} has no list of plugins.`, 'Add "plugins": [ … ].');
-  if (format === 'claude-plugin' && !asText(asFields(fields.owner).name)) {
+  if (format === 'claude-plugin' && !asText(asRecord(fields.owner).name)) {
     yield flag('manifest-field', ['owner'], `${file} has no owner.`, 'Add "owner": {"name": "…"}.');
   }
   const seen = new Set<string>();

@@ -1,5 +1,5 @@
-import { isRecord } from '../../util/json.ts';
-import { asFields, type Document, type Path, valueAt } from '../document.ts';
+import { asRecord, isRecord } from '../../util/json.ts';
+import { type Document, type Path, valueAt } from '../document.ts';
 import { PROJECT_SETTINGS } from '../layouts/loose.ts';
 import { isServer, serverMapPath } from '../parts/servers.ts';
 import { partsOf } from '../subject.ts';
@@ -8,7 +8,7 @@ import { lintPlaceholders, pathBelowRoot } from './placeholders.ts';
 
 /** The entries of a map of servers, including those too broken to be a part. */
 export function* lintServerMap(document: Document, at: Path = serverMapPath(document)): LintFindings {
-  for (const [name, server] of Object.entries(asFields(valueAt(document, at)))) {
+  for (const [name, server] of Object.entries(asRecord(valueAt(document, at)))) {
     if (at.length === 0 && ['$schema', 'inputs'].includes(name)) continue;
     const flag = flagger(document, isServer(server) ? `server:${name}` : undefined);
     const shape = (key: string, message: string, fix: string) => flag('server-shape', [...at, name, key], message, fix);

@@ -1,5 +1,5 @@
-import { isRecord } from '../../util/json.ts';
-import { asFields, asText, type Document, type Path, readDocument, valueAt } from '../document.ts';
+import { asRecord, isRecord } from '../../util/json.ts';
+import { asText, type Document, type Path, readDocument, valueAt } from '../document.ts';
 import type { Hook } from '../subject.ts';
 import type { Tree } from '../tree.ts';
 
@@ -11,13 +11,13 @@ export function hooksInFile(tree: Tree, file: string): Hook[] {
 /** `at` holds a map of events, with or without a `hooks` key around it. */
 export function hooksAt(document: Document, at: Path): Hook[] {
   const base = isRecord(valueAt(document, [...at, 'hooks'])) ? [...at, 'hooks'] : at;
-  return Object.entries(asFields(valueAt(document, base))).flatMap(([event, groups]) =>
+  return Object.entries(asRecord(valueAt(document, base))).flatMap(([event, groups]) =>
     (Array.isArray(groups) ? groups : []).flatMap((group: unknown, index) => {
-      const { hooks, matcher } = asFields(group);
+      const { hooks, matcher } = asRecord(group);
       const groupPath = [...base, event, index];
       const paths = Array.isArray(hooks) ? hooks.map((_, each) => [...groupPath, 'hooks', each]) : [groupPath];
       return paths.flatMap((path): Hook[] => {
-        const handler = asFields(valueAt(document, path));
+        const handler = asRecord(valueAt(document, path));
         if (!('type' in handler || 'command' in handler)) return [];
         const place = { file: document.file, line: document.lineOf(...path), path };
         return [{ kind: 'hook', id: `hook:${event}`, ...place, formats: [], event, matcher: asText(matcher), handler }];

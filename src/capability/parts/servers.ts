@@ -1,14 +1,5 @@
-import { isRecord } from '../../util/json.ts';
-import {
-  asFields,
-  asText,
-  asTexts,
-  type Document,
-  type Fields,
-  type Path,
-  readDocument,
-  valueAt,
-} from '../document.ts';
+import { asRecord, isRecord } from '../../util/json.ts';
+import { asText, asTexts, type Document, type Fields, type Path, readDocument, valueAt } from '../document.ts';
 import type { Server } from '../subject.ts';
 import type { Tree } from '../tree.ts';
 
@@ -29,7 +20,7 @@ export function serversInFile(tree: Tree, file: string): Server[] {
 }
 
 export function serversAt(document: Document, path: Path): Server[] {
-  return Object.entries(asFields(valueAt(document, path))).flatMap(([name, fields]) =>
+  return Object.entries(asRecord(valueAt(document, path))).flatMap(([name, fields]) =>
     isServer(fields) ? [toServer(name, fields, document.file, document.lineOf(...path, name))] : [],
   );
 }
@@ -55,5 +46,5 @@ export function toServer(name: string, fields: Fields, file: string, line: numbe
 }
 
 function textMap(value: unknown): Record<string, string> {
-  return Object.fromEntries(Object.entries(asFields(value)).map(([key, item]) => [key, asTexts(item).join(',')]));
+  return Object.fromEntries(Object.entries(asRecord(value)).map(([key, item]) => [key, asTexts(item).join(',')]));
 }

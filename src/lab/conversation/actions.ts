@@ -1,6 +1,7 @@
-import type { Driver, Listed } from '../../agents/driver.ts';
-import type { Returned, Talk } from '../../model/conversation.ts';
+import type { Driver, FileChange, FileEdit, Listed } from '../../agents/driver.ts';
 import type { Call, ModelRequest, OfferedTool } from '../../model/dialect.ts';
+import type { Returned, Talk } from '../../model/script.ts';
+import type { Approver } from './approvals.ts';
 
 /** What came back to the model for one thing that it asked for. */
 export interface ActionResult {
@@ -21,17 +22,31 @@ function outcomes({ results, fresh }: Returned): ActionResult[] {
   return results.map((result) => ({ result: result?.text, isError: result?.isError ?? false, alongside }));
 }
 
-/** What a model can do in any agent. The driver puts each move into that agent's own calls. */
+/** What the actions of one turn work with. */
+export interface TurnState {
+  talk: Talk;
+  driver: Driver;
+  approver: Approver;
+  /** From 1. */
+  turn: number;
+  /** Is given the mark of each task that is handed out. Whoever routes requests adds the subagent's first one. */
+  children: Map<string, ModelRequest | undefined>;
+}
+
+/** What a model can do in any agent. The driver puts each action into that agent's own calls. */
 export class Actions {
+  readonly approver: Approver;
   readonly #talk: Talk;
   readonly #driver: Driver;
-  readonly #children: Map<string, ModelRequest | undefined>;
+  readonly #turn: number;
+  readonly #children: TurnState['children'];
   #tools: Promise<OfferedTool[]> | undefined;
 
-  /** `children` is filled with each task's mark, for whoever routes requests to fill in. */
-  constructor(talk: Talk, driver: Driver, children: Map<string, ModelRequest | undefined>) {
+  constructor({ talk, driver, approver, turn, children }: TurnState) {
+    this.approver = approver;
     this.#talk = talk;
     this.#driver = driver;
+    this.#turn = turn;
     this.#children = children;
   }
 
@@ -67,13 +82,26 @@ export class Actions {
     );
   }
 
-  async shell(command: string): Promise<ActionResult> {
-    return (await this.call([this.#driver.shell(command, this.request)]))[0] as ActionResult;
+  shell(command: string): Promise<ActionResult> {
+    return this.#callOne(this.#driver.shell(command, this.request));
+  }
+
+  read(path: string): Promise<ActionResult> {
+    return this.#callOne(this.#driver.files.read(path, this.request));
+  }
+
+  write(change: FileChange): Promise<ActionResult> {
+    return this.#callOne(this.#driver.files.write(change, this.request));
+  }
+
+  edit(edit: FileEdit): Promise<ActionResult> {
+    return this.#callOne(this.#driver.files.edit(edit, this.request));
   }
 
   async delegate(subagent: Listed, task: string): Promise<Delegation> {
     const { subagents } = this.#driver;
-    const id = this.#children.size + 1;
+    // Unique in the conversation, whose history holds the marks of earlier turns.
+    const id = `${this.#turn}_${this.#children.size + 1}`;
     const mark = `[crosslab task ${id}]`;
     this.#children.set(mark, undefined);
     const returned: ActionResult[] = [];
@@ -93,5 +121,9 @@ export class Actions {
   /** Calls tools by the agent's own names, all in one reply. */
   async call(calls: Call[]): Promise<ActionResult[]> {
     return outcomes(await this.#talk.call(calls));
+  }
+
+  async #callOne(call: Call): Promise<ActionResult> {
+    return (await this.call([call]))[0] as ActionResult;
   }
 }

@@ -1,44 +1,72 @@
+import type { ServerResponse } from 'node:http';
 import type { Driver } from '../../agents/driver.ts';
-import { Conversation } from '../../model/conversation.ts';
-import type { ModelReply, ModelRequest } from '../../model/dialect.ts';
+import type { Dialect, ModelReply, ModelRequest } from '../../model/dialect.ts';
+import { ScriptRunner } from '../../model/script.ts';
 import type { Model } from '../../model/server.ts';
 import { Actions } from './actions.ts';
+import { Approver } from './approvals.ts';
 
 /** Plays the model in any agent. What it returns is the model's last word. */
-export type Play = (moves: Actions) => Promise<string | undefined>;
+export type Play = (actions: Actions) => Promise<string | undefined>;
 
 /** Token counts are made up, and small: an agent that believes its context is full starts to summarise. */
 const USAGE = { input: 100, output: 10 };
+const DONE = { text: 'Done.' };
 
-/** Tells the conversation's requests from subagents' and from side calls by their content, and answers each. */
-export function scriptedModel(driver: Driver, play: Play): Model {
-  const children = new Map<string, ModelRequest | undefined>();
-  const main = new Conversation('main', (talk) => play(new Actions(talk, driver, children)));
-  let opening: string | undefined;
+/** The model of one turn. It tells the turn's own requests from subagents' and from side requests by their content. */
+export class ScriptedModel implements Model {
+  /** The newest of the turn's own requests. */
+  newest: ModelRequest | undefined;
+  readonly #driver: Driver;
+  readonly #name: string;
+  readonly #runner: ScriptRunner;
+  /** By the mark in each task that was handed out, the subagent's first request. */
+  readonly #children = new Map<string, ModelRequest | undefined>();
+  #opening: string | undefined;
 
-  function reply(request: ModelRequest): ModelReply | Promise<ModelReply> {
-    const aside = request.tools.length === 0 ? driver.sideReply?.(request) : undefined;
-    if (aside) return { text: aside };
-    const continues = request.supplied.some(({ callId }) => callId?.includes('call_main_'));
-    const sent = continues || children.size === 0 ? '' : JSON.stringify(request.body);
-    const mark = [...children.keys()].findLast((mark) => sent.includes(mark));
-    if (mark) {
-      const finish = 'lacks' in driver.subagents || children.get(mark) ? undefined : driver.subagents.finish;
-      children.set(mark, children.get(mark) ?? request);
-      return finish ? { calls: [{ ...finish, id: 'call_child' }] } : { text: 'Done.' };
-    }
-    if (request.tools.length > 0) {
-      const prompt = request.supplied.findLast(({ role }) => role === 'user')?.text;
-      opening ??= prompt;
-      if (continues || prompt === opening) return main.reply(request);
-    }
-    return { text: 'Done.' };
+  constructor(driver: Driver, play: Play = async () => undefined, { approver = new Approver(), turn = 1 } = {}) {
+    this.#driver = driver;
+    this.#name = `turn${turn}`;
+    const children = this.#children;
+    this.#runner = new ScriptRunner(this.#name, (talk) =>
+      play(new Actions({ talk, driver, children, approver, turn })),
+    );
   }
 
-  return {
-    async respond(request, response, dialect) {
-      const { type, body } = dialect.write(await reply(request), request, USAGE);
-      response.writeHead(200, { 'content-type': type }).end(body);
-    },
-  };
+  async respond(request: ModelRequest, response: ServerResponse, dialect: Dialect): Promise<void> {
+    const { type, body } = dialect.write(await this.reply(request), request, USAGE);
+    response.writeHead(200, { 'content-type': type }).end(body);
+  }
+
+  async reply(request: ModelRequest): Promise<ModelReply> {
+    const aside = request.tools.length === 0 ? this.#driver.sideReply?.(request) : undefined;
+    if (aside) return { text: aside };
+    const continues = request.supplied.some(({ callId }) => callId?.includes(`call_${this.#name}_`));
+    const ofChild = continues ? undefined : this.#replyToChild(request);
+    if (ofChild) return ofChild;
+    if (request.tools.length === 0) return DONE;
+
+    const prompt = request.supplied.findLast(({ role }) => role === 'user')?.text;
+    this.#opening ??= prompt;
+    if (!continues && prompt !== this.#opening) return DONE;
+    this.newest = request;
+    return this.#runner.reply(request);
+  }
+
+  /** For a turn that the agent ended without answering the model's last call. */
+  abandon(): Promise<void> {
+    return this.#runner.abandon();
+  }
+
+  /** Undefined if the request holds no task's mark. */
+  #replyToChild(request: ModelRequest): ModelReply | undefined {
+    const children = this.#children;
+    const sent = children.size === 0 ? '' : JSON.stringify(request.body);
+    const mark = [...children.keys()].findLast((mark) => sent.includes(mark));
+    if (!mark) return undefined;
+    if (children.get(mark)) return DONE;
+    children.set(mark, request);
+    const { subagents } = this.#driver;
+    return 'finish' in subagents && subagents.finish ? { calls: [{ ...subagents.finish, id: 'call_child' }] } : DONE;
+  }
 }

@@ -1,12 +1,12 @@
 import { stripVTControlCharacters } from 'node:util';
-import type { RunResult } from '../../sandbox/sandbox.ts';
 import { clip } from '../../util/text.ts';
 import type { Traffic } from './traffic.ts';
+import type { TurnOutput } from './transcript.ts';
 
 const PIECE_LIMIT = 20_000;
 
 /** What the model said and what its calls returned, then the agent's own output. A killed agent often has none. */
-export function sessionLog(notes: string[], traffic: Traffic, output: RunResult | undefined): string {
+export function sessionLog(notes: string[], traffic: Traffic, output: TurnOutput | undefined): string {
   const answers = new Map(traffic.exchanges.map(({ request, answer }) => [request, answer]));
   const seen = new Set<string>();
   const pieces = notes.map((note): [string, string] => ['crosslab', note]);

@@ -1,64 +1,70 @@
 import * as z from 'zod';
-import { matchTools, namesakes } from '../evidence/names.ts';
+import { matchTools, namesakes, toolNamed } from '../evidence/names.ts';
+import type { SandboxedAgent } from '../sandboxed-agent.ts';
 import type { Actions, Delegation } from './actions.ts';
+import type { Approval } from './approvals.ts';
+import { FileSteps } from './file-steps.ts';
 import type { Play } from './scripted-model.ts';
+import { addWitness, type Witness } from './witness.ts';
+
+const approve = z.boolean().optional();
 
 /** One thing that the scripted model does, written once for every agent. */
 export const stepSchema = z.union([
-  z.strictObject({ skill: z.string().describe('Use this skill.') }),
-  z.strictObject({
-    tool: z.string().describe('Call this MCP tool: "name" or "server/name".'),
-    args: z.record(z.string(), z.unknown()).optional(),
-  }),
-  z.strictObject({ shell: z.string().describe('Run this shell command.') }),
-  z.strictObject({ subagent: z.string().describe('Hand a task to this subagent.'), task: z.string().optional() }),
-  z.strictObject({ say: z.string().describe('End the turn with this text.') }),
+  z.strictObject({ skill: z.string(), approve }),
+  z.strictObject({ tool: z.string(), args: z.record(z.string(), z.unknown()).optional(), approve }),
+  z.strictObject({ shell: z.string(), verbatim: z.boolean().optional(), approve }),
+  z.strictObject({ read: z.string().min(1), approve }),
+  z.strictObject({ write: z.string().min(1), content: z.string(), approve }),
+  z.strictObject({ edit: z.string().min(1), old: z.string().min(1), new: z.string(), approve }),
+  z.strictObject({ subagent: z.string(), task: z.string().optional(), approve }),
+  z.strictObject({ say: z.string() }),
 ]);
 export type ScriptStep = z.infer<typeof stepSchema>;
+type ActionStep = Exclude<ScriptStep, { say: string }>;
 
-export interface StepResult extends Partial<Delegation> {
-  step: ScriptStep;
+interface Performed extends Partial<Delegation> {
+  /** Whether a command did not run, or a file was not read or changed. Undefined where that cannot be seen. */
+  blocked?: boolean | undefined;
+  witness?: Witness | undefined;
+}
+
+export interface StepResult extends Performed {
+  step: ActionStep;
   /** False if the agent never offered what the step names. Nothing is called then. */
   offered: boolean;
+  approvals: Approval[];
 }
 
-/** Splits `server/name`. */
-export function toolNamed(text: string): { server: string | undefined; name: string } {
-  const at = text.indexOf('/');
-  return at < 0 ? { server: undefined, name: text } : { server: text.slice(0, at), name: text.slice(at + 1) };
-}
-
-async function perform(
-  step: Exclude<ScriptStep, { say: string }>,
-  moves: Actions,
-): Promise<Partial<Delegation> | undefined> {
-  if ('shell' in step) return moves.shell(step.shell);
-  if ('skill' in step)
-    return (await moves.useSkills(namesakes(moves.skills(), { names: [step.skill] }).slice(0, 1)))[0];
-  if ('subagent' in step) {
-    const [subagent] = namesakes(moves.subagents(), { names: [step.subagent] });
-    return subagent && moves.delegate(subagent, step.task ?? 'Do your job.');
+async function perform(step: ActionStep, actions: Actions, agent: SandboxedAgent): Promise<Performed | undefined> {
+  if ('shell' in step) {
+    const witness = step.verbatim ? undefined : await addWitness(agent.sandbox, step.shell);
+    const outcome = await actions.shell(witness?.command ?? step.shell);
+    return { ...outcome, witness, blocked: witness && !(await witness.ran(outcome.result)) };
   }
-  const [tool] = matchTools([toolNamed(step.tool)], await moves.tools()).values();
-  return tool && (await moves.callTools([{ tool, args: step.args ?? {} }]))[0];
+  if ('read' in step) return new FileSteps(agent, actions).read(step.read);
+  if ('write' in step) return new FileSteps(agent, actions).write(step.write, step.content);
+  if ('edit' in step) return new FileSteps(agent, actions).edit(step.edit, step.old, step.new);
+  if ('skill' in step)
+    return (await actions.useSkills(namesakes(actions.skills(), { names: [step.skill] }).slice(0, 1)))[0];
+  if ('subagent' in step) {
+    const [subagent] = namesakes(actions.subagents(), { names: [step.subagent] });
+    return subagent && actions.delegate(subagent, step.task ?? 'Do your job.');
+  }
+  const [tool] = matchTools([toolNamed(step.tool)], await actions.tools()).values();
+  return tool && (await actions.callTools([{ tool, args: step.args ?? {} }]))[0];
 }
 
 /** Plays steps in order, and adds each one's result to `results` as it comes. */
-export function playSteps(steps: ScriptStep[], results: StepResult[]): Play {
-  return async (moves) => {
+export function playSteps(agent: SandboxedAgent, steps: ScriptStep[], results: StepResult[] = []): Play {
+  return async (actions) => {
     for (const step of steps) {
       if ('say' in step) return step.say;
-      const outcome = await perform(step, moves);
-      results.push({ step, offered: outcome !== undefined, ...outcome });
+      const [outcome, approvals] = await actions.approver.during(step.approve ?? true, () =>
+        perform(step, actions, agent),
+      );
+      results.push({ step, offered: outcome !== undefined, approvals, ...outcome });
     }
     return undefined;
   };
-}
-
-/** A command with one of these may end its shell, and so never reach a line that comes after it. */
-const MAY_END_SHELL = /\b(exit|exec|kill|set\s+-\w*[euo])\b|\\$/;
-
-/** Adds a line that shows that the command ran. It goes last where it can: hooks often look at how a command begins. */
-export function withWitness(command: string, line: string): string {
-  return MAY_END_SHELL.test(command) ? `${line}\n${command}` : `${command.trimEnd()}\n${line}`;
 }

@@ -76,3 +76,9 @@ export function matchTools<Tool extends WantedTool>(tools: Tool[], offers: Offer
   }
   return matched;
 }
+
+/** Splits `server/name`. */
+export function toolNamed(text: string): { server: string | undefined; name: string } {
+  const at = text.indexOf('/');
+  return at < 0 ? { server: undefined, name: text } : { server: text.slice(0, at), name: text.slice(at + 1) };
+}

@@ -13,18 +13,18 @@ import { expand, expandServer, type Placeholders } from '../../install/placehold
 import { describeExit } from '../../rpc/client.ts';
 import { startHttpServer } from '../../sandbox/start-http.ts';
 import { shellQuote } from '../../util/text.ts';
-import type { AgentLab } from '../agent-lab.ts';
+import type { EntryInfo } from '../../worker/protocol.ts';
+import { type Leftover, leftovers } from '../evidence/leftovers.ts';
+import type { SandboxedAgent } from '../sandboxed-agent.ts';
 import { Changes } from './changes.ts';
 import { HookTaps } from './hook-taps.ts';
+import type { Destination, Placement } from './place-parts.ts';
 import { placePart } from './place-parts.ts';
 import type { PreparedSubject } from './prepare.ts';
 
 const MARKETPLACE = 'crosslab';
 const MARKETPLACE_FILE = '.claude-plugin/marketplace.json';
 const SERVER_START_MS = 60_000;
-
-/** Where a part went, or why it did not go in. */
-export type Placement = { path: string } | { skipped: string };
 
 export interface InstallOptions {
   /** Parts to leave out, where they go in one by one. */
@@ -38,8 +38,8 @@ export interface Refusal {
 }
 
 /** A subject in a lab. */
-export class Installation {
-  readonly lab: AgentLab;
+export class Installation implements Destination {
+  readonly lab: SandboxedAgent;
   readonly subject: Subject;
   /** The subject's copy in the sandbox. */
   readonly root: string;
@@ -54,9 +54,11 @@ export class Installation {
   /** The stderr of each HTTP server that the lab started, by name. */
   readonly started = new Map<string, () => string>();
   refusal: Refusal | undefined;
+  /** The home and the project as they were before the install. */
+  #before: EntryInfo[] = [];
   readonly #manifest: Manifest | undefined;
 
-  private constructor(lab: AgentLab, subject: Subject, root: string) {
+  private constructor(lab: SandboxedAgent, subject: Subject, root: string) {
     this.lab = lab;
     this.subject = subject;
     this.root = root;
@@ -88,7 +90,7 @@ export class Installation {
   }
 
   /** Copies the subject into the sandbox and starts its HTTP servers. The framework knows nothing of it yet. */
-  static async stage(lab: AgentLab, prepared: PreparedSubject): Promise<Installation> {
+  static async stage(lab: SandboxedAgent, prepared: PreparedSubject): Promise<Installation> {
     const installation = new Installation(lab, prepared.subject, await prepared.stage(lab.sandbox));
     Object.assign(lab.env, prepared.subject.config.env);
     await lab.sandbox.writeTree(installation.placeholders.data, [{ path: '.', type: 'dir' }]);
@@ -103,6 +105,11 @@ export class Installation {
   /** Whether the part reaches the agent through its plugin mechanism. */
   inPlugin(part: Part): boolean {
     return this.plugin !== undefined && this.#declares(part);
+  }
+
+  /** The name of the plugin that it comes in, if it does. */
+  pluginOf(part: Part): string | undefined {
+    return this.inPlugin(part) ? this.plugin?.name : undefined;
   }
 
   /** Why this framework does not get the part, if that is known before installing. */
@@ -128,13 +135,13 @@ export class Installation {
 
   async install({ without = [] }: InstallOptions = {}): Promise<void> {
     const { plugin, lab } = this;
+    this.#before = await this.#usersFiles();
     for (const part of this.parts) {
       const skipped = this.exclusion(part);
       if (skipped) this.placements.set(part, { skipped });
       else if (this.inPlugin(part)) this.placements.set(part, { path: await this.#readyForPlugin(part) });
       else if (!without.includes(part)) this.placements.set(part, await placePart(part, this));
-      if (part.kind === 'server')
-        lab.servers.push({ name: part.name, plugin: this.inPlugin(part) ? plugin?.name : undefined });
+      if (part.kind === 'server') lab.servers.push({ name: part.name, plugin: this.pluginOf(part) });
     }
     if (!plugin) return;
 
@@ -144,14 +151,36 @@ export class Installation {
     const { commands = [], settings = [], creates } = lab.driver.plugins?.install(plugin, lab.context) ?? {};
     for (const { file, path, value } of settings) await this.changes.set(file, path, () => value);
     this.refusal = await this.#runAll(commands, creates);
+    if (!this.refusal) lab.plugins.add(plugin.dir);
   }
 
   /** Takes the subject out again, by the way that it went in. */
   async remove(): Promise<Refusal | undefined> {
     const { plugin, lab } = this;
     const refusal = plugin && !this.refusal ? await this.#runAll(lab.driver.plugins?.remove(plugin) ?? []) : undefined;
+    lab.plugins.delete(this.root);
     await this.changes.undo();
     return refusal;
+  }
+
+  /** What is left of the subject in the home and the project. The agent's own plugin cache does not count. */
+  async leftovers(): Promise<Leftover[]> {
+    const { plugin, lab } = this;
+    const isAgents = (path: string) =>
+      Boolean(
+        lab.target.agent?.driver.ownFiles?.test(path) || (plugin && path.includes(`/${MARKETPLACE}/${plugin.name}/`)),
+      );
+    return leftovers(this.subject, this.#before, await this.#usersFiles(), isAgents);
+  }
+
+  /** The home and the project, with `~/` before the former's paths. */
+  async #usersFiles(): Promise<EntryInfo[]> {
+    const { sandbox } = this.lab;
+    const [home, project] = await Promise.all([
+      sandbox.snapshot(sandbox.paths.home),
+      sandbox.snapshot(sandbox.paths.project),
+    ]);
+    return [...home.map((entry) => ({ ...entry, path: `~/${entry.path}` })), ...project];
   }
 
   /** Returns the part's file. A hook's command is put inside a tap first; nothing else of a plugin is changed. */

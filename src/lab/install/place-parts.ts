@@ -4,15 +4,31 @@ import { posix } from 'node:path';
 import { stringify } from 'smol-toml';
 import type { Hook, Instructions, Part, Server, Skill, SlashCommand, Subagent } from '../../capability/subject.ts';
 import { type Places, resolvePlace } from '../../install/client-schema.ts';
+import type { Placeholders } from '../../install/placeholders.ts';
 import { expand } from '../../install/placeholders.ts';
 import { addServer, removeServer, serverEntry } from '../../install/servers.ts';
 import { shellQuote } from '../../util/text.ts';
 import { sha256 } from '../../util/tree-diff.ts';
 import type { Entry } from '../../worker/protocol.ts';
+import type { SandboxedAgent } from '../sandboxed-agent.ts';
+import type { Changes } from './changes.ts';
 import { HookTaps, SHELL_TOOL, usualEvent } from './hook-taps.ts';
-import type { Installation, Placement } from './installation.ts';
 
-export async function placePart(part: Part, into: Installation): Promise<Placement> {
+/** Where a part went, or why it did not go in. */
+export type Placement = { path: string } | { skipped: string };
+
+/** An installation, as far as placing a part needs it. */
+export interface Destination {
+  lab: SandboxedAgent;
+  /** The subject's copy in the sandbox. */
+  root: string;
+  placeholders: Placeholders;
+  changes: Changes;
+  taps: HookTaps;
+  expanded(server: Server): Server;
+}
+
+export async function placePart(part: Part, into: Destination): Promise<Placement> {
   switch (part.kind) {
     case 'skill':
       return placeSkill(part, into);
@@ -32,21 +48,21 @@ export async function placePart(part: Part, into: Installation): Promise<Placeme
   }
 }
 
-export function locate(places: Places | undefined, { lab }: Installation): string | undefined {
+export function locate(places: Places | undefined, { lab }: Destination): string | undefined {
   return resolvePlace(places, lab.scope, { ...lab.sandbox.paths, platform: lab.sandbox.system.platform });
 }
 
-function nowhere(what: string, { lab }: Installation): Placement {
+function nowhere(what: string, { lab }: Destination): Placement {
   return {
     skipped: `${lab.target.framework.name} has no place for ${what} at ${lab.scope} scope on ${lab.sandbox.system.platform}.`,
   };
 }
 
-async function bytesOf({ file }: Part, { lab, root }: Installation): Promise<Buffer> {
+async function bytesOf({ file }: Part, { lab, root }: Destination): Promise<Buffer> {
   return (await lab.sandbox.read(`${root}/${file}`)) ?? Buffer.alloc(0);
 }
 
-async function placeSkill(skill: Skill, into: Installation): Promise<Placement> {
+async function placeSkill(skill: Skill, into: Destination): Promise<Placement> {
   const skills = locate(into.lab.target.framework.skills, into);
   if (!skills) return nowhere('skills', into);
   const dir = `${skills}/${skill.folder}`;
@@ -63,7 +79,7 @@ async function placeSkill(skill: Skill, into: Installation): Promise<Placement> 
   return { path: `${dir}/SKILL.md` };
 }
 
-async function placeServer(part: Server, into: Installation): Promise<Placement> {
+async function placeServer(part: Server, into: Destination): Promise<Placement> {
   const { mcp, name } = into.lab.target.framework;
   const file = locate(mcp, into);
   if (!mcp || !file) return nowhere('MCP servers', into);
@@ -85,7 +101,7 @@ async function placeServer(part: Server, into: Installation): Promise<Placement>
   return { path: file };
 }
 
-async function placeHook(hook: Hook, into: Installation): Promise<Placement> {
+async function placeHook(hook: Hook, into: Destination): Promise<Placement> {
   const { hooks } = into.lab.driver;
   if ('lacks' in hooks) return { skipped: hooks.lacks };
   const file = locate(hooks.places, into);
@@ -112,7 +128,7 @@ async function placeHook(hook: Hook, into: Installation): Promise<Placement> {
   return { path: file };
 }
 
-async function placeCommand(command: SlashCommand, into: Installation): Promise<Placement> {
+async function placeCommand(command: SlashCommand, into: Destination): Promise<Placement> {
   const { commands } = into.lab.driver;
   if ('lacks' in commands) return { skipped: commands.lacks };
   const dir = locate(commands.places, into);
@@ -128,7 +144,7 @@ async function placeCommand(command: SlashCommand, into: Installation): Promise<
   return { path };
 }
 
-async function placeSubagent(subagent: Subagent, into: Installation): Promise<Placement> {
+async function placeSubagent(subagent: Subagent, into: Destination): Promise<Placement> {
   const { subagents } = into.lab.driver;
   if ('lacks' in subagents) return { skipped: subagents.lacks };
   const dir = locate(subagents.places, into);
@@ -142,7 +158,7 @@ async function placeSubagent(subagent: Subagent, into: Installation): Promise<Pl
   return { path };
 }
 
-async function placeInstructions(instructions: Instructions, into: Installation): Promise<Placement> {
+async function placeInstructions(instructions: Instructions, into: Destination): Promise<Placement> {
   const path = locate(into.lab.driver.instructions, into);
   if (!path) return nowhere('instructions', into);
   const earlier = await into.lab.sandbox.read(path);

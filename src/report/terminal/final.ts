@@ -69,6 +69,7 @@ function renderFinding(finding: ReportFinding, withSubject: boolean, withEvidenc
     ...places.flatMap((other) => style.block('  ', `also ${other}`, '    ')),
     ...style.block('  ', printable(check.message)),
     ...field('At', locationOf(check)),
+    ...field('Mode', check.mode),
     ...field('Evidence from', evidence.length > 0 ? source : undefined),
     ...evidence.flatMap((item) => renderEvidence(item, style)),
     ...field('Expected', check.expected),

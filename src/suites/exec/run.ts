@@ -2,13 +2,14 @@ import { setTimeout as delay } from 'node:timers/promises';
 import type { Target } from '../../agents/target.ts';
 import { LabError, messageOf } from '../../contract/errors.ts';
 import type { Progress } from '../../contract/events.ts';
-import { AgentLab, type Transcript } from '../../lab/agent-lab.ts';
-import { scriptedModel } from '../../lab/conversation/scripted-model.ts';
+import { AgentLab } from '../../lab/agent-lab.ts';
+import { ScriptedModel } from '../../lab/conversation/scripted-model.ts';
 import { sessionLog } from '../../lab/conversation/session-log.ts';
 import { playSteps, type ScriptStep, type StepResult } from '../../lab/conversation/steps.ts';
 import { type Live, Traffic } from '../../lab/conversation/traffic.ts';
+import type { Transcript } from '../../lab/conversation/transcript.ts';
+import { describeEnd } from '../../lab/conversation/transcript.ts';
 import { prepareTarget } from '../../lab/warm.ts';
-import { describeExit } from '../../rpc/client.ts';
 import type { Backend } from '../../sandbox/backend.ts';
 import { plural } from '../../util/text.ts';
 import { abortable } from '../../util/waiting.ts';
@@ -112,9 +113,11 @@ export class Execution {
   async #converse(lab: AgentLab): Promise<void> {
     const { recipe, task, script, live, stop } = this.#options;
     const traffic = this.#traffic;
+    // Nobody asks here whether a command was blocked, so each goes to the agent as it was written.
+    const steps = script.map((step) => ('shell' in step ? { ...step, verbatim: true } : step));
     const model = live
       ? traffic.live(live, stop.work)
-      : traffic.scripted(scriptedModel(lab.driver, playSteps(script, this.#steps)));
+      : traffic.scripted(new ScriptedModel(lab.driver, playSteps(lab, steps, this.#steps)));
     const ask = async () => {
       this.#transcript = await lab.ask([recipe.system, task].filter(Boolean).join('\n\n'), {
         model,
@@ -139,7 +142,7 @@ export class Execution {
   #judge(transcript: Transcript): void {
     const { name } = this.#options.target.framework;
     const lastWords = (transcript.stderr.trim() || transcript.stdout.trim()).slice(-300);
-    if (transcript.code !== 0) throw new LabError(`${name} ${describeExit(transcript)}.`, lastWords);
+    if (transcript.exit?.code !== 0) throw new LabError(`${name} ${describeEnd(transcript)}.`, lastWords);
     if (!transcript.request) throw new LabError(`${name} ended without asking the model.`, lastWords);
     const missed = this.#steps.find(({ offered }) => !offered);
     if (missed) throw new LabError(`${name} did not offer what this step needs: ${JSON.stringify(missed.step)}.`);

@@ -53,9 +53,9 @@ export async function sight(
 async function ask(lab: AgentLab, members: PackageMember[]) {
   let [missing, offered] = [members, [] as string[]];
   const transcript = await lab.ask(PROMPT, {
-    async script(moves) {
-      const skills = moves.skills().map(({ name }) => name);
-      const tools = members.some(({ kind }) => kind === 'mcp') ? await moves.tools() : [];
+    async script(actions) {
+      const skills = actions.skills().map(({ name }) => name);
+      const tools = members.some(({ kind }) => kind === 'mcp') ? await actions.tools() : [];
       offered = [...skills, ...tools.map(({ name }) => name)];
       missing = members.filter(({ kind, name }) =>
         kind === 'skill'

@@ -12,8 +12,8 @@ import type { Backend } from '../../sandbox/backend.ts';
 import { digestEntries } from '../../sandbox/prepared.ts';
 import { verdicts } from '../../util/checks.ts';
 import { digest } from '../../util/text.ts';
+import { explained, lintWarnings } from './checks/lint.ts';
 import { climb } from './ladder.ts';
-import { explained, lintWarnings } from './lint-findings.ts';
 
 const BASE_TIMEOUT_MS = 180_000;
 /** Each command costs a start of the agent, and each server one of its own. */

@@ -1,71 +1,62 @@
+/** Types a subject's slash commands, and keeps what the agent made of each. It judges nothing. */
 import type { SlashCommand } from '../../capability/subject.ts';
-import type { Check } from '../../contract/report.ts';
-import type { Transcript } from '../../lab/agent-lab.ts';
+import type { AgentLab } from '../../lab/agent-lab.ts';
+import type { Conversation } from '../../lab/conversation/conversation.ts';
+import type { Transcript } from '../../lab/conversation/transcript.ts';
 import { arrival, markerLines, SentText } from '../../lab/evidence/arrival.ts';
-import type { Installation } from '../../lab/install/installation.ts';
-import { evidence } from '../../util/checks.ts';
-import { type Judge, stderrAbout } from './judge.ts';
 
-const ARGUMENT = 'crosslab-argument';
-const PLACEHOLDER = /\$ARGUMENTS|\{\{args\}\}/;
+export const ARGUMENT = 'crosslab-argument';
+/** One of the agent's own commands, by the same name, may wait for an answer that never comes. */
+const SHARED_TURN_MS = 30_000;
 
 /** `renamed` is the name that worked, where the command's own did not. */
 export type CommandRun = Transcript & { renamed?: string };
 
-function typedIn({ request }: Transcript): string | undefined {
-  return request?.supplied.flatMap(({ role, text }) => (role === 'user' ? [text] : [])).join('\n');
+/** The prompt as the agent sent it on. Earlier turns are left out: another command's text is no evidence. */
+export function typedIn({ request, added }: Transcript): string | undefined {
+  return request && added.flatMap(({ role, text }) => (role === 'user' ? [text] : [])).join('\n');
 }
 
-/** Types a command, in a run of its own. */
-export async function runCommand(command: SlashCommand, installation: Installation): Promise<CommandRun> {
-  const { lab } = installation;
-  const { commands } = lab.driver;
-  const plugin = installation.inPlugin(command) ? installation.plugin?.name : undefined;
-  const type = (name: string) => lab.ask(ARGUMENT, { command: { name, plugin } });
-  const expanded = (run: Transcript) =>
-    arrival(markerLines(command.body), '', new SentText(typedIn(run) ?? '')).state !== 'absent';
+function isExpanded({ body }: SlashCommand, run: Transcript): boolean {
+  return arrival(markerLines(body), '', new SentText(typedIn(run) ?? '')).state !== 'absent';
+}
 
+/**
+ * Commands share a conversation where that saves starts of the agent. One that is not expanded there is tried again
+ * alone, so no failure is ever the work of the commands before it.
+ */
+export async function runCommands(
+  lab: AgentLab,
+  commands: SlashCommand[],
+  pluginOf: (command: SlashCommand) => string | undefined,
+): Promise<Map<SlashCommand, CommandRun>> {
+  const runs = new Map<SlashCommand, CommandRun>();
+  const { conversation: plan } = lab.driver;
+  let shared: Conversation | undefined;
+  for (const command of commands.length > 1 && 'protocol' in plan && !plan.omits?.kinds.includes('command')
+    ? commands
+    : []) {
+    shared ??= lab.converse();
+    const typed = { name: command.name, plugin: pluginOf(command) };
+    const run = await shared.ask(ARGUMENT, { command: typed, signal: AbortSignal.timeout(SHARED_TURN_MS) });
+    if (isExpanded(command, run)) runs.set(command, run);
+    if (runs.has(command) && !run.exit && !run.complaint) continue;
+    // What ran in its place, such as /model or /plan, may have changed the session.
+    await shared.close();
+    shared = undefined;
+  }
+  await shared?.close();
+  for (const command of commands)
+    if (!runs.has(command)) runs.set(command, await runAlone(lab, command, pluginOf(command)));
+  return runs;
+}
+
+async function runAlone(lab: AgentLab, command: SlashCommand, plugin: string | undefined): Promise<CommandRun> {
+  const { commands } = lab.driver;
+  const type = (name: string) => lab.ask(ARGUMENT, { command: { name, plugin } });
   const run = await type(command.name);
   const renamed = 'lacks' in commands ? undefined : commands.renamed?.(command.name, plugin, lab.scope);
-  if (expanded(run) || !renamed || renamed === command.name) return run;
+  if (isExpanded(command, run) || !renamed || renamed === command.name) return run;
   const again = await type(renamed);
-  return expanded(again) ? { ...again, renamed } : run;
-}
-
-export function commandCheck(command: SlashCommand, run: CommandRun, hint: string | undefined, judge: Judge): Check {
-  const on = judge.on('used', command);
-  const typed = typedIn(run);
-  if (typed === undefined) {
-    return on.fail(`${judge.agent} sent nothing to the model for /${command.name}.`, {
-      hint: 'Its output says why.',
-      evidence: evidence('stderr', "The agent's output", `${run.stdout}\n${run.stderr}`, 1500),
-    });
-  }
-  const { state, evidence: seen } = arrival(markerLines(command.body), 'The expanded prompt', new SentText(typed));
-  if (state === 'absent') {
-    return on.fail(`${judge.agent} did not expand /${command.name}.`, {
-      cause: 'agent',
-      hint: `Check the file's syntax, and that nothing else has its name. ${hint ?? ''}`.trim(),
-      evidence: [
-        ...evidence('request', 'The end of the prompt as sent', typed.slice(-400)),
-        ...stderrAbout(run, command.name),
-      ],
-    });
-  }
-  if (run.renamed) {
-    return on.warn(`${judge.agent} has a /${command.name} of its own, and offers this one as /${run.renamed}.`, {
-      hint: 'Give it another name.',
-      evidence: seen,
-    });
-  }
-  const placeholder = PLACEHOLDER.exec(command.body)?.[0];
-  if (placeholder && (typed.includes(placeholder) || !typed.includes(ARGUMENT))) {
-    const arrived = typed.includes(ARGUMENT);
-    const fate = arrived ? 'and added the arguments after the text' : 'and the arguments were lost';
-    return on[arrived ? 'warn' : 'fail'](`${judge.agent} expanded it, but did not fill in ${placeholder}, ${fate}.`, {
-      hint: 'Agents differ: some read $ARGUMENTS, others {{args}}.',
-      evidence: seen,
-    });
-  }
-  return on.pass(placeholder ? 'It was expanded, with its arguments.' : 'It was expanded.', { evidence: seen });
+  return isExpanded(command, again) ? { ...again, renamed } : run;
 }

@@ -1,4 +1,5 @@
 /** The two checks that read files: `installed` and `removed`. */
+
 import { posix } from 'node:path';
 import { isDeepStrictEqual } from 'node:util';
 import type { Part } from '../../capability/subject.ts';
@@ -6,10 +7,11 @@ import { messageOf } from '../../contract/errors.ts';
 import type { Check } from '../../contract/report.ts';
 import { parseConfig } from '../../install/edit.ts';
 import { readServers } from '../../install/servers.ts';
+import type { Leftover } from '../../lab/evidence/leftovers.ts';
 import type { Installation, Refusal } from '../../lab/install/installation.ts';
 import { evidence } from '../../util/checks.ts';
 import { isRecord } from '../../util/json.ts';
-import type { Judge } from './judge.ts';
+import type { Judge } from './checks/judge.ts';
 
 async function hasEntry(name: string, file: string, { lab }: Installation): Promise<boolean> {
   const { mcp } = lab.target.framework;
@@ -68,9 +70,17 @@ export async function configDamage({ changes, lab, root }: Installation): Promis
   return damage;
 }
 
+/** The part to tell of a leftover: the one that it is a copy of, or else one that runs code and so could have made it. */
+export function ownerOf({ copyOf }: Leftover, parts: Part[]): Part | undefined {
+  const holds = (part: Part) => copyOf === part.file || (part.kind === 'skill' && copyOf?.startsWith(`${part.dir}/`));
+  return parts.find(holds) ?? parts.find(({ kind }) => kind === 'hook' || kind === 'server') ?? parts[0];
+}
+
 export interface Aftermath {
   refusal: Refusal | undefined;
   damage: Map<string, string>;
+  /** What was left behind of this part. */
+  left: Leftover[];
   /** Whether the agent names the part in the control run. Undefined where that cannot be seen. */
   stillNamed: boolean | undefined;
 }
@@ -79,7 +89,7 @@ export async function removedCheck(
   part: Part,
   path: string,
   installation: Installation,
-  { refusal, damage, stillNamed }: Aftermath,
+  { refusal, damage, left, stillNamed }: Aftermath,
   judge: Judge,
 ): Promise<Check> {
   const on = judge.on('removed', part);
@@ -93,11 +103,20 @@ export async function removedCheck(
   const harm = damage.get(path);
   if (harm) return on.fail(harm, { hint });
   if (!inPlugin) {
-    const left =
+    const stays =
       part.kind === 'server'
         ? await hasEntry(part.name, path, installation)
         : !installation.changes.edited.has(path) && (await installation.lab.sandbox.read(path));
-    if (left) return on.fail(`It is still in ${path}.`, { hint });
+    if (stays) return on.fail(`It is still in ${path}.`, { hint });
+  }
+  const listed = evidence('text', 'Left behind', left.map(({ path }) => path).join('\n'), 1500);
+  const copy = left.find(({ copyOf }) => copyOf !== undefined);
+  if (copy) return on.fail(`A copy of ${copy.copyOf} is still in ${copy.path}.`, { hint, evidence: listed });
+  if (left[0]) {
+    return on.warn(`${left[0].path} was made while the subject ran, and is still there.`, {
+      hint: "Keep a plugin's own files in the data folder that the agent gives it, which goes when the plugin does.",
+      evidence: listed,
+    });
   }
   const files = inPlugin
     ? `${judge.agent} uninstalled the plugin`

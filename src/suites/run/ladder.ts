@@ -1,19 +1,20 @@
 /** One cell of `run`: install the subject, run the agent, remove the subject, run the agent again. */
+
 import { type Hook, type Part, partsOf } from '../../capability/subject.ts';
 import type { CellContext } from '../../contract/case.ts';
 import type { Check } from '../../contract/report.ts';
 import type { AgentLab } from '../../lab/agent-lab.ts';
+import { describeEnd } from '../../lab/conversation/transcript.ts';
 import type { Firing } from '../../lab/install/hook-taps.ts';
 import { Installation } from '../../lab/install/installation.ts';
 import type { PreparedSubject } from '../../lab/install/prepare.ts';
-import { describeExit } from '../../rpc/client.ts';
 import { evidence, verdicts } from '../../util/checks.ts';
-import { runCommand } from './commands.ts';
-import { configDamage, installedCheck, removedCheck } from './files.ts';
-import { hookCheck, isCaused, strayBlocks } from './hook-checks.ts';
-import { Judge } from './judge.ts';
+import { hookCheck, isCaused, strayBlocks } from './checks/hooks.ts';
+import { Judge } from './checks/judge.ts';
+import { type CellEvidence, judgeParts } from './checks/parts.ts';
+import { runCommands } from './commands.ts';
+import { configDamage, installedCheck, ownerOf, removedCheck } from './files.ts';
 import { type Agenda, type Observation, observe } from './observe.ts';
-import { type CellEvidence, judgeParts } from './rungs.ts';
 import { runtimeChecks } from './runtimes.ts';
 import { obstacleCheck, type SurveyedServer, strayCalls, surveyServer, unbuiltCheck } from './servers.ts';
 import { plantUsersOwn, readabilityCheck } from './users-own.ts';
@@ -59,17 +60,22 @@ export async function climb(lab: AgentLab, prepared: PreparedSubject, cell: Cell
   }
 
   const asks = lab.target.agent !== undefined && placed.size > 0;
-  const withSubject = asks ? await exercise(installation, placed, servers, cell, judge) : undefined;
+  const withSubject = asks ? await exercise(lab, installation, placed, servers, cell, judge) : undefined;
   const refusal = await installation.remove();
-  const control = withSubject && (await runControl(installation, withSubject, cell, judge));
+  const control = withSubject && (await runControl(lab, installation, withSubject, cell, judge));
   if (asks && !control) return;
 
   const judged =
-    withSubject && control && judgeParts({ ...withSubject, control }, [...placed.keys()], installation, judge);
+    withSubject &&
+    control &&
+    judgeParts({ ...withSubject, control }, [...placed.keys()], { driver: lab.driver, subject }, judge);
+  const leftovers = await installation.leftovers();
+  const owners = leftovers.map((leftover) => ownerOf(leftover, [...placed.keys()]));
   const damage = await configDamage(installation);
   for (const [part, path] of placed) {
     const { checks = [], stillNamed } = judged?.get(part) ?? {};
-    cell.check(...checks, await removedCheck(part, path, installation, { refusal, damage, stillNamed }, judge));
+    const left = leftovers.filter((_, index) => owners[index] === part);
+    cell.check(...checks, await removedCheck(part, path, installation, { refusal, damage, left, stillNamed }, judge));
   }
 }
 
@@ -77,6 +83,7 @@ type Exercise = Omit<CellEvidence, 'control'> & { agenda: Agenda };
 
 /** Runs the agent with the subject in. Undefined if it never asked the model. */
 async function exercise(
+  lab: AgentLab,
   installation: Installation,
   placed: Map<Part, string>,
   surveyed: SurveyedServer[],
@@ -94,7 +101,7 @@ async function exercise(
     shell: hooks.length > 0 ? [...(hooks.some(isCaused) ? [HARMLESS] : []), ...subject.config.shell] : [],
     act: true,
   };
-  const main = await observeWithoutCulprits(installation, agenda, placed, cell, judge);
+  const main = await observeWithoutCulprits(lab, installation, agenda, placed, cell, judge);
   cell.facts.evidence.push(...evidence('stderr', "The agent's stderr", main.transcript.stderr));
   const problem = unfinished(main, 'with the subject installed', judge);
   const firings = await firingsOf(hooks, installation);
@@ -104,8 +111,7 @@ async function exercise(
     return void cell.check(...failing.map(([hook, runs]) => hookCheck(hook, runs, main, judge)), problem);
   }
 
-  const commands: CellEvidence['commands'] = new Map();
-  for (const command of partsOf(parts, 'command')) commands.set(command, await runCommand(command, installation));
+  const commands = await runCommands(lab, partsOf(parts, 'command'), (part) => installation.pluginOf(part));
   return { agenda, main, servers, firings, commands };
 }
 
@@ -114,13 +120,14 @@ async function exercise(
  * the rest are still tested.
  */
 async function observeWithoutCulprits(
+  lab: AgentLab,
   installation: Installation,
   agenda: Agenda,
   placed: Map<Part, string>,
   cell: CellContext,
   judge: Judge,
 ): Promise<Observation> {
-  const { lab, changes } = installation;
+  const { changes } = installation;
   const seen = await observe(lab, agenda);
   const output = seen.transcript.request ? '' : seen.transcript.stdout + seen.transcript.stderr;
   const suspects = [...placed].filter(([, path]) => changes.added.includes(path) && output.includes(path));
@@ -128,7 +135,7 @@ async function observeWithoutCulprits(
 
   await lab.sandbox.remove(suspects.map(([, path]) => path));
   for (const [part] of suspects) placed.delete(part);
-  const again = await observeWithoutCulprits(installation, agenda, placed, cell, judge);
+  const again = await observeWithoutCulprits(lab, installation, agenda, placed, cell, judge);
   if (!again.transcript.request) return seen;
   for (const [part] of suspects) {
     cell.check(
@@ -148,6 +155,7 @@ async function firingsOf(hooks: Hook[], { taps }: Installation): Promise<Map<Hoo
 
 /** Runs the agent without the subject. Undefined if this run shows that the lab cannot read the agent. */
 async function runControl(
+  lab: AgentLab,
   installation: Installation,
   { agenda, main, servers, firings }: Exercise,
   cell: CellContext,
@@ -155,7 +163,7 @@ async function runControl(
 ): Promise<CellEvidence['control'] | undefined> {
   const hooks = [...firings.keys()];
   const before = await firingsOf(hooks, installation);
-  const control = await observe(installation.lab, { ...agenda, act: false, shell: agenda.shell.slice(0, 1) });
+  const control = await observe(lab, { ...agenda, act: false, shell: agenda.shell.slice(0, 1) });
   const after = await firingsOf(hooks, installation);
   const problem = unfinished(control, 'after the removal', judge) ?? readabilityCheck(agenda, control, judge);
   if (problem) return void cell.check(problem);
@@ -175,17 +183,17 @@ async function runControl(
 
 /** A run that proves nothing either way: the agent never asked the model, ended early, or was killed. */
 function unfinished({ transcript: run, finished }: Observation, when: string, { agent }: Judge): Check | undefined {
-  if (run.request && finished && !run.signal) return undefined;
+  if (run.request && finished && !run.exit?.signal) return undefined;
   const { error } = verdicts('completed', 'cell');
   const output = evidence('stderr', "The agent's output", `${run.stdout}\n${run.stderr}`);
-  if (run.signal === 'SIGKILL') {
+  if (run.exit?.signal === 'SIGKILL') {
     return error(`${agent} was killed ${when}, as happens when memory runs out.`, {
       hint: 'Lower --jobs, and look for a hook or server that eats memory.',
       evidence: output,
     });
   }
   const how = run.request ? 'before the model had asked for every part' : 'and sent no request to the model';
-  return error(`${agent} ${describeExit(run)} ${when}, ${how}.`, {
+  return error(`${agent} ${describeEnd(run)} ${when}, ${how}.`, {
     hint: 'Its output says why. `crosslab run hello-skill` shows whether the agent works here at all.',
     evidence: output,
   });

@@ -4,12 +4,12 @@ import { posix } from 'node:path';
 import type { Listed } from '../../agents/driver.ts';
 import type { Config } from '../../capability/config.ts';
 import type { Skill, Subagent } from '../../capability/subject.ts';
-import type { AgentLab, Transcript } from '../../lab/agent-lab.ts';
+import type { AgentLab } from '../../lab/agent-lab.ts';
 import type { ActionResult, Actions, Delegation } from '../../lab/conversation/actions.ts';
-import { withWitness } from '../../lab/conversation/steps.ts';
+import type { Transcript } from '../../lab/conversation/transcript.ts';
+import { addWitness } from '../../lab/conversation/witness.ts';
 import { matchTools, namesakes } from '../../lab/evidence/names.ts';
 import type { OfferedTool } from '../../model/dialect.ts';
-import { shellQuote } from '../../util/text.ts';
 import type { PlannedCall, ToolUnderTest } from './servers.ts';
 
 const PROMPT = 'Show what you can do.';
@@ -30,8 +30,8 @@ export interface Agenda {
 export interface ShellRun {
   run: string;
   blocked: boolean;
-  /** A file that the command line makes. Hooks see this path in their input. */
-  trace: string;
+  /** The line that was added to show that it ran. Hooks see it in their input. */
+  witness: string;
   ran: boolean;
   outcome: ActionResult;
 }
@@ -53,8 +53,8 @@ export interface Observation {
 
 type Notes = Omit<Observation, 'transcript'>;
 
-async function trySkills(moves: Actions, skills: Skill[], notes: Notes): Promise<void> {
-  notes.listedSkills = moves.skills();
+async function trySkills(actions: Actions, skills: Skill[], notes: Notes): Promise<void> {
+  notes.listedSkills = actions.skills();
   const notBuiltIn = notes.listedSkills.filter(({ builtIn }) => !builtIn);
   for (const skill of skills) {
     const wanted = {
@@ -70,7 +70,7 @@ async function trySkills(moves: Actions, skills: Skill[], notes: Notes): Promise
   for (const batch of batches(skills)) {
     const uses = batch.flatMap((skill) => notes.skills.get(skill) ?? []);
     const distinct = [...new Set(uses.map(({ listed }) => listed))];
-    const outcomes = await moves.useSkills(distinct);
+    const outcomes = await actions.useSkills(distinct);
     for (const use of uses) use.outcome = outcomes[distinct.indexOf(use.listed)];
   }
 }
@@ -90,28 +90,28 @@ function batches(skills: Skill[]): Skill[][] {
   return all;
 }
 
-async function tryTools(moves: Actions, { tools, act }: Agenda, notes: Notes): Promise<void> {
+async function tryTools(actions: Actions, { tools, act }: Agenda, notes: Notes): Promise<void> {
   if (tools.length === 0) return;
-  notes.offeredTools = await moves.tools();
+  notes.offeredTools = await actions.tools();
   notes.tools = matchTools(tools, notes.offeredTools);
   // In the order of the lab's own calls, and one at a time: a call may depend on the one before it.
   for (const tool of act ? tools : []) {
     const offer = notes.tools.get(tool);
     if (!offer) continue;
     for (const call of tool.calls)
-      notes.calls.set(call, (await moves.callTools([{ tool: offer, args: call.args }]))[0]);
+      notes.calls.set(call, (await actions.callTools([{ tool: offer, args: call.args }]))[0]);
   }
 }
 
-async function trySubagents(moves: Actions, { subagents, act }: Agenda, notes: Notes): Promise<void> {
-  notes.listedSubagents = moves.subagents();
+async function trySubagents(actions: Actions, { subagents, act }: Agenda, notes: Notes): Promise<void> {
+  notes.listedSubagents = actions.subagents();
   for (const subagent of subagents) {
     const names = [subagent.name, posix.basename(subagent.file, '.md')];
     const [listed] = namesakes(notes.listedSubagents, { names, description: subagent.description });
     if (listed)
       notes.subagents.set(subagent, {
         listed,
-        ...(act && { delegation: await moves.delegate(listed, 'Do your job.') }),
+        ...(act && { delegation: await actions.delegate(listed, 'Do your job.') }),
       });
   }
 }
@@ -125,15 +125,15 @@ export async function observe(lab: AgentLab, agenda: Agenda): Promise<Observatio
     agenda.tools.flatMap(({ calls }) => calls).length + 4 * agenda.subagents.length + agenda.shell.length;
   const transcript = await lab.ask(PROMPT, {
     maxRequests: 50 + 2 * (moveCount + batches(agenda.skills).length),
-    async script(moves) {
-      await trySkills(moves, agenda.skills, notes);
-      await tryTools(moves, agenda, notes);
-      for (const [index, step] of agenda.shell.entries()) {
-        const trace = `${lab.sandbox.paths.project}/.crosslab-ran-${index}.txt`;
-        const outcome = await moves.shell(withWitness(step.run, shellQuote(['touch', trace])));
-        notes.shell.push({ ...step, trace, outcome, ran: (await lab.sandbox.read(trace)) !== undefined });
+    async script(actions) {
+      await trySkills(actions, agenda.skills, notes);
+      await tryTools(actions, agenda, notes);
+      for (const step of agenda.shell) {
+        const witness = await addWitness(lab.sandbox, step.run);
+        const outcome = await actions.shell(witness.command);
+        notes.shell.push({ ...step, witness: witness.line, outcome, ran: await witness.ran(outcome.result) });
       }
-      await trySubagents(moves, agenda, notes);
+      await trySubagents(actions, agenda, notes);
       notes.finished = true;
       return undefined;
     },

@@ -4,7 +4,7 @@ import type { Config } from '../../capability/config.ts';
 import { partsOf, type Server, type Subject } from '../../capability/subject.ts';
 import type { Check } from '../../contract/report.ts';
 import { unsetVariables } from '../../install/placeholders.ts';
-import { toolNamed } from '../../lab/conversation/steps.ts';
+import { toolNamed } from '../../lab/evidence/names.ts';
 import type { Installation } from '../../lab/install/installation.ts';
 import type { PreparedSubject } from '../../lab/install/prepare.ts';
 import { namedFiles } from '../../lab/install/prepare-steps.ts';
@@ -12,7 +12,7 @@ import { entryProblem, isSandboxUrl } from '../../mcp/connect.ts';
 import { type Inspection, inspectServer, type McpTool, type ServerResult } from '../../mcp/inspect.ts';
 import { evidence, verdicts } from '../../util/checks.ts';
 import { didYouMean } from '../../util/spelling.ts';
-import type { Judge } from './judge.ts';
+import type { Judge } from './checks/judge.ts';
 import { RUNTIME_HINT } from './runtimes.ts';
 
 const INSPECTION_MS = 45_000;

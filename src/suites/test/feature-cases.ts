@@ -8,10 +8,10 @@ import { prepareTarget } from '../../lab/warm.ts';
 import { distinct, lintFeatures, undefinedSteps } from '../../testing/gherkin/lint.ts';
 import { loadStepFiles } from '../../testing/gherkin/load.ts';
 import { type Feature, type GherkinScenario, readFeature } from '../../testing/gherkin/parse.ts';
-import { defineReadySteps, newWorld, type World } from '../../testing/gherkin/ready-steps.ts';
+import { defineReadySteps, newWorld, WITH_APPROVALS, type World } from '../../testing/gherkin/ready-steps.ts';
 import { runScenario, scenarioCheck } from '../../testing/gherkin/run.ts';
 import { Steps } from '../../testing/gherkin/steps.ts';
-import { NEEDS, type Need } from '../../testing/scenario/schema.ts';
+import { NEEDS, type Need } from '../../testing/needs.ts';
 import { subjectOf } from '../../testing/subjects.ts';
 import { verdicts } from '../../util/checks.ts';
 import { displayPath, findUp } from '../../util/paths.ts';
@@ -110,9 +110,10 @@ function selected({ file, scenarios }: Feature, lines: number[] | undefined): Gh
   throw new LabError(`${file}:${stray}: no scenario starts here.`, `Scenarios start on these lines: ${starts}.`);
 }
 
-function needsOf({ file, line, tags }: GherkinScenario): Need[] {
+function needsOf({ file, line, tags, steps }: GherkinScenario): Need[] {
   return tags
     .flatMap((tag) => /^@requires[:=](.*)/i.exec(tag)?.[1]?.toLowerCase().split(',') ?? [])
+    .concat(steps.some(({ text }) => text === WITH_APPROVALS) ? 'approvals' : [])
     .map((name) => {
       const need = NEEDS.find((known) => known === name);
       if (need) return need;

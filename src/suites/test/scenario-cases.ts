@@ -8,6 +8,7 @@ import { prepareTarget } from '../../lab/warm.ts';
 import type { Sandbox } from '../../sandbox/sandbox.ts';
 import { playScenario, type ScenarioContext } from '../../testing/scenario/play.ts';
 import { readScenario, type ScenarioFile } from '../../testing/scenario/read.ts';
+import { flatSteps, usesApprovals } from '../../testing/scenario/schema.ts';
 import { Workspace } from '../../testing/workspace.ts';
 import { displayPath } from '../../util/paths.ts';
 import { digest } from '../../util/text.ts';
@@ -19,16 +20,16 @@ export async function scenarioCases(file: string, run: TestRun): Promise<Case[]>
   const { scenario } = read;
   const { subject, targets } = await placeOf(file, run, namedSubject(read));
   const allowed = await frameworksOf(read);
-  const asks = scenario.steps.some(({ prompt }) => prompt !== undefined);
+  const steps = flatSteps(scenario.steps);
+  const asks = steps.some(({ prompt }) => prompt !== undefined);
+  const needs = [...(scenario.requires ?? []), ...(steps.some(usesApprovals) ? (['approvals'] as const) : [])];
   const installs = asks && scenario.install;
   const where = { part: `scenario:${read.name}`, location: { file } };
 
   return (asks ? targets : [undefined]).map((target): Case => {
     const base = { ...identity('scenario', file, target, run), fingerprint: digest(read.text.replaceAll('\r', '')) };
     const excluded = target && allowed && !allowed.includes(target.framework.id);
-    const lack = excluded
-      ? `It is only for ${allowed.join(', ')}.`
-      : target && firstLack(target, scenario.requires ?? [], subject, run);
+    const lack = excluded ? `It is only for ${allowed.join(', ')}.` : target && firstLack(target, needs, subject, run);
     if (lack) return skipped(base, where.part, where.location, lack);
     return {
       ...base,

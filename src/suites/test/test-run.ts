@@ -5,9 +5,10 @@ import type { Check } from '../../contract/report.ts';
 import type { Scope } from '../../install/client-schema.ts';
 import { labForCell } from '../../lab/cell.ts';
 import type { Backend } from '../../sandbox/backend.ts';
-import { Lab, lackOf } from '../../testing/lab.ts';
+import { Lab } from '../../testing/lab.ts';
+import type { Need } from '../../testing/needs.ts';
+import { lackOf } from '../../testing/needs.ts';
 import { redProof } from '../../testing/red-proof.ts';
-import type { Need } from '../../testing/scenario/schema.ts';
 import { type Subjects, subjectOf } from '../../testing/subjects.ts';
 import { verdicts } from '../../util/checks.ts';
 
@@ -49,7 +50,7 @@ export function identity(suite: string, place: string, target: Target | undefine
 
 export function firstLack(target: Target, needs: Need[], subject: string, run: TestRun): string | undefined {
   if (!target.agent) return lackOf(target, 'skills');
-  return needs.map((need) => lackOf(target, need, run.subjects.manifestsOf(subject))).find(Boolean);
+  return needs.map((need) => lackOf(target, need, run.subjects.contentsOf(subject))).find(Boolean);
 }
 
 export function skipped(base: Omit<Case, 'run'>, part: string, location: Check['location'], reason: string): Case {

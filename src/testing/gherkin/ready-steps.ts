@@ -1,12 +1,14 @@
 import { resolve } from 'node:path';
 import { LabError, messageOf } from '../../contract/errors.ts';
 import { clip } from '../../util/text.ts';
-import type { Lab } from '../lab.ts';
-import { type Assertion, match } from '../match.ts';
+import type { Lab, LabConversation } from '../lab.ts';
+import { type Assertion, describeStep, match, matchAsked, matchBlocked } from '../match.ts';
 import type { CallResult, ModelStep, Turn } from '../turn.ts';
 import type { CommandResult } from '../workspace.ts';
 import type { StepApi } from './steps.ts';
 
+/** A scenario with this step is skipped where the agent cannot ask. */
+export const WITH_APPROVALS = 'a conversation with approvals';
 const PROMPT = 'Please go ahead.';
 
 /** What each step of a scenario is handed. */
@@ -16,6 +18,8 @@ export interface World {
   subject: string;
   /** The agent's newest run. Set it after your own `lab.ask`, and the ready steps will judge it. */
   turn: Turn;
+  /** The open conversation, which takes the prompts of the ready steps. */
+  conversation?: LabConversation | undefined;
   /** The newest result of `I run`. */
   command: CommandResult;
   /** What the subject left when it was removed. */
@@ -23,6 +27,9 @@ export interface World {
   /** Yours, for the length of the scenario. */
   state: Record<string, unknown>;
 }
+
+/** The worlds whose user refuses requests for approval. */
+const refusing = new WeakSet<World>();
 
 export function newWorld(lab: Lab, subject: string): World {
   const world = { lab, subject, state: {} } as World;
@@ -50,9 +57,13 @@ function lastResult({ turn }: World): CallResult {
   throw new LabError('The model called nothing.', 'Put a step before this one, such as: When the model runs "..."');
 }
 
-async function play(world: World, step: ModelStep, what: string): Promise<void> {
-  world.turn = await world.lab.ask(PROMPT, [step]);
-  demand([{ holds: lastResult(world).offered, message: `The agent did not offer ${what}.` }]);
+async function ask(world: World, prompt: string, script?: ModelStep[]): Promise<void> {
+  world.turn = await (world.conversation ?? world.lab).ask(prompt, script);
+}
+
+async function play(world: World, step: ModelStep): Promise<void> {
+  await ask(world, PROMPT, [refusing.has(world) ? { ...step, approve: false } : step]);
+  demand([{ holds: lastResult(world).offered, message: `The agent did not offer ${describeStep(step)}.` }]);
 }
 
 function parseArguments(json = '{}'): Record<string, unknown> {
@@ -75,14 +86,33 @@ function defineActions({ Given, When }: StepApi<World>): void {
   Given('a file {string} containing {string}', ({ lab }, path: string, text: string) => lab.write(path, text));
   Given('a file {string}(:)', ({ lab }, path: string, text: string = '') => lab.write(path, text));
 
-  When('I ask {string}', async (world, prompt: string) => {
-    world.turn = await world.lab.ask(prompt);
+  Given('a conversation', (world) => {
+    world.conversation = world.lab.converse();
   });
-  When('the model runs {string}', (world, shell: string) => play(world, { shell }, 'a shell'));
-  When('the model runs exactly {string}', (world, shell: string) => play(world, { shell, verbatim: true }, 'a shell'));
-  When('the model uses the skill {string}', (world, skill: string) => play(world, { skill }, `the skill "${skill}"`));
+  Given(WITH_APPROVALS, (world) => {
+    world.conversation = world.lab.converse({ approvals: true });
+  });
+  Given('I refuse requests for approval', (world) => refusing.add(world));
+  Given('I grant requests for approval', (world) => refusing.delete(world));
+  When('the conversation ends', async (world) => {
+    await world.conversation?.close();
+    world.conversation = undefined;
+  });
+
+  When('I ask {string}', (world, prompt: string) => ask(world, prompt));
+  When('the model runs {string}', (world, shell: string) => play(world, { shell }));
+  When('the model runs exactly {string}', (world, shell: string) => play(world, { shell, verbatim: true }));
+  When('the model reads {string}', (world, read: string) => play(world, { read }));
+  When('the model writes {string} to {string}', (world, content: string, write: string) =>
+    play(world, { write, content }),
+  );
+  When('the model writes {string}(:)', (world, write: string, content: string = '') => play(world, { write, content }));
+  When('the model replaces {string} with {string} in {string}', (world, old: string, text: string, edit: string) =>
+    play(world, { edit, old, new: text }),
+  );
+  When('the model uses the skill {string}', (world, skill: string) => play(world, { skill }));
   When('the model calls the tool {string}( with:)', (world, tool: string, json?: string) =>
-    play(world, { tool, args: parseArguments(json) }, `the tool "${tool}"`),
+    play(world, { tool, args: parseArguments(json) }),
   );
   When('I run {string}', async (world, command: string) => {
     world.command = await world.lab.run(command);
@@ -105,11 +135,10 @@ function defineOutcomes({ Then }: StepApi<World>): void {
         demand([finding], `On offer: ${turn.offered[`${kind}s`].join(', ') || 'none'}`);
       });
     }
-    Then(`the command is ${not}blocked`, (world) => {
-      const { blocked, text } = lastResult(world);
-      if (blocked === undefined) throw new LabError('No command was watched.', 'Use: When the model runs "..."');
-      demand([{ holds: blocked === wanted, message: blocked ? 'It was blocked.' : 'It ran.' }], text);
-    });
+    Then(`the command/read/write/edit is ${not}blocked`, (world) =>
+      demand([matchBlocked(lastResult(world), wanted)], lastResult(world).text),
+    );
+    Then(`I am ${not}asked for approval`, (world) => demand([matchAsked(lastResult(world), wanted)]));
     Then(`the result ${contains} {string}`, (world, text: string) => holding('It', lastResult(world).text, text));
     Then(`the model ${wanted ? 'sees' : 'does not see'} {string}`, ({ turn }, text: string) =>
       holding('What it saw', turn.seen, text),

@@ -1,15 +1,18 @@
 import { LabError, messageOf } from '../../contract/errors.ts';
 import type { Check, Evidence } from '../../contract/report.ts';
+import { modeOf } from '../../lab/conversation/transcript.ts';
 import { evidence, verdicts } from '../../util/checks.ts';
 import type { Lab } from '../lab.ts';
-import { type Assertion, match } from '../match.ts';
+import { type Assertion, describeStep, match, matchAsked, matchBlocked } from '../match.ts';
 import type { CallResult, ModelStep, Turn } from '../turn.ts';
 import type { Workspace } from '../workspace.ts';
 import type { ScenarioFile } from './read.ts';
 import type { ScenarioStep } from './schema.ts';
+import { usesApprovals } from './schema.ts';
 
 type Path = (string | number)[];
 type Expect = NonNullable<ScenarioStep['expect']>;
+type Asker = Pick<Lab, 'ask'>;
 type Call = NonNullable<ScenarioStep['model']>[number];
 
 /** A finding, with the check's id and the place in its step that asked for it. */
@@ -17,6 +20,7 @@ interface PlacedAssertion extends Assertion {
   id: string;
   path: Path;
   evidence: Evidence[];
+  mode?: string | undefined;
 }
 
 export interface ScenarioContext {
@@ -38,14 +42,29 @@ export async function playScenario(
   const refusal = await stage.bringSubject().then(() => undefined, refusalOf);
   if (refusal) return stage.record(verdict('installed', []).fail(refusal.message, { evidence: refusal.evidence }));
 
-  for (const [at, step] of scenario.steps.entries()) {
-    const findings = [...(await perform(step, stage)), ...(await fileFindings(step.expect?.files, stage.workspace))];
-    for (const { id, path, holds, message, evidence } of findings) {
-      const { pass, fail } = verdict(id, ['steps', at, ...path]);
-      stage.record(holds ? pass(message) : fail(message, { evidence }));
-    }
-    if (findings.some(({ holds }) => !holds)) return;
+  async function playAll(steps: ScenarioStep[], at: Path, asker: Asker | undefined): Promise<boolean> {
+    for (const [index, step] of steps.entries()) if (!(await play(step, [...at, index], asker))) return false;
+    return true;
   }
+
+  async function play(step: ScenarioStep, at: Path, asker: Asker | undefined): Promise<boolean> {
+    if (step.conversation && stage.lab) {
+      const conversation = stage.lab.converse({ approvals: step.conversation.some(usesApprovals) });
+      return playAll(step.conversation, [...at, 'conversation'], conversation).finally(conversation.close);
+    }
+    const findings = [
+      ...(await perform(step, stage, asker)),
+      ...(await fileFindings(step.expect?.files, stage.workspace)),
+    ];
+    for (const { id, path, holds, message, evidence, mode } of findings) {
+      const { pass, fail } = verdict(id, [...at, ...path]);
+      const details = mode ? modeOf({ mode }) : {};
+      stage.record(holds ? pass(message, details) : fail(message, { ...details, evidence }));
+    }
+    return findings.every(({ holds }) => holds);
+  }
+
+  await playAll(scenario.steps, ['steps'], stage.lab);
 }
 
 /** A LabError means that the lab could not test. Any other is the agent refusing the subject. */
@@ -59,13 +78,17 @@ function judged(id: string, path: Path, findings: Assertion[], shown: Evidence[]
   return findings.map((finding) => ({ ...finding, id, path, evidence: shown }));
 }
 
-async function perform(step: ScenarioStep, { workspace, lab }: ScenarioContext): Promise<PlacedAssertion[]> {
+async function perform(
+  step: ScenarioStep,
+  { workspace, lab }: ScenarioContext,
+  asker: Asker | undefined,
+): Promise<PlacedAssertion[]> {
   if (step.run !== undefined) return commandFindings(step.run, step, workspace);
-  if (!lab) throw new Error('A scenario with a prompt needs a lab.');
+  if (!lab || !asker) throw new Error('A scenario with a prompt needs a lab.');
   if (step.prompt !== undefined) {
-    const turn = await lab.ask(step.prompt, step.model?.map(modelStep));
+    const turn = await asker.ask(step.prompt, step.model?.map(modelStep));
     const calls = turn.results.flatMap((result, at) => callFindings(result, step.model?.[at]?.expect, at));
-    return [...calls, ...turnFindings(turn, step.expect ?? {})];
+    return [...calls, ...turnFindings(turn, step.expect ?? {})].map((it) => ({ ...it, mode: turn.mode }));
   }
   return lab.uninstall().then(
     (left) => {
@@ -77,26 +100,20 @@ async function perform(step: ScenarioStep, { workspace, lab }: ScenarioContext):
 }
 
 function modelStep({ expect, ...step }: Call): ModelStep {
-  return step.shell === undefined
-    ? (step as ModelStep)
-    : { shell: step.shell, verbatim: expect?.blocked === undefined };
+  return (step.shell === undefined ? step : { ...step, verbatim: expect?.blocked === undefined }) as ModelStep;
 }
 
-function callFindings(
-  { step, offered, text, blocked }: CallResult,
-  expect: Call['expect'],
-  at: number,
-): PlacedAssertion[] {
-  const [kind, name] = Object.entries(step).find(([key]) => ['shell', 'skill', 'tool', 'subagent'].includes(key)) ?? [];
-  const what = kind === 'shell' ? `\`${name}\`` : `the ${kind} "${name}"`;
+function callFindings(result: CallResult, expect: Call['expect'], at: number): PlacedAssertion[] {
+  const { step, offered, text } = result;
+  const what = describeStep(step);
   if (!offered)
     return judged('offered', ['model', at], [{ holds: false, message: `The agent did not offer ${what}.` }]);
   const shown = evidence('request', 'What came back to the model', text);
-  const message = `${what} ${blocked ? 'was blocked' : 'ran'}.`;
-  const blocking = expect?.blocked === undefined ? [] : [{ holds: blocked === expect.blocked, message }];
+  const of = (key: string, assertions: Assertion[]) => judged(key, ['model', at, 'expect', key], assertions, shown);
   return [
-    ...judged('blocked', ['model', at, 'expect', 'blocked'], blocking, shown),
-    ...judged('result', ['model', at, 'expect', 'result'], match(`The result of ${what}`, text, expect?.result), shown),
+    ...of('asked', expect?.asked === undefined ? [] : [matchAsked(result, expect.asked)]),
+    ...of('blocked', expect?.blocked === undefined ? [] : [matchBlocked(result, expect.blocked)]),
+    ...of('result', match(`The result of ${what}`, text, expect?.result)),
   ];
 }
 

@@ -1,7 +1,6 @@
 import * as z from 'zod';
+import { NEEDS } from '../needs.ts';
 
-export const NEEDS = ['skills', 'servers', 'hooks', 'commands', 'subagents', 'instructions'] as const;
-export type Need = (typeof NEEDS)[number];
 const MAX_SECONDS = 86_400;
 
 const text = z.union([z.string(), z.number(), z.boolean()], 'give some text').transform(String);
@@ -37,11 +36,11 @@ const matcher = z
   .union([conditions, oneOrMore(needle).transform((contains): Matcher => ({ contains }))])
   .meta({ id: 'matcher', description: 'Text that must be in it, a list of such texts, or conditions.' });
 
-const path = z.string().regex(/^(?![/\\])(?!(.*\/)?\.\.(\/|$)).+$/);
+const PATH_HINT = 'give a path inside the project, or one that starts with ~/';
+const path = z.string().regex(/^(?![/\\])(?!(.*\/)?\.\.(\/|$)).+$/, PATH_HINT);
 const byPath = <Value extends z.ZodType>(value: Value) =>
   z.record(path, value, {
-    error: ({ code }) =>
-      code === 'invalid_key' ? 'give a path inside the project, or one that starts with ~/' : undefined,
+    error: ({ code }) => (code === 'invalid_key' ? PATH_HINT : undefined),
   });
 const files = byPath(z.union([z.boolean(), matcher]))
   .refine(...notEmpty)
@@ -49,16 +48,19 @@ const files = byPath(z.union([z.boolean(), matcher]))
 
 const callExpectation = z
   .strictObject({
-    blocked: z.boolean().optional().describe('Whether the agent must refuse to run the command.'),
+    blocked: z.boolean().optional().describe('Whether the agent must refuse to run the command, or to touch the file.'),
+    asked: z.boolean().optional().describe('In a conversation: whether the agent must ask for approval.'),
     result: matcher.optional().describe('What comes back to the model.'),
   })
   .refine(...notEmpty);
 
 /** One object with optional keys, not a union: an unknown key can then be named, with the nearest valid one. */
-function oneOf(kinds: Record<string, string[]>) {
+function oneOf(kinds: Record<string, string[]>, required: Record<string, string[]> = {}) {
   return (step: Record<string, unknown>, context: z.RefinementCtx) => {
     const [kind, second] = Object.keys(kinds).filter((key) => key in step);
     if (!kind || second) return context.addIssue(`give exactly one of ${Object.keys(kinds).join(', ')}`);
+    const missing = required[kind]?.find((key) => !(key in step));
+    if (missing) context.addIssue(`"${kind}" needs "${missing}"`);
     const expected = Object.keys(step.expect ?? {}).map((key) => `expect.${key}`);
     for (const key of [...Object.keys(step), ...expected]) {
       if (key === kind || key === 'expect' || kinds[kind]?.includes(key)) continue;
@@ -67,54 +69,96 @@ function oneOf(kinds: Record<string, string[]>) {
   };
 }
 
+const OF_EVERY_CALL = ['approve', 'expect.asked', 'expect.result'];
+
 const modelStep = z
   .strictObject({
     shell: z.string().min(1).optional().describe("Run this command with the agent's shell tool."),
+    read: path.optional().describe("Read this file with the agent's own tool."),
+    write: path.optional().describe("Write this file with the agent's own tool."),
+    content: text.optional(),
+    edit: path.optional().describe("Replace `old` by `new` in this file, with the agent's own tool."),
+    old: needle.optional().describe('A text that the file holds exactly once.'),
+    new: text.optional(),
     skill: z.string().min(1).optional().describe('Use this skill.'),
     tool: z.string().min(1).optional().describe('Call this MCP tool, named "tool" or "server/tool".'),
     args: z.record(z.string(), z.unknown()).optional(),
     subagent: z.string().min(1).optional().describe('Hand a task to this subagent.'),
     task: z.string().optional(),
     say: z.string().optional().describe('End the turn with this text.'),
+    approve: z.boolean().optional().describe('In a conversation: the answer if the agent asks. Default: true.'),
     expect: callExpectation.optional(),
   })
   .superRefine(
-    oneOf({
-      shell: ['expect.blocked', 'expect.result'],
-      skill: ['expect.result'],
-      tool: ['args', 'expect.result'],
-      subagent: ['task', 'expect.result'],
-      say: [],
-    }),
+    oneOf(
+      {
+        shell: [...OF_EVERY_CALL, 'expect.blocked'],
+        read: [...OF_EVERY_CALL, 'expect.blocked'],
+        write: [...OF_EVERY_CALL, 'content', 'expect.blocked'],
+        edit: [...OF_EVERY_CALL, 'old', 'new', 'expect.blocked'],
+        skill: OF_EVERY_CALL,
+        tool: [...OF_EVERY_CALL, 'args'],
+        subagent: [...OF_EVERY_CALL, 'task'],
+        say: [],
+      },
+      { write: ['content'], edit: ['old', 'new'] },
+    ),
   );
+
+const stepFields = {
+  prompt: z.string().min(1).optional().describe('Give the agent this prompt. Outside a conversation it starts afresh.'),
+  model: z.array(modelStep).optional().describe('What the model does in answer, in order.'),
+  run: z.string().min(1).optional().describe("Run this in bash, in the project. $SUBJECT is the subject's copy."),
+  stdin: text.optional(),
+  expect: z
+    .strictObject({
+      offered: oneOrMore(needle).optional().describe('Skills and tools that the agent names to the model.'),
+      notOffered: oneOrMore(needle).optional(),
+      seen: matcher.optional().describe('All that the agent supplied to the model.'),
+      exitCode: z.int().min(0).max(255).optional().describe('Default: 0.'),
+      stdout: matcher.optional(),
+      stderr: matcher.optional(),
+      files: files.optional(),
+    })
+    .refine(...notEmpty)
+    .optional(),
+};
+const STEP_KEYS = {
+  prompt: ['model', 'expect.offered', 'expect.notOffered', 'expect.seen', 'expect.files'],
+  run: ['stdin', 'expect.exitCode', 'expect.stdout', 'expect.stderr', 'expect.files'],
+};
+
+const innerStep = z.strictObject(stepFields).superRefine(oneOf(STEP_KEYS));
+export type InnerStep = z.output<typeof innerStep>;
+
+/** Whether a step answers a request for approval, or expects one. */
+export function usesApprovals({ model = [] }: InnerStep): boolean {
+  return model.some(({ approve, expect }) => approve !== undefined || expect?.asked !== undefined);
+}
 
 const step = z
   .strictObject({
-    prompt: z.string().min(1).optional().describe('Start the agent with this prompt.'),
-    model: z.array(modelStep).optional().describe('What the model does in answer, in order.'),
-    run: z.string().min(1).optional().describe("Run this in bash, in the project. $SUBJECT is the subject's copy."),
-    stdin: text.optional(),
+    ...stepFields,
+    conversation: z
+      .array(innerStep)
+      .refine((steps) => steps.some(({ prompt }) => prompt), 'it needs a "prompt" step')
+      .optional()
+      .describe('Steps whose prompts go to one agent, which keeps its history.'),
     uninstall: z.literal(true).optional().describe('Remove the subject. Nothing of it may be left.'),
-    expect: z
-      .strictObject({
-        offered: oneOrMore(needle).optional().describe('Skills and tools that the agent names to the model.'),
-        notOffered: oneOrMore(needle).optional(),
-        seen: matcher.optional().describe('All that the agent supplied to the model.'),
-        exitCode: z.int().min(0).max(255).optional().describe('Default: 0.'),
-        stdout: matcher.optional(),
-        stderr: matcher.optional(),
-        files: files.optional(),
-      })
-      .refine(...notEmpty)
-      .optional(),
   })
-  .superRefine(
-    oneOf({
-      prompt: ['model', 'expect.offered', 'expect.notOffered', 'expect.seen', 'expect.files'],
-      run: ['stdin', 'expect.exitCode', 'expect.stdout', 'expect.stderr', 'expect.files'],
-      uninstall: ['expect.files'],
-    }),
-  );
+  .superRefine(oneOf({ ...STEP_KEYS, conversation: [], uninstall: ['expect.files'] }))
+  .refine((step) => !usesApprovals(step), {
+    path: ['model'],
+    message: 'the agent asks for approval only in a "conversation" step',
+  });
+export type ScenarioStep = z.output<typeof step>;
+
+/** The steps, with those of each conversation in its place. */
+export function flatSteps(steps: ScenarioStep[]): ScenarioStep[] {
+  return steps.flatMap((step) => step.conversation ?? step);
+}
+
+const canFail = (step: ScenarioStep) => !step.prompt || step.expect || step.model?.some((call) => call.expect);
 
 export const scenarioSchema = z
   .strictObject({
@@ -129,12 +173,13 @@ export const scenarioSchema = z
     files: byPath(text.nullable()).nullish().describe('Starting files, by path.'),
     steps: z.array(step).min(1),
   })
-  .refine(({ steps }) => steps.some((step) => !step.prompt || step.expect || step.model?.some((call) => call.expect)), {
+  .refine(({ steps }) => flatSteps(steps).some(canFail), {
     path: ['steps'],
     message: 'no step has an "expect", so the scenario could not fail',
   })
   .refine(
-    ({ steps, install }) => !steps.some((step) => step.uninstall) || (install && steps.some((step) => step.prompt)),
+    ({ steps, install }) =>
+      !steps.some((step) => step.uninstall) || (install && flatSteps(steps).some((step) => step.prompt)),
     {
       path: ['steps'],
       message: '"uninstall" needs an installed subject: a "prompt" step, and no "install: false"',
@@ -143,4 +188,3 @@ export const scenarioSchema = z
   .meta({ title: 'crosslab scenario' });
 
 export type ScenarioSpec = z.output<typeof scenarioSchema>;
-export type ScenarioStep = ScenarioSpec['steps'][number];

@@ -1,9 +1,9 @@
 import { expect } from 'chai';
 import { arrival, markerLines, SentText } from '../../../src/lab/evidence/arrival.ts';
+import { intentOf } from '../../../src/suites/run/checks/hooks.ts';
+import { judgeCall } from '../../../src/suites/run/checks/tools.ts';
 import { lostKeys } from '../../../src/suites/run/files.ts';
-import { intentOf } from '../../../src/suites/run/hook-checks.ts';
 import { plannedCalls } from '../../../src/suites/run/servers.ts';
-import { judgeCall } from '../../../src/suites/run/tool-checks.ts';
 import { verdicts } from '../../../src/util/checks.ts';
 
 describe('whether a text arrived', () => {

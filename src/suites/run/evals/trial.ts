@@ -5,9 +5,9 @@ import { LabError } from '../../../contract/errors.ts';
 import { AgentLab } from '../../../lab/agent-lab.ts';
 import { sessionLog } from '../../../lab/conversation/session-log.ts';
 import { type Live, Traffic } from '../../../lab/conversation/traffic.ts';
+import { describeEnd } from '../../../lab/conversation/transcript.ts';
 import type { PreparedSubject } from '../../../lab/install/prepare.ts';
 import type { Usage } from '../../../model/dialect.ts';
-import { describeExit } from '../../../rpc/client.ts';
 import type { Backend } from '../../../sandbox/backend.ts';
 import { timeLimit } from '../../../util/waiting.ts';
 import { usedParts } from './uses.ts';
@@ -54,9 +54,9 @@ export async function runTrial(bench: Bench, spec: Eval, withSubject: boolean): 
     if (!installation) Object.assign(lab.env, bench.prepared.subject.config.env);
     const transcript = await lab.ask(spec.prompt, { model: traffic.live(bench.live, signal), signal: traffic.broken });
     traffic.broken.throwIfAborted();
-    if (transcript.code !== 0 || traffic.exchanges.length === 0) {
+    if (transcript.exit?.code !== 0 || traffic.exchanges.length === 0) {
       const output = (transcript.stderr.trim() || transcript.stdout.trim()).slice(-300);
-      throw new LabError(`The agent ${describeExit(transcript)} before it had finished.`, output);
+      throw new LabError(`The agent ${describeEnd(transcript)} before it had finished.`, output);
     }
     if (installation) trial.used = usedParts(traffic, installation.parts, bench.tools, spec.prompt);
     trial.unmet = await unmetBy(lab, traffic, spec);

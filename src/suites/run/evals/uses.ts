@@ -1,30 +1,24 @@
 /** Reads from the model's traffic which parts it used. As in the ladder, a part counts once its content came back. */
+
 import type { Part, Skill, Subagent } from '../../../capability/subject.ts';
-import { toolNamed } from '../../../lab/conversation/steps.ts';
 import type { Traffic } from '../../../lab/conversation/traffic.ts';
-import { matchTools, normalize } from '../../../lab/evidence/names.ts';
+import { arrival, markerLines, SentText } from '../../../lab/evidence/arrival.ts';
+import { matchTools, toolNamed } from '../../../lab/evidence/names.ts';
 import type { Call, OfferedTool } from '../../../model/dialect.ts';
 
-const LINES_SOUGHT = 8;
-const TELLING_LENGTH = 20;
-
-/** The first lines of a part's body that nothing else would put into a request. */
-function tellingLines(part: Skill | Subagent, parts: Part[], prompt: string): string[] {
+/** The marker lines of a part's body that nothing else would put into a request. */
+function ownLines(part: Skill | Subagent, parts: Part[], prompt: string): string[] {
   const others = parts.flatMap((other) => [
     'description' in other ? (other.description ?? '') : '',
     'body' in other && other !== part ? other.body : '',
   ]);
-  const elsewhere = normalize([prompt, part.id, ...others].join('\n'));
-  const own: string[] = [];
-  for (const line of part.body.split('\n').map(normalize)) {
-    if (line.length >= TELLING_LENGTH && !elsewhere.includes(line) && own.push(line) === LINES_SOUGHT) break;
-  }
-  return own.length > 0 ? own : [normalize(part.body)].filter((body) => !elsewhere.includes(body));
+  const elsewhere = new SentText([prompt, part.id, ...others].join('\n'));
+  return markerLines(part.body).filter((line) => !elsewhere.has(line));
 }
 
 /** Whether its use would show. One whose body only repeats other text is not. */
 export function isObservable(part: Skill | Subagent, parts: Part[], prompt: string): boolean {
-  return tellingLines(part, parts, prompt).length > 0;
+  return ownLines(part, parts, prompt).length > 0;
 }
 
 /** Some agents have the model call a tool from a script, or through one tool that takes its name. */
@@ -46,12 +40,11 @@ export function usedParts(
   prompt: string,
 ): string[] {
   const texts = new Set(traffic.requests.flatMap(({ supplied }) => supplied.map(({ text }) => text)));
-  const supplied = normalize([...texts].join('\n'));
-  const read = parts.filter(
-    (part) =>
-      (part.kind === 'skill' || part.kind === 'subagent') &&
-      tellingLines(part, parts, prompt).some((line) => supplied.includes(line)),
-  );
+  const supplied = new SentText([...texts].join('\n'));
+  const read = parts.filter((part) => {
+    const lines = part.kind === 'skill' || part.kind === 'subagent' ? ownLines(part, parts, prompt) : [];
+    return lines.length > 0 && arrival(lines, '', supplied).state !== 'absent';
+  });
 
   const answered = traffic.exchanges.filter(({ request }) => request !== traffic.requests.at(-1));
   const called = answered.flatMap(({ answer }) => answer.calls.flatMap(toolsCalledBy));

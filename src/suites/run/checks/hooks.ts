@@ -1,12 +1,12 @@
-import { type Hook, partsOf, type Subject } from '../../capability/subject.ts';
-import type { Check } from '../../contract/report.ts';
-import { arrival, markerLines, SentText } from '../../lab/evidence/arrival.ts';
-import { type Firing, HookTaps, usualEvent } from '../../lab/install/hook-taps.ts';
-import { evidence, type Verdicts, verdicts } from '../../util/checks.ts';
-import { isRecord, parseJson } from '../../util/json.ts';
+import { type Hook, partsOf, type Subject } from '../../../capability/subject.ts';
+import type { Check } from '../../../contract/report.ts';
+import { arrival, markerLines, SentText } from '../../../lab/evidence/arrival.ts';
+import { type Firing, HookTaps, usualEvent } from '../../../lab/install/hook-taps.ts';
+import { evidence, type Verdicts, verdicts } from '../../../util/checks.ts';
+import { isRecord, parseJson } from '../../../util/json.ts';
+import type { Observation, ShellRun } from '../observe.ts';
+import { RUNTIME_HINT } from '../runtimes.ts';
 import { type Judge, stderrAbout } from './judge.ts';
-import type { Observation, ShellRun } from './observe.ts';
-import { RUNTIME_HINT } from './runtimes.ts';
 
 /** The events that the ladder causes, each with the values that a matcher is tried on. */
 const CAUSED: Record<string, string[]> = {
@@ -84,7 +84,7 @@ export function hookCheck(hook: Hook, firings: Firing[], main: Observation, judg
   const shown = [];
   for (const firing of firings) {
     const { blocks, context } = intentOf(firing, hook.event);
-    const step = main.shell.find(({ trace }) => firing.input.includes(trace));
+    const step = main.shell.find(({ witness }) => firing.input.includes(witness));
     if (blocks && step && usualEvent(hook.event) === 'PreToolUse') {
       const hint = 'Exit with code 2 to block: agents differ in the JSON that they heed.';
       if (step.ran)

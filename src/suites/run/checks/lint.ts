@@ -1,8 +1,8 @@
 /** What `run` does with lint findings. They explain what was observed, and never decide it. */
-import type { LintFinding } from '../../capability/lint/index.ts';
-import type { Subject } from '../../capability/subject.ts';
-import type { Check } from '../../contract/report.ts';
-import { verdicts } from '../../util/checks.ts';
+import type { LintFinding } from '../../../capability/lint/index.ts';
+import type { Subject } from '../../../capability/subject.ts';
+import type { Check } from '../../../contract/report.ts';
+import { verdicts } from '../../../util/checks.ts';
 import { locationIn } from './judge.ts';
 
 export function explained(check: Check, findings: LintFinding[]): Check {

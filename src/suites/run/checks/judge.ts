@@ -1,10 +1,10 @@
 import { join } from 'node:path';
-import type { Part, Subject } from '../../capability/subject.ts';
-import type { Check, Evidence } from '../../contract/report.ts';
-import type { Transcript } from '../../lab/agent-lab.ts';
-import { normalize } from '../../lab/evidence/names.ts';
-import { evidence, type Verdicts, verdicts } from '../../util/checks.ts';
-import { displayPath } from '../../util/paths.ts';
+import type { Part, Subject } from '../../../capability/subject.ts';
+import type { Check, Evidence } from '../../../contract/report.ts';
+import type { Transcript } from '../../../lab/conversation/transcript.ts';
+import { normalize } from '../../../lab/evidence/names.ts';
+import { evidence, type Verdicts, verdicts } from '../../../util/checks.ts';
+import { displayPath } from '../../../util/paths.ts';
 
 /** What every check of a cell needs to word its verdict. */
 export class Judge {

@@ -1,15 +1,15 @@
-import type { Check } from '../../contract/report.ts';
-import type { ActionResult } from '../../lab/conversation/actions.ts';
-import { SentText } from '../../lab/evidence/arrival.ts';
-import { toolFaults } from '../../mcp/inspect.ts';
-import type { Dialect, OfferedTool } from '../../model/dialect.ts';
-import { checkTools, PROVIDER_NAMES, type Violation } from '../../model/rules/index.ts';
-import { evidence, excerpt, type Verdicts, worstOf } from '../../util/checks.ts';
-import { plural } from '../../util/text.ts';
+import type { Check } from '../../../contract/report.ts';
+import type { ActionResult } from '../../../lab/conversation/actions.ts';
+import { SentText } from '../../../lab/evidence/arrival.ts';
+import { toolFaults } from '../../../mcp/inspect.ts';
+import type { Dialect, OfferedTool } from '../../../model/dialect.ts';
+import { checkTools, PROVIDER_NAMES, type Violation } from '../../../model/rules/index.ts';
+import { evidence, excerpt, type Verdicts, worstOf } from '../../../util/checks.ts';
+import { plural } from '../../../util/text.ts';
+import type { Observation } from '../observe.ts';
+import { RUNTIME_HINT } from '../runtimes.ts';
+import type { PlannedCall, SurveyedServer, ToolUnderTest } from '../servers.ts';
 import { type Judge, stderrAbout } from './judge.ts';
-import type { Observation } from './observe.ts';
-import { RUNTIME_HINT } from './runtimes.ts';
-import type { PlannedCall, SurveyedServer, ToolUnderTest } from './servers.ts';
 
 const RUNGS = ['advertised', 'described', 'accepted', 'used'];
 /** How agents word a failed call in dialects that have no flag for it. */

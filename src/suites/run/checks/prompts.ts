@@ -1,13 +1,14 @@
 /** Checks on the parts that are prompts: subagents and instructions. */
 import { posix } from 'node:path';
-import type { Instructions, Subagent, Subject } from '../../capability/subject.ts';
-import type { Check } from '../../contract/report.ts';
-import { arrival, markerLines, SentText } from '../../lab/evidence/arrival.ts';
-import { evidence } from '../../util/checks.ts';
-import { decode } from '../../util/text.ts';
+import type { Instructions, Subagent, Subject } from '../../../capability/subject.ts';
+import type { Check } from '../../../contract/report.ts';
+import { arrival, markerLines, SentText } from '../../../lab/evidence/arrival.ts';
+import { visibleText } from '../../../lab/evidence/seen.ts';
+import { evidence } from '../../../util/checks.ts';
+import { decode } from '../../../util/text.ts';
+import type { Observation } from '../observe.ts';
 import { type Judge, stderrAbout } from './judge.ts';
-import type { Observation } from './observe.ts';
-import { listingEvidence, visibleText } from './skill-checks.ts';
+import { listingEvidence } from './skills.ts';
 
 export function subagentChecks(subagent: Subagent, main: Observation, judge: Judge): Check[] {
   const found = main.subagents.get(subagent);

@@ -1,18 +1,12 @@
-import type { Listed } from '../../agents/driver.ts';
-import type { Skill } from '../../capability/subject.ts';
-import type { Check } from '../../contract/report.ts';
-import type { ActionResult } from '../../lab/conversation/actions.ts';
-import { type Arrival, arrival, markerLines, SentText } from '../../lab/evidence/arrival.ts';
-import type { ModelRequest } from '../../model/dialect.ts';
-import { evidence, excerpt } from '../../util/checks.ts';
+import type { Listed } from '../../../agents/driver.ts';
+import type { Skill } from '../../../capability/subject.ts';
+import type { Check } from '../../../contract/report.ts';
+import type { ActionResult } from '../../../lab/conversation/actions.ts';
+import { type Arrival, arrival, markerLines, SentText } from '../../../lab/evidence/arrival.ts';
+import { visibleText } from '../../../lab/evidence/seen.ts';
+import { evidence, excerpt } from '../../../util/checks.ts';
+import type { Observation } from '../observe.ts';
 import { type Judge, stderrAbout } from './judge.ts';
-import type { Observation } from './observe.ts';
-
-/** All that a request shows the model, the tools' descriptions included. */
-export function visibleText(request: ModelRequest | undefined): string {
-  const { supplied = [], tools = [] } = request ?? {};
-  return [...supplied.map(({ text }) => text), ...tools.map(({ description }) => description ?? '')].join('\n');
-}
 
 export function listingEvidence(kind: string, listed: Listed[]) {
   return evidence('request', `The ${kind} in the request`, listed.map(({ name }) => name).join(', ') || '(none)', 1200);

@@ -1,16 +1,17 @@
-import type { Hook, Part, SlashCommand } from '../../capability/subject.ts';
-import type { Check } from '../../contract/report.ts';
-import type { Firing } from '../../lab/install/hook-taps.ts';
-import type { Installation } from '../../lab/install/installation.ts';
-import { dialects } from '../../model/dialects/index.ts';
-import { type CommandRun, commandCheck } from './commands.ts';
-import { hookCheck, shellCheck } from './hook-checks.ts';
+import type { Driver } from '../../../agents/driver.ts';
+import type { Hook, Part, SlashCommand, Subject } from '../../../capability/subject.ts';
+import type { Check } from '../../../contract/report.ts';
+import type { Firing } from '../../../lab/install/hook-taps.ts';
+import { dialects } from '../../../model/dialects/index.ts';
+import type { CommandRun } from '../commands.ts';
+import type { Observation } from '../observe.ts';
+import type { SurveyedServer } from '../servers.ts';
+import { commandCheck } from './commands.ts';
+import { hookCheck, shellCheck } from './hooks.ts';
 import type { Judge } from './judge.ts';
-import type { Observation } from './observe.ts';
-import { instructionsArrival, instructionsCheck, subagentChecks } from './prompt-checks.ts';
-import type { SurveyedServer } from './servers.ts';
-import { SkillChecks } from './skill-checks.ts';
-import { serverChecks } from './tool-checks.ts';
+import { instructionsArrival, instructionsCheck, subagentChecks } from './prompts.ts';
+import { SkillChecks } from './skills.ts';
+import { serverChecks } from './tools.ts';
 
 /** All that a cell saw. */
 export interface CellEvidence {
@@ -30,11 +31,10 @@ interface Judged {
 export function judgeParts(
   findings: CellEvidence,
   parts: Part[],
-  { lab, subject }: Installation,
+  { driver, subject }: { driver: Driver; subject: Subject },
   judge: Judge,
 ): Map<Part, Judged> {
   const { main, control, servers, firings, commands } = findings;
-  const { driver } = lab;
   const skills = new SkillChecks(main, control, judge);
   const lastHook = parts.findLast(({ kind }) => kind === 'hook');
 

@@ -1,0 +1,104 @@
+import type { Server } from 'node:http';
+import { stripVTControlCharacters } from 'node:util';
+import type { AgentStart, Driver, DriverContext } from '../agents/driver.ts';
+import { quickStart } from '../agents/quick-start.ts';
+import { realAgent, type Target } from '../agents/target.ts';
+import { LabError } from '../contract/errors.ts';
+import type { Scope } from '../install/client-schema.ts';
+import type { Command, RunResult, Sandbox, SandboxProcess } from '../sandbox/sandbox.ts';
+import { tail } from '../util/tail.ts';
+
+export interface AgentChoices {
+  /** Its agent must have been prepared. */
+  target: Target;
+  /** Default: `user`. */
+  scope?: Scope | undefined;
+  /** Default: the agent's own choice. */
+  model?: string | undefined;
+}
+
+/** One framework in one sandbox, pointed at the lab's model. It starts the agent's programs, and knows no more. */
+export class SandboxedAgent {
+  readonly sandbox: Sandbox;
+  readonly target: Target;
+  readonly scope: Scope;
+  /** The version that is installed in the sandbox. Null for a config-only framework. */
+  version: string | null = null;
+  /** Time inside the agent's processes so far. */
+  agentMs = 0;
+  /** The end of what the agent's newest process has written to stderr, even while it hangs. */
+  stderr: () => string = () => '';
+  /** Variables for the agent and all that it starts. */
+  readonly env: Record<string, string> = {};
+  /** The MCP servers that the agent may call. Installing a subject adds its own. */
+  readonly servers: AgentStart['servers'] = [];
+  /** The folders of the plugins that are installed. */
+  readonly plugins = new Set<string>();
+  readonly context: DriverContext;
+  /** Takes the agent's connections to the model. Without one they are refused. */
+  modelServer: Server | undefined;
+
+  protected constructor(sandbox: Sandbox, { target, scope = 'user', model }: AgentChoices) {
+    this.sandbox = sandbox;
+    this.target = target;
+    this.scope = scope;
+    const { home, project, agent = '' } = sandbox.paths;
+    this.context = { home, project, path: sandbox.env.PATH ?? '', agentDir: agent, modelUrl: '', model };
+  }
+
+  get driver(): Driver {
+    return realAgent(this.target).driver;
+  }
+
+  /** What a driver needs to start the agent as things now stand. */
+  get start(): AgentStart {
+    return { ...this.context, servers: this.servers, plugins: [...this.plugins] };
+  }
+
+  protected async setUp(): Promise<void> {
+    const { sandbox, target, context } = this;
+    if (!target.agent) return;
+    const { package: name } = target.agent.pin;
+    const manifest = await sandbox.read(`${context.agentDir}/node_modules/${name}/package.json`);
+    if (!manifest) throw new LabError(`The sandbox has no ${name} under ${context.agentDir}.`, 'Run `crosslab setup`.');
+    this.version = JSON.parse(manifest.toString()).version;
+    const port = await sandbox.listen((socket) => this.modelServer?.emit('connection', socket) || socket.destroy());
+    context.modelUrl = `http://127.0.0.1:${port}`;
+    const { files = {}, env } = this.driver.setup(context);
+    Object.assign(this.env, env);
+    await Promise.all(Object.entries(files).map(([path, text]) => sandbox.write(path, text)));
+  }
+
+  /** Runs one of the agent's programs to its end. */
+  async runAgent(argv: string[], signal?: AbortSignal): Promise<RunResult> {
+    const result = await this.sandbox.run({ ...this.#command(argv), signal, onSpawn: (child) => this.#watch(child) });
+    return { ...result, stderr: stripVTControlCharacters(result.stderr) };
+  }
+
+  /** Starts one with its stdin open. The caller must read its stdout. */
+  async spawnAgent(argv: string[], env?: Record<string, string>): Promise<SandboxProcess> {
+    const child = await this.sandbox.spawn(this.#command(argv, env));
+    this.#watch(child);
+    return child;
+  }
+
+  /** The program is the pin's, never a namesake from the PATH. */
+  #command([program, ...args]: string[], env?: Record<string, string>): Command {
+    const start = quickStart(this.driver, this.sandbox.system.node, this.sandbox.paths.warm);
+    return {
+      argv: [...start.argv, `${this.context.agentDir}/bin/${program}`, ...args],
+      env: { ...start.env, ...this.env, ...env },
+    };
+  }
+
+  #watch(child: SandboxProcess): void {
+    const stderr = tail(child.stderr, 8000);
+    this.stderr = () => stripVTControlCharacters(stderr());
+    child.exited.then(
+      ({ durationMs }) => {
+        this.agentMs += durationMs;
+      },
+      () => {}, // The sandbox is gone, which whoever waits for the process is told.
+    );
+  }
+}
