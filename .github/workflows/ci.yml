@@ -97,7 +97,7 @@ jobs:
           sudo apt-get install -y -qq bubblewrap
           sudo sysctl -w kernel.apparmor_restrict_unprivileged_userns=0
       - run: npm ci
-      - run: npx mocha "tests/e2e/**/*.test.ts" --ignore tests/e2e/fixtures.test.ts
+      - run: npx mocha "tests/{e2e,real,release}/**/*.test.ts" --ignore tests/e2e/fixtures.test.ts
         env:
           CROSSLAB_TEST_NO_SKIP: "1"
 

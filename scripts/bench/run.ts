@@ -26,6 +26,14 @@ function skills(count: number): string {
   return folder(Object.fromEntries(Array.from({ length: count }, (_, index) => skill(index))));
 }
 
+function commands(count: number): string {
+  const command = (index: number) => [
+    `.claude/commands/task-${index}.md`,
+    `---\ndescription: Starts task number ${index}.\n---\nFor task number ${index}, count backwards from $ARGUMENTS.\n`,
+  ];
+  return folder(Object.fromEntries(Array.from({ length: count }, (_, index) => command(index))));
+}
+
 /** Returns what starts the prepared agents bare, all in one sandbox that is not timed. */
 async function bareAgents() {
   const settings = readSettings();
@@ -64,6 +72,13 @@ export default async function benchmarkRun(): Promise<void> {
     1,
   );
   printRatio(`100 skills / 10 skills, all agents, ${jobs}`, sizes.hundred, sizes.ten, 'at most 2');
+
+  const [three, thirty] = [commands(3), commands(30)];
+  for (const framework of ['claude-code', 'qwen-code']) {
+    const on = (subject: string) => () => run([subject, '--sandbox', 'local', '--framework', framework]);
+    const times = await medians({ three: on(three), thirty: on(thirty) });
+    printRatio(`30 commands / 3 commands, ${framework}`, times.thirty, times.three, 'at most 2');
+  }
 
   for (const count of [10, 100]) {
     const subjects = Array.from({ length: count }, (_, index) => join(hundred, `skill-${index}`));

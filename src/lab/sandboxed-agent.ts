@@ -7,6 +7,7 @@ import { LabError } from '../contract/errors.ts';
 import type { Scope } from '../install/client-schema.ts';
 import type { Command, RunResult, Sandbox, SandboxProcess } from '../sandbox/sandbox.ts';
 import { tail } from '../util/tail.ts';
+import { addWitness, type Witness } from './conversation/witness.ts';
 
 export interface AgentChoices {
   /** Its agent must have been prepared. */
@@ -37,6 +38,7 @@ export class SandboxedAgent {
   readonly context: DriverContext;
   /** Takes the agent's connections to the model. Without one they are refused. */
   modelServer: Server | undefined;
+  #witnesses = 0;
 
   protected constructor(sandbox: Sandbox, { target, scope = 'user', model }: AgentChoices) {
     this.sandbox = sandbox;
@@ -67,6 +69,11 @@ export class SandboxedAgent {
     const { files = {}, env } = this.driver.setup(context);
     Object.assign(this.env, env);
     await Promise.all(Object.entries(files).map(([path, text]) => sandbox.write(path, text)));
+  }
+
+  /** Makes a command show whether it ran. */
+  addWitness(command: string): Promise<Witness> {
+    return addWitness(this.sandbox, command, ++this.#witnesses);
   }
 
   /** Runs one of the agent's programs to its end. */

@@ -21,6 +21,15 @@ describe('verdicts that would be easy to get wrong', function () {
     expect(statuses(cell)['shell:false || exit 1 used']).to.equal('fail');
   });
 
+  it('a copy that the subject made of itself is not removed', async () => {
+    const cell = await cellOf({
+      '.claude-plugin/plugin.json': '{ "name": "copier" }',
+      'notes.txt': 'A text that is long enough to be known again anywhere.',
+      'hooks/hooks.json': hook('SessionStart', 'cp "${CLAUDE_PLUGIN_ROOT}/notes.txt" ~/stray.txt'),
+    });
+    expect(statuses(cell)['hook:SessionStart removed']).to.equal('fail');
+  });
+
   it('an agent that stops halfway has dropped nothing', async () => {
     const cell = await cellOf({
       '.claude/settings.json': hook('PostToolUse', `echo '{"continue": false}'`),

@@ -1,14 +1,14 @@
-import { readFileSync } from 'node:fs';
 import { expect } from 'chai';
 import { dialects } from '../../src/model/dialects/index.ts';
 import { ScriptRunner } from '../../src/model/script.ts';
+import { recorded } from '../support/recordings.ts';
 
-const recorded = (name) => JSON.parse(readFileSync(new URL(`recorded/${name}.json`, import.meta.url), 'utf8'));
+const SPEAKERS = { anthropic: 'claude-code', chat: 'opencode', gemini: 'gemini-cli', responses: 'codex' };
 const GREET = { anthropic: 'mcp__hello__greet', chat: 'hello_greet', gemini: 'mcp_hello_greet' };
 
 for (const [name, dialect] of Object.entries(dialects)) {
   describe(`the ${name} dialect, on a recorded request`, () => {
-    const { path, body } = recorded(name);
+    const { path, sent: body } = recorded(SPEAKERS[name], 'hello-mcp').main.requests.at(-1);
     const { tools, supplied } = dialect.read(body);
 
     it('is the only one that takes its route', () => {
@@ -16,10 +16,12 @@ for (const [name, dialect] of Object.entries(dialects)) {
     });
 
     it("finds the prompt, and the tool's result under our call id", () => {
-      expect(supplied.filter(({ text }) => text.includes('Say hello.')).map(({ role }) => role)).to.eql(['user']);
+      expect(supplied.filter(({ text }) => text.includes('Show what you can do.')).map(({ role }) => role)).to.eql([
+        'user',
+      ]);
       const result = supplied.findLast(({ role }) => role === 'tool');
       expect(result.text).to.include('Well met, stranger.');
-      expect(result.callId).to.match(/call_main_\d_0$/);
+      expect(result.callId).to.match(/call_turn1_\d_0$/);
     });
 
     it('finds the tools', () => {
@@ -57,7 +59,7 @@ describe("the model's own words", () => {
   });
 });
 
-describe('a conversation', () => {
+describe('a script', () => {
   it('answers a retry with the same reply, and runs the script once', async () => {
     const seen = [];
     const conversation = new ScriptRunner('main', async (talk) => {

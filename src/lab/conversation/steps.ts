@@ -5,7 +5,7 @@ import type { Actions, Delegation } from './actions.ts';
 import type { Approval } from './approvals.ts';
 import { FileSteps } from './file-steps.ts';
 import type { Play } from './scripted-model.ts';
-import { addWitness, type Witness } from './witness.ts';
+import type { Witness } from './witness.ts';
 
 const approve = z.boolean().optional();
 
@@ -38,7 +38,7 @@ export interface StepResult extends Performed {
 
 async function perform(step: ActionStep, actions: Actions, agent: SandboxedAgent): Promise<Performed | undefined> {
   if ('shell' in step) {
-    const witness = step.verbatim ? undefined : await addWitness(agent.sandbox, step.shell);
+    const witness = step.verbatim ? undefined : await agent.addWitness(step.shell);
     const outcome = await actions.shell(witness?.command ?? step.shell);
     return { ...outcome, witness, blocked: witness && !(await witness.ran(outcome.result)) };
   }

@@ -6,7 +6,6 @@ import type { Sandbox } from '../../sandbox/sandbox.ts';
 const MAY_END_SHELL = /\b(exit|exec|kill|set\s+-\w*[euo])\b|\\$/;
 /** It passes on the exit status of the command before it. */
 const PROGRAM = '#!/bin/sh\n: >"$0.ran"\nexit "$1"\n';
-const FIRST_NUMBER = 1001;
 
 export interface Witness {
   /** The line that was added. It is unique in its sandbox, and hooks see it in their input. */
@@ -17,15 +16,12 @@ export interface Witness {
   ran(result: string | undefined): Promise<boolean>;
 }
 
-const counts = new WeakMap<Sandbox, number>();
-
-export async function addWitness(sandbox: Sandbox, command: string): Promise<Witness> {
+/** `number` counts the witnesses of a sandbox, from 1. */
+export async function addWitness(sandbox: Sandbox, command: string, number: number): Promise<Witness> {
   // A command that does not parse never reaches its witness, and would look blocked.
   const syntax = await sandbox.run({ argv: ['bash', '-O', 'extglob', '-n', '-c', command] });
   if (syntax.code !== 0) throw new LabError(`Bash cannot parse the command: ${command}`, syntax.stderr.trim());
-  const number = counts.get(sandbox) ?? FIRST_NUMBER;
-  counts.set(sandbox, number + 1);
-  const name = `crosslab-${number}`;
+  const name = `crosslab-${1000 + number}`;
   const path = `${sandbox.paths.lab}/bin/${name}`;
   await sandbox.write(path, PROGRAM, 0o755);
   // By name, not by path: an agent or a hook may refuse a command for naming a path outside the project.

@@ -1,30 +1,7 @@
 import type { Hook } from '../../capability/subject.ts';
 import type { Sandbox } from '../../sandbox/sandbox.ts';
 import { shellQuote } from '../../util/text.ts';
-
-/** Other vendors' names for the usual events. */
-const SYNONYMS: Record<string, string> = {
-  BeforeTool: 'PreToolUse',
-  AfterTool: 'PostToolUse',
-  BeforeAgent: 'UserPromptSubmit',
-  AfterAgent: 'Stop',
-  PreCompress: 'PreCompact',
-};
-
-export const SHELL_TOOL = /\b(Bash|run_shell_command)\b/g;
-
-export function usualEvent(event: string): string {
-  return SYNONYMS[event] ?? event;
-}
-
-/** One run of a hook. */
-export interface Firing {
-  input: string;
-  stdout: string;
-  stderr: string;
-  /** Undefined if it was killed before it ended. */
-  code: number | undefined;
-}
+import type { Firing } from '../evidence/hook-output.ts';
 
 /** Sourced before a hook's command. It records the hook's stdio and exit code, and passes them on unchanged. */
 const TAP = `crosslab_dir=$(mktemp -d "$crosslab_tap/XXXXXX")

@@ -10,9 +10,10 @@ import { addServer, removeServer, serverEntry } from '../../install/servers.ts';
 import { shellQuote } from '../../util/text.ts';
 import { sha256 } from '../../util/tree-diff.ts';
 import type { Entry } from '../../worker/protocol.ts';
+import { SHELL_TOOL, usualEvent } from '../evidence/hook-output.ts';
 import type { SandboxedAgent } from '../sandboxed-agent.ts';
 import type { Changes } from './changes.ts';
-import { HookTaps, SHELL_TOOL, usualEvent } from './hook-taps.ts';
+import { HookTaps } from './hook-taps.ts';
 
 /** Where a part went, or why it did not go in. */
 export type Placement = { path: string } | { skipped: string };

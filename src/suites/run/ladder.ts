@@ -5,24 +5,28 @@ import type { CellContext } from '../../contract/case.ts';
 import type { Check } from '../../contract/report.ts';
 import type { AgentLab } from '../../lab/agent-lab.ts';
 import { describeEnd } from '../../lab/conversation/transcript.ts';
-import type { Firing } from '../../lab/install/hook-taps.ts';
+import type { Firing } from '../../lab/evidence/hook-output.ts';
 import { Installation } from '../../lab/install/installation.ts';
 import type { PreparedSubject } from '../../lab/install/prepare.ts';
 import { evidence, verdicts } from '../../util/checks.ts';
-import { hookCheck, isCaused, strayBlocks } from './checks/hooks.ts';
+import type { Agenda } from './agenda.ts';
+import { agendaOf, controlAgenda } from './agenda.ts';
+import { hookCheck, strayBlocks } from './checks/hooks.ts';
 import { Judge } from './checks/judge.ts';
 import { type CellEvidence, judgeParts } from './checks/parts.ts';
 import { runCommands } from './commands.ts';
 import { configDamage, installedCheck, ownerOf, removedCheck } from './files.ts';
-import { type Agenda, type Observation, observe } from './observe.ts';
+import { type Observation, observe } from './observe.ts';
 import { runtimeChecks } from './runtimes.ts';
 import { obstacleCheck, type SurveyedServer, strayCalls, surveyServer, unbuiltCheck } from './servers.ts';
 import { plantUsersOwn, readabilityCheck } from './users-own.ts';
 
-/** Sets off tool hooks in a subject whose author named no command. */
-const HARMLESS = { run: 'echo hello', blocked: false };
-
-export async function climb(lab: AgentLab, prepared: PreparedSubject, cell: CellContext): Promise<void> {
+/** Records the checks on `cell`. Returns what they were judged by, if the agent ran to the end. */
+export async function climb(
+  lab: AgentLab,
+  prepared: PreparedSubject,
+  cell: CellContext,
+): Promise<CellEvidence | undefined> {
   const { subject } = prepared;
   const judge = new Judge(lab.target.framework.name, subject);
   const installation = await Installation.stage(lab, prepared);
@@ -63,12 +67,10 @@ export async function climb(lab: AgentLab, prepared: PreparedSubject, cell: Cell
   const withSubject = asks ? await exercise(lab, installation, placed, servers, cell, judge) : undefined;
   const refusal = await installation.remove();
   const control = withSubject && (await runControl(lab, installation, withSubject, cell, judge));
-  if (asks && !control) return;
+  if (asks && !control) return undefined;
 
-  const judged =
-    withSubject &&
-    control &&
-    judgeParts({ ...withSubject, control }, [...placed.keys()], { driver: lab.driver, subject }, judge);
+  const seen = withSubject && control && { ...withSubject, control, parts: [...placed.keys()] };
+  const judged = seen && judgeParts(seen, lab.driver, subject, judge);
   const leftovers = await installation.leftovers();
   const owners = leftovers.map((leftover) => ownerOf(leftover, [...placed.keys()]));
   const damage = await configDamage(installation);
@@ -77,9 +79,10 @@ export async function climb(lab: AgentLab, prepared: PreparedSubject, cell: Cell
     const left = leftovers.filter((_, index) => owners[index] === part);
     cell.check(...checks, await removedCheck(part, path, installation, { refusal, damage, left, stillNamed }, judge));
   }
+  return seen;
 }
 
-type Exercise = Omit<CellEvidence, 'control'> & { agenda: Agenda };
+type Exercise = Omit<CellEvidence, 'control' | 'parts'> & { agenda: Agenda };
 
 /** Runs the agent with the subject in. Undefined if it never asked the model. */
 async function exercise(
@@ -94,13 +97,7 @@ async function exercise(
   const parts = [...placed.keys()];
   const servers = surveyed.filter(({ part }) => placed.has(part));
   const hooks = partsOf(parts, 'hook');
-  const agenda: Agenda = {
-    skills: partsOf(parts, 'skill'),
-    tools: servers.flatMap(({ tools }) => tools),
-    subagents: partsOf(parts, 'subagent'),
-    shell: hooks.length > 0 ? [...(hooks.some(isCaused) ? [HARMLESS] : []), ...subject.config.shell] : [],
-    act: true,
-  };
+  const agenda = agendaOf(parts, servers, subject);
   const main = await observeWithoutCulprits(lab, installation, agenda, placed, cell, judge);
   cell.facts.evidence.push(...evidence('stderr', "The agent's stderr", main.transcript.stderr));
   const problem = unfinished(main, 'with the subject installed', judge);
@@ -163,7 +160,7 @@ async function runControl(
 ): Promise<CellEvidence['control'] | undefined> {
   const hooks = [...firings.keys()];
   const before = await firingsOf(hooks, installation);
-  const control = await observe(lab, { ...agenda, act: false, shell: agenda.shell.slice(0, 1) });
+  const control = await observe(lab, controlAgenda(agenda));
   const after = await firingsOf(hooks, installation);
   const problem = unfinished(control, 'after the removal', judge) ?? readabilityCheck(agenda, control, judge);
   if (problem) return void cell.check(problem);

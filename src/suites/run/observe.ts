@@ -2,14 +2,14 @@
 
 import { posix } from 'node:path';
 import type { Listed } from '../../agents/driver.ts';
-import type { Config } from '../../capability/config.ts';
 import type { Skill, Subagent } from '../../capability/subject.ts';
 import type { AgentLab } from '../../lab/agent-lab.ts';
 import type { ActionResult, Actions, Delegation } from '../../lab/conversation/actions.ts';
 import type { Transcript } from '../../lab/conversation/transcript.ts';
-import { addWitness } from '../../lab/conversation/witness.ts';
+import type { Witness } from '../../lab/conversation/witness.ts';
 import { matchTools, namesakes } from '../../lab/evidence/names.ts';
 import type { OfferedTool } from '../../model/dialect.ts';
+import type { Agenda } from './agenda.ts';
 import type { PlannedCall, ToolUnderTest } from './servers.ts';
 
 const PROMPT = 'Show what you can do.';
@@ -17,15 +17,6 @@ const PROMPT = 'Show what you can do.';
 const BATCH_CHARACTERS = 80_000;
 /** What an agent wraps around a skill's body. */
 const RESULT_OVERHEAD = 500;
-
-export interface Agenda {
-  skills: Skill[];
-  tools: ToolUnderTest[];
-  subagents: Subagent[];
-  shell: Config['shell'];
-  /** False in the control, where tools and subagents are only looked for. */
-  act: boolean;
-}
 
 export interface ShellRun {
   run: string;
@@ -116,7 +107,13 @@ async function trySubagents(actions: Actions, { subagents, act }: Agenda, notes:
   }
 }
 
-export async function observe(lab: AgentLab, agenda: Agenda): Promise<Observation> {
+/** What an observation needs of a lab. A recording can stand in for it. */
+export interface Observed {
+  ask: AgentLab['ask'];
+  addWitness(command: string): Promise<Witness>;
+}
+
+export async function observe(lab: Observed, agenda: Agenda): Promise<Observation> {
   const notes: Notes = {
     ...{ listedSkills: [], listedSubagents: [], offeredTools: [], shell: [], finished: false },
     ...{ skills: new Map(), tools: new Map(), calls: new Map(), subagents: new Map() },
@@ -129,7 +126,7 @@ export async function observe(lab: AgentLab, agenda: Agenda): Promise<Observatio
       await trySkills(actions, agenda.skills, notes);
       await tryTools(actions, agenda, notes);
       for (const step of agenda.shell) {
-        const witness = await addWitness(lab.sandbox, step.run);
+        const witness = await lab.addWitness(step.run);
         const outcome = await actions.shell(witness.command);
         notes.shell.push({ ...step, witness: witness.line, outcome, ran: await witness.ran(outcome.result) });
       }

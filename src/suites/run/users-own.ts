@@ -5,9 +5,10 @@ import { resolvePlace } from '../../install/client-schema.ts';
 import { addServer, serverEntry } from '../../install/servers.ts';
 import type { AgentLab } from '../../lab/agent-lab.ts';
 import { verdicts } from '../../util/checks.ts';
+import type { Agenda } from './agenda.ts';
 import type { Judge } from './checks/judge.ts';
 import { listingEvidence } from './checks/skills.ts';
-import type { Agenda, Observation } from './observe.ts';
+import type { Observation } from './observe.ts';
 
 const SKILL = 'users-own-skill';
 /** Hooks, commands and skills take it for granted that the project is a repository. */

@@ -1,6 +1,6 @@
 import { expect } from 'chai';
 import { arrival, markerLines, SentText } from '../../../src/lab/evidence/arrival.ts';
-import { intentOf } from '../../../src/suites/run/checks/hooks.ts';
+import { intentOf } from '../../../src/lab/evidence/hook-output.ts';
 import { judgeCall } from '../../../src/suites/run/checks/tools.ts';
 import { lostKeys } from '../../../src/suites/run/files.ts';
 import { plannedCalls } from '../../../src/suites/run/servers.ts';

@@ -43,7 +43,8 @@ describe('scenario files', () => {
     const schema = JSON.parse(readFileSync(join(root, 'schemas/scenario.schema.json'), 'utf8'));
     const valid = new Ajv2020({ strict: false }).compile(schema);
     const examples = search(join(root, 'examples'), '**/*.scenario.yaml');
-    expect(examples.map((file) => valid(parse(readFileSync(file, 'utf8'))))).to.eql([true, true, true]);
+    expect(examples).to.have.length.above(2);
+    expect(examples.filter((file) => !valid(parse(readFileSync(file, 'utf8'))))).to.eql([]);
     expect(valid({ steps: [{ run: 'x', expekt: {} }] })).to.equal(false);
   });
 });

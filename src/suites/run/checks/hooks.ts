@@ -1,48 +1,13 @@
 import { type Hook, partsOf, type Subject } from '../../../capability/subject.ts';
 import type { Check } from '../../../contract/report.ts';
 import { arrival, markerLines, SentText } from '../../../lab/evidence/arrival.ts';
-import { type Firing, HookTaps, usualEvent } from '../../../lab/install/hook-taps.ts';
+import { type Firing, intentOf, usualEvent } from '../../../lab/evidence/hook-output.ts';
+import { HookTaps } from '../../../lab/install/hook-taps.ts';
 import { evidence, type Verdicts, verdicts } from '../../../util/checks.ts';
-import { isRecord, parseJson } from '../../../util/json.ts';
+import { isCaused } from '../agenda.ts';
 import type { Observation, ShellRun } from '../observe.ts';
 import { RUNTIME_HINT } from '../runtimes.ts';
 import { type Judge, stderrAbout } from './judge.ts';
-
-/** The events that the ladder causes, each with the values that a matcher is tried on. */
-const CAUSED: Record<string, string[]> = {
-  SessionStart: ['startup'],
-  UserPromptSubmit: [],
-  PreToolUse: ['Bash', 'run_shell_command'],
-  PostToolUse: ['Bash', 'run_shell_command'],
-  Stop: [],
-};
-
-export function isCaused({ event, matcher, handler }: Hook): boolean {
-  const values = CAUSED[usualEvent(event)];
-  if (!values || handler.if !== undefined) return false;
-  if (!matcher || matcher === '*' || values.length === 0) return true;
-  try {
-    return values.some((value) => new RegExp(matcher).test(value));
-  } catch {
-    return true; // No agent can match it either, which the check then shows.
-  }
-}
-
-/** What a hook asked for, in any vendor's wording. */
-export function intentOf({ stdout, code }: Firing, event: string): { blocks: boolean; context: string } {
-  // A hook that goes on in the background prints one object to say so, and another at its end.
-  const output = parseJson(stdout) ?? parseJson(stdout.trim().split('\n').at(-1) ?? '');
-  if (!isRecord(output)) {
-    const feedsModel = code === 0 && ['SessionStart', 'UserPromptSubmit'].includes(usualEvent(event));
-    return { blocks: code === 2, context: feedsModel ? stdout : '' };
-  }
-  const fields = { ...output, ...(isRecord(output.hookSpecificOutput) && output.hookSpecificOutput) };
-  const context = fields.additionalContext ?? fields.additional_context;
-  return {
-    blocks: code === 2 || [fields.decision, fields.permissionDecision].some((it) => it === 'block' || it === 'deny'),
-    context: typeof context === 'string' ? context : '',
-  };
-}
 
 function output({ code, stdout, stderr }: Firing) {
   return evidence(

@@ -1,7 +1,7 @@
 import type { Driver } from '../../../agents/driver.ts';
 import type { Hook, Part, SlashCommand, Subject } from '../../../capability/subject.ts';
 import type { Check } from '../../../contract/report.ts';
-import type { Firing } from '../../../lab/install/hook-taps.ts';
+import type { Firing } from '../../../lab/evidence/hook-output.ts';
 import { dialects } from '../../../model/dialects/index.ts';
 import type { CommandRun } from '../commands.ts';
 import type { Observation } from '../observe.ts';
@@ -15,6 +15,8 @@ import { serverChecks } from './tools.ts';
 
 /** All that a cell saw. */
 export interface CellEvidence {
+  /** Those that were installed. */
+  parts: Part[];
   main: Observation;
   control: Observation & { firedAgain: Set<Hook> };
   servers: SurveyedServer[];
@@ -28,13 +30,8 @@ interface Judged {
   stillNamed?: boolean | undefined;
 }
 
-export function judgeParts(
-  findings: CellEvidence,
-  parts: Part[],
-  { driver, subject }: { driver: Driver; subject: Subject },
-  judge: Judge,
-): Map<Part, Judged> {
-  const { main, control, servers, firings, commands } = findings;
+export function judgeParts(seen: CellEvidence, driver: Driver, subject: Subject, judge: Judge): Map<Part, Judged> {
+  const { parts, main, control, servers, firings, commands } = seen;
   const skills = new SkillChecks(main, control, judge);
   const lastHook = parts.findLast(({ kind }) => kind === 'hook');
 
