@@ -82,7 +82,7 @@ function diffLine(line: string): Markup {
 export function advice(check: Check): Markup {
   const line = (label: string, text: string | undefined) =>
     text && markup`<p class="advice"><b>${label}</b><span>${prose(text)}</span></p>`;
-  return markup`${line('File', locationOf(check))}${line('Expected', check.expected)}${line('Hint', check.hint)}`;
+  return markup`${line('File', locationOf(check))}${line('Mode', check.mode)}${line('Expected', check.expected)}${line('Hint', check.hint)}`;
 }
 
 export function rerun({ rerun }: Cell): Markup {
