@@ -24,6 +24,7 @@ function allowedTools({ servers }: AgentStart): string[] {
 
 export default {
   dialect: 'anthropic',
+  quirks: ['description-length', 'untyped-url'],
   overrides: [
     '--allowedTools: nobody is there to approve a tool',
     'MCP_CONNECTION_NONBLOCKING=false, MCP_CONNECT_TIMEOUT_MS=30000: the first request waits for slow servers',

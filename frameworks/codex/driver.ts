@@ -1,45 +1,19 @@
 import { stringify } from 'smol-toml';
 import type { Driver } from '../../src/agents/driver.ts';
 import { promptText, section } from '../../src/agents/listing.ts';
-import type { Call, ModelRequest, OfferedTool } from '../../src/model/dialect.ts';
 import { shellQuote } from '../../src/util/text.ts';
 import { appServer } from './app-server.ts';
+import { applyPatch, callTool, discover, shell, waitFor } from './code-mode.ts';
 import { editPatch, writePatch } from './patch.ts';
 
-const OUTPUT_TOKENS = 200_000;
-
-/** In code mode, Codex's default, the model has one tool that runs JavaScript, and calls all others from there. */
-function script(request: ModelRequest, source: string): Call | undefined {
-  const exec = request.tools.find(({ name }) => name === 'exec');
-  return (
-    exec && {
-      name: exec.name,
-      namespace: exec.namespace,
-      args: `// @exec: {"max_output_tokens": ${OUTPUT_TOKENS}}\n${source}`,
-    }
-  );
-}
-
-function shell(cmd: string, request: ModelRequest): Call {
-  const args = { cmd, login: false };
-  return (
-    script(request, `text((await tools.exec_command(${JSON.stringify(args)})).output)`) ?? {
-      name: 'exec_command',
-      args,
-    }
-  );
-}
-
-function applyPatch(patch: string, request: ModelRequest): Call {
-  return (
-    script(request, `text(await tools.apply_patch(${JSON.stringify(patch)}))`) ?? { name: 'apply_patch', args: patch }
-  );
-}
-
-const isMcp = ({ name, namespace = name }: OfferedTool) => namespace.startsWith('mcp__');
+/** `codex exec` writes the whole turn to stderr, with each command and its output. */
+const TRANSCRIPT = /^(OpenAI Codex v.*|exec)$/m;
+const COMPLAINT =
+  /^(?:\d{4}-\S+Z +(?:ERROR|WARN) |ERROR: |warning: (?!`--dangerously)|hook: \w+ (?=Failed|Blocked|Stopped)|thread '|memory allocation ).*/gm;
 
 export default {
   dialect: 'responses',
+  quirks: ['byte-order-mark', 'skill-file-link', 'name-format', 'hook-async'],
   overrides: [
     'approval_policy=never, --trust, --dangerously-bypass-hook-trust: nobody is there to approve tools, the project or hooks',
     "sandbox_mode=danger-full-access: Codex's own sandbox cannot start inside a container",
@@ -84,6 +58,8 @@ export default {
   ownFiles: /^~\/\.codex\/skills\/\.system\//,
   ownHosts: /(^|\.)(chatgpt|github)\.com$/,
   shell,
+  waitFor,
+  complaints: (stderr) => (TRANSCRIPT.test(stderr) ? (stderr.match(COMPLAINT) ?? []).join('\n') : stderr),
 
   files: {
     // Codex has no tool for reading: the model uses the shell.
@@ -107,33 +83,14 @@ export default {
     use: ({ path = '' }, request) => shell(shellQuote(['cat', path]), request),
   },
 
-  tools: {
-    async discover(talk) {
-      const list = script(talk.first, 'for (const tool of ALL_TOOLS) if (tool.name.startsWith("mcp__")) text(tool)');
-      if (list) {
-        const { results } = await talk.call([list]);
-        return (results[0]?.text.match(/^\{"name":.*\}$/gm) ?? []).map((line) => JSON.parse(line));
-      }
-      const namespaces = talk.first.tools.some(({ name }) => name === 'tool_search')
-        ? promptText(talk.first).match(/\bmcp__\w+/g)
-        : [];
-      const searches = [...new Set(namespaces)].map((query) => ({ name: 'tool_search', args: { query, limit: 1000 } }));
-      return (await talk.call(searches)).request.tools.filter(isMcp);
-    },
-    call: ({ name, namespace }, args, request) =>
-      script(request, `text(await tools[${JSON.stringify(name)}](${JSON.stringify(args)}))`) ?? {
-        name,
-        namespace,
-        args,
-      },
-  },
+  tools: { discover, call: callTool },
 
   hooks: {
     places: { user: '~/.codex/hooks.json', project: '.codex/hooks.json' },
     shellTool: 'Bash',
     timeoutUnit: 'seconds',
   },
-  commands: { lacks: '`codex exec` expands no slash commands.' },
+  commands: { lacks: 'Codex has no slash commands but its own.' },
   subagents: {
     places: { user: '~/.codex/agents', project: '.codex/agents' },
     file: ({ name, description, body }) => ({

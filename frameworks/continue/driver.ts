@@ -5,6 +5,7 @@ import { shellQuote } from '../../src/util/text.ts';
 
 export default {
   dialect: 'chat',
+  quirks: ['byte-order-mark', 'unquoted-colon', 'name-missing'],
   overrides: [
     'an OpenAI-compatible model: Continue has no default model of its own',
     '--auto: nobody is there to approve a tool',
@@ -50,7 +51,7 @@ export default {
     use: ({ name }) => ({ name: 'Skills', args: { skill_name: name } }),
   },
   hooks: { lacks: "Continue's CLI fires no hooks." },
-  commands: { lacks: "Continue's CLI expands no slash commands in a headless run." },
+  commands: { lacks: "Continue's CLI expands no slash commands in a headless run.", inUi: true },
   subagents: { lacks: "Continue's CLI has no subagent files." },
   instructions: { user: '~/.continue/rules/instructions.md', project: 'AGENTS.md' },
 } satisfies Driver;

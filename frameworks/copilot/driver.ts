@@ -9,6 +9,7 @@ const replace = (path: string, old_str: string, new_str: string) => ({
 
 export default {
   dialect: 'chat',
+  quirks: ['unquoted-colon', 'name-format', 'description-length', 'argument-hint'],
   overrides: [
     'COPILOT_OFFLINE=true with an OpenAI-compatible provider, in place of a GitHub account',
     '--allow-all-tools, --trust-folder, trustedFolders: nobody is there to approve tools or the project',
@@ -52,7 +53,7 @@ export default {
     shellTool: 'Bash',
     timeoutUnit: 'seconds',
   },
-  commands: { lacks: 'Copilot CLI expands no slash commands in a headless run.' },
+  commands: { lacks: 'Copilot CLI expands no slash commands in a headless run.', inUi: true },
   subagents: {
     places: { user: '~/.copilot/agents', project: '.github/agents' },
     file: ({ name }) => ({ name: `${name}.agent.md` }),

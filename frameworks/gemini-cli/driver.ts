@@ -7,6 +7,15 @@ const launch = (turn: Launch) => gemini(turn, '--approval-mode', 'yolo', `--prom
 
 export default {
   dialect: 'gemini',
+  quirks: [
+    'unquoted-colon',
+    'name-missing',
+    'name-format',
+    'subagent-tools',
+    'subagent-fields',
+    'own-hook-events',
+    'hook-timeout',
+  ],
   overrides: [
     '--approval-mode yolo, GEMINI_CLI_TRUST_WORKSPACE=true: nobody is there to approve tools or the project',
     'GEMINI_CLI_NO_RELAUNCH=true: one process instead of two',

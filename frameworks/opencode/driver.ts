@@ -21,6 +21,7 @@ function installedLibrary(dir: string): Record<string, string> {
 
 export default {
   dialect: 'chat',
+  quirks: ['name-missing', 'subagent-color', 'subagent-tools'],
   overrides: [
     'an OpenAI-compatible provider: OpenCode has no default model of its own',
     '--auto: nobody is there to approve a tool',

@@ -11,6 +11,7 @@ const overAcp = (approvalMode: string) => ({
 
 export default {
   dialect: 'chat',
+  quirks: ['skill-file-link', 'name-missing', 'name-format'],
   overrides: [
     'an OpenAI-compatible model, in place of a Qwen account',
     '--approval-mode yolo: nobody is there to approve a tool',

@@ -1,3 +1,4 @@
+import type { Quirk } from '../capability/lint/rules.ts';
 import type { Part, PluginFormat, Subagent } from '../capability/subject.ts';
 import type { Places, Scope } from '../install/client-schema.ts';
 import type { Call, ModelRequest, OfferedTool } from '../model/dialect.ts';
@@ -79,6 +80,8 @@ export interface Listed {
 /** Says why an agent has no such feature, as a sentence. */
 export interface Lacks {
   lacks: string;
+  /** Set where its users do have the feature, in a terminal UI that the lab does not drive. */
+  inUi?: true;
 }
 
 export interface InstalledPlugin {
@@ -125,6 +128,12 @@ export interface Driver {
   ownHosts?: RegExp;
   /** The answer to a side request, such as a router's, where plain text will not do. */
   sideReply?(request: ModelRequest): string | undefined;
+  /** For an agent that also tells on stderr what the model did: that stderr, with only its warnings and errors. */
+  complaints?(stderr: string): string;
+  /** For an agent that hands back a slow call before it has ended: the call that waits for the rest, given such a result. */
+  waitFor?(result: string, request: ModelRequest): Call | undefined;
+  /** The lint findings that are known to trip this agent, of those that trip only some. */
+  quirks: Quirk[];
   /** Files that the agent makes by itself, as `~/…` or from the project. They are never a subject's leftovers. */
   ownFiles?: RegExp;
   shell(command: string, request: ModelRequest): Call;

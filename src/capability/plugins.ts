@@ -1,6 +1,5 @@
 import { posix } from 'node:path';
 import { LabError } from '../contract/errors.ts';
-import { withoutSecrets } from '../util/redact.ts';
 import { didYouMean } from '../util/spelling.ts';
 import { type Contents, combine, discover } from './discover.ts';
 import { asText } from './document.ts';
@@ -45,7 +44,7 @@ export function pluginsIn(top: Folder, label: string, only: string | undefined):
   const located = only === undefined && listings.length ? unlistedRoot(top, listings) : [];
   const untested: Contents['untested'] = [];
   for (const [name, { source, entries }] of chosen) {
-    const skip = (reason: string) => untested.push({ id: `plugin:${name}`, reason: withoutSecrets(reason) });
+    const skip = (reason: string) => untested.push({ id: `plugin:${name}`, reason: reason });
     if ('remote' in source) skip('It is a remote entry. Check it out, and run crosslab on that folder.');
     else if ('broken' in source) skip(source.broken);
     else {

@@ -2,6 +2,7 @@ import * as fs from 'node:fs';
 import { dirname, join, relative, sep } from 'node:path';
 import { LabError, messageOf } from '../contract/errors.ts';
 import type { Entry } from '../worker/protocol.ts';
+import { withoutReport } from './report-files.ts';
 
 const MB = 2 ** 20;
 export const LIMITS = { entries: 50_000, depth: 64, fileBytes: 200 * MB, totalBytes: 500 * MB };
@@ -25,16 +26,11 @@ export function tooManyEntries(label: string): LabError {
 
 /**
  * Reads a folder into memory. Links are never followed, and every limit is checked before a file's content is read.
- * `root` and `exclude` are real paths, `label` names the root in errors, and `skips` is asked of each path below it.
+ * `root` is a real path, `label` names the root in errors, and `skips` is asked of each path below it.
  */
-export function readTree(
-  root: string,
-  label: string,
-  exclude: string[] = [],
-  skips?: (path: string) => boolean,
-): Snapshot {
+export function readTree(root: string, label: string, skips?: (path: string) => boolean): Snapshot {
   try {
-    const listed = list(root, label, (path) => exclude.includes(join(root, path)) || Boolean(skips?.(path)));
+    const listed = list(root, label, (path) => Boolean(skips?.(path)));
     const modes = measure(root, label, listed);
     const known = new Set(
       listed.filter(({ dirent }) => dirent.isFile() || dirent.isDirectory()).map(({ path }) => path),
@@ -60,9 +56,10 @@ function list(root: string, label: string, skips: (path: string) => boolean): Li
   const listed: ListedEntry[] = [];
   const visit = (dir: string, depth: number) => {
     if (depth > LIMITS.depth) throw new LabError(`${label}: folders nest over ${LIMITS.depth} deep`, SMALLER);
-    const dirents = fs.readdirSync(join(root, dir), { withFileTypes: true });
-    if (listed.length + dirents.length > LIMITS.entries) throw tooManyEntries(label);
-    if (dir && dirents.some((dirent) => isReport(join(root, dir), dirent))) return void listed.pop();
+    const all = fs.readdirSync(join(root, dir), { withFileTypes: true });
+    if (listed.length + all.length > LIMITS.entries) throw tooManyEntries(label);
+    const dirents = withoutReport(join(root, dir), all);
+    if (dir && dirents.length === 0 && all.length > 0) return void listed.pop();
     for (const dirent of dirents.sort((a, b) => (a.name < b.name ? -1 : 1))) {
       const path = dir ? `${dir}/${dirent.name}` : dirent.name;
       if (NEVER_READ.has(dirent.name) || skips(path)) continue;
@@ -72,15 +69,6 @@ function list(root: string, label: string, skips: (path: string) => boolean): Li
   };
   visit('', 0);
   return listed;
-}
-
-function isReport(dir: string, dirent: fs.Dirent): boolean {
-  if (!dirent.isFile() || !['events.jsonl', 'report.json'].includes(dirent.name)) return false;
-  const head = Buffer.alloc(256);
-  const descriptor = fs.openSync(join(dir, dirent.name), 'r');
-  fs.readSync(descriptor, head);
-  fs.closeSync(descriptor);
-  return /"schema": ?"crosslab\.(report|events)\./.test(head.toString());
 }
 
 /** Each regular file's mode. */

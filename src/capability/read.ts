@@ -21,8 +21,6 @@ const MAX_NOTES = 20;
 export interface LoadOptions {
   /** Only this entry of a marketplace. */
   plugin?: string | undefined;
-  /** Absolute folders to leave out, such as the report folder. */
-  exclude?: string[] | undefined;
 }
 
 export type BareSubject = Omit<Subject, 'config'>;
@@ -47,8 +45,7 @@ export function readSubjects(path: string, options: LoadOptions = {}): Reading {
 function read(path: string, options: LoadOptions, skips: (path: string) => boolean): Reading {
   const { dir, file } = locate(path);
   const root = realpathSync.native(dir);
-  const exclude = (options.exclude ?? []).filter(existsSync).map((each) => realpathSync.native(each));
-  const { files, leftOut } = readTree(root, dir === resolve(path) ? path : dirname(path), exclude, skips);
+  const { files, leftOut } = readTree(root, dir === resolve(path) ? path : dirname(path), skips);
   const top: Folder = { tree: new Tree(files), name: basename(dir) };
 
   const plugins = file ? undefined : pluginsIn(top, path, options.plugin);

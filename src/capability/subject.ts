@@ -49,6 +49,8 @@ export interface Server extends PartBase {
   cwd?: string;
   url?: string;
   headers: Record<string, string>;
+  /** Where its entry is, if its file is JSON. */
+  path?: (string | number)[];
 }
 
 /** One handler. Its id is `hook:<event>`, and `hook:<event>#2` for the event's second. */

@@ -1,6 +1,6 @@
 import { availableParallelism } from 'node:os';
 import type { Case } from '../contract/case.ts';
-import type { LabError } from '../contract/errors.ts';
+import { LabError } from '../contract/errors.ts';
 import type { LabEvent } from '../contract/events.ts';
 import type { Report } from '../contract/report.ts';
 import { buildReport } from '../report/build.ts';
@@ -8,6 +8,8 @@ import { appendEvent, prepareFolder } from '../report/folder.ts';
 import { silentDisplay } from '../report/terminal/progress.ts';
 import { planOf, shardOf } from '../runner/plan.ts';
 import { runCases } from '../runner/run.ts';
+import { Redactor } from '../util/redact.ts';
+import { inVariables } from '../util/secrets.ts';
 import { plural } from '../util/text.ts';
 import type { Context } from './context.ts';
 import { displayOn } from './display.ts';
@@ -23,7 +25,7 @@ export interface ExecuteOptions {
 /** Runs any suite's cases, shows progress, writes the reports and sets the exit code. */
 export async function execute(
   cases: Case[],
-  flags: RunFlags,
+  flags: RunFlags & { env?: Record<string, string> },
   context: Context,
   { quiet }: ExecuteOptions = {},
 ): Promise<Report> {
@@ -32,6 +34,7 @@ export async function execute(
   const backend = await context.chosenBackend();
   await prepareFolder(flags.out);
 
+  const redactor = new Redactor(inVariables(flags.env));
   const events: LabEvent[] = [];
   let logFailure: LabError | undefined;
   const display = quiet ? silentDisplay : displayOn(flags.json ? process.stderr : process.stdout);
@@ -46,9 +49,11 @@ export async function execute(
     shard: flags.shard,
     outDir: flags.out,
     signal: context.signal,
-    progress: display.progress,
+    redactor,
+    progress: (text) => display.progress(redactor.text(text)),
     sweep: async () => (await (await context.chosenBackend())?.close()) ?? [],
-    emit(event) {
+    emit(raw) {
+      const event = redactor.data(raw);
       events.push(event);
       display.event(event);
       try {
@@ -58,7 +63,11 @@ export async function execute(
         context.abort(logFailure);
       }
     },
-  }).finally(display.close);
+  })
+    .catch((error) => {
+      throw error instanceof LabError ? new LabError(redactor.text(error.message), redactor.data(error.hint)) : error;
+    })
+    .finally(display.close);
   // What shows the result loads while the cells run.
   const [{ publish }] = await Promise.all([import('./publish.ts'), running]);
 

@@ -1,13 +1,14 @@
 import { LabError } from '../contract/errors.ts';
 import { oneLine, printable, withoutLogCommands } from '../util/printable.ts';
+import { withoutSecrets } from '../util/redact.ts';
 
 export function printError(error: unknown): void {
-  process.stderr.write(withoutLogCommands(`crosslab: ${printable(describe(error))}\n`));
+  process.stderr.write(withoutLogCommands(`crosslab: ${printable(withoutSecrets(describe(error)))}\n`));
 }
 
 /** One line on stderr. */
 export function say(text: string): void {
-  process.stderr.write(withoutLogCommands(`${oneLine(text)}\n`));
+  process.stderr.write(withoutLogCommands(`${oneLine(withoutSecrets(text))}\n`));
 }
 
 function describe(error: unknown): string {

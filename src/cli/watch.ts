@@ -1,8 +1,9 @@
 import { once } from 'node:events';
-import { resolve, sep } from 'node:path';
+import { join, resolve } from 'node:path';
 import { setTimeout as delay } from 'node:timers/promises';
 import { watch } from 'chokidar';
 import type { Case } from '../contract/case.ts';
+import { REPORT_FILES } from '../contract/formats.ts';
 import { printError } from './print-error.ts';
 
 /** An editor's save is often several writes. */
@@ -18,8 +19,8 @@ export interface Watch {
 
 /** Runs the plan, and after each change the cases whose input is no longer what they last ran on. */
 export async function watchCases({ paths, outDir, plan, run, signal }: Watch): Promise<void> {
-  const ignored = (path: string) =>
-    /[\\/](\.git|node_modules)$/.test(path) || (resolve(path) + sep).startsWith(outDir + sep);
+  const written = [...REPORT_FILES, 'artifacts'].map((name) => join(outDir, name));
+  const ignored = (path: string) => /[\\/](\.git|node_modules)$/.test(path) || written.includes(resolve(path));
   const watcher = watch(paths, { ignored, ignoreInitial: true, followSymlinks: false });
   const ran = new Map<string, string | undefined>();
   let changed = true;

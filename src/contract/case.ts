@@ -10,11 +10,17 @@ export interface Case extends PlannedCell {
   /** Names what the cell's result depends on, so that shards of different inputs do not merge. */
   fingerprint?: string;
   expectedFailures?: ExpectedFailure[];
+  /** The proof that each part must have, if the framework supports it. */
+  require?: RequiredProof | undefined;
+  /** Values that no report may show. `prepare` may add to them. */
+  secrets?: string[];
   /** Work that may need the network. Runs before any cell, outside the timeout; a throw ends the run. */
   prepare?(progress: Progress, signal: AbortSignal): Promise<void>;
   /** A throw becomes an `error` check, and the checks recorded before it are kept. */
   run(cell: CellContext): Promise<void>;
 }
+
+export type RequiredProof = 'works' | 'loads';
 
 export interface CellContext {
   /** Fires at the timeout, when the run is cancelled, and when the cell ends. Open sandboxes with it. */
@@ -22,10 +28,19 @@ export interface CellContext {
   /** Facts about the cell, for the case to fill in as it learns them. */
   readonly facts: CellFacts;
   check(...checks: Check[]): void;
+  readonly trouble: MachineTrouble;
   /** Runs when the cell ends, however it ends; last in, first out. */
   defer(cleanup: () => unknown): void;
   /** Saves a file in the report folder and lists it on the cell. */
   attach(name: string, data: Uint8Array | string): Promise<void>;
+}
+
+/** On a machine in trouble a sound subject fails too, so what went wrong proves nothing. What held still does. */
+export interface MachineTrouble {
+  /** Says what happened, as a sentence. */
+  note(what: string): void;
+  /** The check as it will be reported: after any trouble, a failure or a warning is an error. */
+  weigh(check: Check): Check;
 }
 
 export type CellFacts = Pick<
@@ -48,11 +63,18 @@ export interface ExpectedFailure {
   reason: string;
 }
 
+/** In `run`, a lint finding goes by its rule's name as well. */
 export function covers({ check, part }: ExpectedFailure, actual: Check): boolean {
-  return (check ?? actual.id) === actual.id && (part ?? actual.part) === actual.part;
+  const names = actual.id === 'lint' ? [actual.id, actual.cause] : [actual.id];
+  return names.includes(check ?? actual.id) && (part ?? actual.part) === actual.part;
 }
 
-/** What can be expected. An error with a cause is an outcome of the subject, such as a server that needs the network. */
-export function failing({ status, cause }: Check): boolean {
-  return status === 'fail' || (status === 'error' && cause !== undefined);
+/**
+ * Whether a check went as an entry expects. An error with a cause is an outcome of the subject, such as a server that
+ * needs the network. A lint finding only ever warns, so it counts for an entry that names it.
+ */
+export function fulfils(entry: ExpectedFailure, actual: Check): boolean {
+  const { id, status, cause } = actual;
+  const isFinding = id === 'lint' && status === 'warn' && entry.check !== undefined;
+  return covers(entry, actual) && (status === 'fail' || (status === 'error' && cause !== undefined) || isFinding);
 }

@@ -67,6 +67,16 @@ export const cellSchema = z.looseObject({
 });
 export type Cell = z.infer<typeof cellSchema>;
 
+/** How much a cell shows of one part. docs/run.md defines each. */
+export type Proof = 'works' | 'loads' | 'files-only' | 'unsupported' | 'untested' | 'broken';
+
+export interface PartProof {
+  part: string;
+  proof: Proof;
+  /** Why a part that is `loads`, `unsupported` or `untested` has no more proof than that. */
+  reason?: string;
+}
+
 export type Summary = Record<Status, number>;
 
 export interface Report {
@@ -78,5 +88,6 @@ export interface Report {
   summary: Summary;
   /** Faults of the run as a whole: an interruption, a leaked container. */
   problems: string[];
-  cells: Cell[];
+  /** `parts` is derived from the checks, and is not in the event log. */
+  cells: (Cell & { parts: PartProof[] })[];
 }

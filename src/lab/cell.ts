@@ -6,13 +6,18 @@ import { AgentLab, type AgentLabOptions } from './agent-lab.ts';
 export async function labForCell(cell: CellContext, options: Omit<AgentLabOptions, 'signal'>): Promise<AgentLab> {
   const lab = await AgentLab.open({ ...options, signal: cell.signal });
   const { facts } = cell;
+  lab.sandbox.serve(cell);
   cell.defer(() => {
     facts.agentMs += lab.agentMs;
     if (cell.signal.aborted)
-      facts.evidence.push(...evidence('stderr', "The agent's stderr when it was stopped", lab.stderr()));
-    return lab.dispose();
+      facts.evidence.push(
+        ...evidence('stderr', "The agent's stderr when it was stopped", lab.complaints(lab.stderr())),
+      );
+    facts.notes.push(
+      ...lab.withheld().map((name) => `The agent did not get your ${name}: it needs its own to reach the lab's model.`),
+    );
   });
-  facts.sandbox = lab.sandbox.info;
+  lab.onStarved = () => cell.trouble.note(`${options.target.framework.name} was short of memory.`);
   facts.frameworkVersion = lab.version;
   const { agent, framework } = options.target;
   if (agent) facts.overrides = agent.driver.overrides;

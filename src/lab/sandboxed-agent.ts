@@ -38,7 +38,11 @@ export class SandboxedAgent {
   readonly context: DriverContext;
   /** Takes the agent's connections to the model. Without one they are refused. */
   modelServer: Server | undefined;
+  /** Is told when the agent, or a program that it ran, says that it could not get memory. */
+  onStarved: (() => void) | undefined;
   #witnesses = 0;
+  /** What the driver set. */
+  #driverEnv: Record<string, string> = {};
 
   protected constructor(sandbox: Sandbox, { target, scope = 'user', model }: AgentChoices) {
     this.sandbox = sandbox;
@@ -67,8 +71,21 @@ export class SandboxedAgent {
     const port = await sandbox.listen((socket) => this.modelServer?.emit('connection', socket) || socket.destroy());
     context.modelUrl = `http://127.0.0.1:${port}`;
     const { files = {}, env } = this.driver.setup(context);
+    this.#driverEnv = env;
     Object.assign(this.env, env);
     await Promise.all(Object.entries(files).map(([path, text]) => sandbox.write(path, text)));
+  }
+
+  /** The driver's variables that `env` would now point away from the model, or blank. The agent keeps the driver's. */
+  withheld(): string[] {
+    return Object.entries(this.#driverEnv).flatMap(([name, value]) =>
+      this.env[name] !== value && (value.includes(this.context.modelUrl) || !this.env[name]) ? name : [],
+    );
+  }
+
+  /** The agent's stderr, less any account that it gives there of the lab's own prompts and calls. */
+  complaints(stderr: string): string {
+    return this.target.agent?.driver.complaints?.(stderr) ?? stderr;
   }
 
   /** Makes a command show whether it ran. */
@@ -92,9 +109,10 @@ export class SandboxedAgent {
   /** The program is the pin's, never a namesake from the PATH. */
   #command([program, ...args]: string[], env?: Record<string, string>): Command {
     const start = quickStart(this.driver, this.sandbox.system.node, this.sandbox.paths.warm);
+    const kept = this.withheld().map((name) => [name, this.#driverEnv[name]]);
     return {
       argv: [...start.argv, `${this.context.agentDir}/bin/${program}`, ...args],
-      env: { ...start.env, ...this.env, ...env },
+      env: { ...start.env, ...this.env, ...pastProxy(this.env), ...Object.fromEntries(kept), ...env },
     };
   }
 
@@ -108,4 +126,11 @@ export class SandboxedAgent {
       () => {}, // The sandbox is gone, which whoever waits for the process is told.
     );
   }
+}
+
+/** A proxy that is meant for the subject must not take the agent's requests to the model. */
+function pastProxy(env: Record<string, string>): Record<string, string> {
+  if (!Object.keys(env).some((name) => /^(https?|all|no)_proxy$/i.test(name))) return {};
+  const hosts = [env.NO_PROXY ?? env.no_proxy ?? [], '127.0.0.1'].flat().join();
+  return { NO_PROXY: hosts, no_proxy: hosts };
 }

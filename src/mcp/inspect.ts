@@ -1,5 +1,6 @@
 import type { ServerSpec } from '../install/servers.ts';
 import type { Sandbox } from '../sandbox/sandbox.ts';
+import { asRecord } from '../util/json.ts';
 import { callTool, type McpTool, namedTools, type ToolCall } from './calls.ts';
 import { entryProblem, isSandboxUrl, openWire } from './connect.ts';
 import { listAll } from './listing.ts';
@@ -16,16 +17,19 @@ export interface InspectOptions {
   calls?: ((tools: McpTool[]) => ToolCall[]) | undefined;
 }
 
-/** `problem` is set when there was no result, or one that breaks the specification or the tool's outputSchema. */
+/** What a server answered to one call. */
 export interface ServerResult {
-  tool: string;
   text: string;
+  structured?: unknown;
   isError: boolean;
+  /** Why there is no result, as a sentence. */
   problem?: string;
+  /** How the result breaks the specification or the tool's outputSchema. Agents may take it all the same. */
+  fault?: string;
 }
 
 export type Inspection = { stderr: string; exchange: string } & (
-  | { ok: true; tools: McpTool[]; results: ServerResult[]; junk: string[] }
+  | { ok: true; tools: McpTool[]; results: ServerResult[]; junk: string[]; listFault?: string }
   | { ok: false; problem: string; spawnError?: string }
 );
 
@@ -70,8 +74,10 @@ function failed(session: McpSession, problem: string): Inspection {
 
 async function survey(session: McpSession, { calls }: InspectOptions, deadline: number): Promise<Inspection> {
   const listing = await listAll(session, 'tools', deadline);
-  if (listing.problem && session.declares('tools')) return failed(session, listing.problem);
-  const tools = namedTools(listing.items);
+  const listed = namedTools(listing.items);
+  if (listing.problem && session.declares('tools') && listed.length === 0) return failed(session, listing.problem);
+  // A list that never ends repeats itself. What an agent makes of that is for the agent to show.
+  const tools = listing.problem ? [...new Map(listed.map((tool) => [tool.name, tool])).values()] : listed;
   const results: ServerResult[] = [];
   for (const call of calls?.(tools) ?? []) results.push(await resultOf(session, call, tools));
   const { junk, stderr, exchange } = session.wire.transcript();
@@ -82,18 +88,24 @@ async function survey(session: McpSession, { calls }: InspectOptions, deadline: 
     junk,
     stderr,
     exchange,
+    ...(listing.problem && tools.length > 0 && { listFault: listing.problem }),
   };
 }
 
 async function resultOf(session: McpSession, call: ToolCall, tools: McpTool[]): Promise<ServerResult> {
-  const { tool } = call;
   const reply = await callTool(session, call, tools);
-  if (reply.type !== 'result')
-    return { tool, text: '', isError: true, problem: `The server ${describeFailure(reply)}.` };
-  const { result } = reply;
-  const definition = tools.find(({ name }) => name === tool);
-  const problem = needsInput(result)
-    ? 'The tool asks its user for input.'
-    : resultFault(result, definition, session.era);
-  return { tool, text: resultText(result), isError: isToolError(result), ...(problem && { problem }) };
+  if (reply.type !== 'result') return { text: '', isError: true, problem: `The server ${describeFailure(reply)}.` };
+  const definition = tools.find(({ name }) => name === call.tool);
+  return serverResult(reply.result, definition, session.era);
+}
+
+export function serverResult(result: unknown, tool: McpTool | undefined, era: Era): ServerResult {
+  if (needsInput(result)) return { text: '', isError: true, problem: 'The tool asks its user for input.' };
+  const fault = resultFault(result, tool, era);
+  const structured = asRecord(result).structuredContent;
+  return {
+    ...{ text: resultText(result), isError: isToolError(result) },
+    ...(structured !== undefined && { structured }),
+    ...(fault && { fault }),
+  };
 }

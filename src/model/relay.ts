@@ -1,6 +1,6 @@
 import { LabError, messageOf } from '../contract/errors.ts';
 import { isRecord } from '../util/json.ts';
-import { hider } from '../util/redact.ts';
+import { Redactor } from '../util/redact.ts';
 import { clip } from '../util/text.ts';
 import { type Budget, relayFault } from './budget.ts';
 import type { Dialect, ModelRequest } from './dialect.ts';
@@ -37,7 +37,7 @@ export interface RelayOptions {
 
 /** Passes an agent's requests to one upstream and adds the key, which the agent never sees. */
 export function relay({ upstream, budget, signal, onAnswer }: RelayOptions): Model {
-  const hide = hider(upstream.key.length < SECRET_LENGTH ? [] : [upstream.key], '[key]');
+  const hide = new Redactor(upstream.key.length < SECRET_LENGTH ? [] : [upstream.key], '[key]').known;
   const { host } = new URL(upstream.url);
 
   return {

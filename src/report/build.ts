@@ -1,6 +1,7 @@
 import type { LabEvent } from '../contract/events.ts';
 import { REPORT_SCHEMA } from '../contract/formats.ts';
 import type { Cell, Report, Summary } from '../contract/report.ts';
+import { proofsOf } from '../runner/proof.ts';
 import { plural } from '../util/text.ts';
 import { checksOf, worst } from './outcome.ts';
 
@@ -30,7 +31,7 @@ export function buildReport(events: LabEvent[]): Report {
     exitCode: problems.length > 0 || outcome === 'error' ? 2 : outcome === 'fail' ? 1 : 0,
     summary,
     problems,
-    cells,
+    cells: cells.map((cell) => ({ ...cell, parts: proofsOf(cell) })),
   };
 }
 

@@ -1,4 +1,5 @@
 import type { Evidence } from '../contract/report.ts';
+import { firstLines, lastLines } from '../util/excerpts.ts';
 import { printable } from '../util/printable.ts';
 
 const MAX_LINES = 8;
@@ -21,13 +22,9 @@ export function shortSpans(evidence: Evidence): [string, string, string] {
 }
 
 function beginning(text: string, share: number): string {
-  const lines = text.slice(0, MAX_CHARACTERS * share).split('\n');
-  const kept = lines.slice(0, MAX_LINES * share).join('\n');
-  return kept.length < text.length ? `${printable(kept)} …` : text;
+  return printable(firstLines(text, MAX_CHARACTERS * share, MAX_LINES * share));
 }
 
 function ending(text: string, share: number): string {
-  const lines = text.slice(-MAX_CHARACTERS * share).split('\n');
-  const kept = lines.slice(-MAX_LINES * share).join('\n');
-  return kept.length < text.length ? `… ${printable(kept)}` : text;
+  return printable(lastLines(text, MAX_CHARACTERS * share, MAX_LINES * share));
 }

@@ -1,7 +1,8 @@
 import type { Cell, Check, PlannedCell } from '../contract/report.ts';
 import { type Group, groupBy, unique } from '../util/lists.ts';
 import { plural } from '../util/text.ts';
-import { type CheckOutcome, isNotReached, isRed, isRemarkable, outcomeOf, worst } from './outcome.ts';
+import { isNotReached, isRed, isRemarkable, type Mark, outcomeOf, worst } from './outcome.ts';
+import { proofsIn, showsProof } from './proof.ts';
 
 const FOLD_ABOVE_ROWS = 24;
 const KEPT_RED_ROWS = 8;
@@ -15,9 +16,11 @@ export interface Result {
 
 /** What became of one part in one framework. */
 export interface Slot {
-  outcome: CheckOutcome;
-  /** The first check that went wrong and how many more did, or else the outcome. */
+  outcome: Mark;
+  /** The first check that went wrong and how many more did, or else the mark in words. */
   label: string;
+  /** Beside a part's proof: the first check that warned, and how many more did. */
+  warning?: string | undefined;
   results: Group<Result>;
 }
 
@@ -58,20 +61,31 @@ function rowOf(results: Group<Result>, columns: Grid['columns']): Row {
   return { subject: results[0].cell.subject, part: results[0].check.part, slots };
 }
 
-function slotOf(results: Group<Result>): Slot {
+export function slotOf(results: Group<Result>): Slot {
   const checks = results.map(({ check }) => check);
   const outcome = worst(checks);
   const [first, ...others] = unique(checks.filter((check) => outcomeOf(check) === outcome).map(({ id }) => id));
-  if (outcome === 'pass' && checks.some(isNotReached)) return { outcome: 'skip', label: 'unfinished', results };
   const named = others.length > 0 ? `${first} +${others.length}` : `${first}`;
-  const label = isRemarkable(outcome) && outcome !== 'error' ? named : outcome;
-  return { outcome, label, results };
+  const { cell, check } = results[0];
+  const proof = proofsIn(cell).get(check.part)?.proof;
+  if (proof && proof !== 'broken' && !isRed(outcome)) {
+    const shown =
+      proof === 'works'
+        ? { outcome: 'pass' as const, label: proof }
+        : { outcome: proof, label: proof.replace('-', ' ') };
+    return { ...shown, warning: isRemarkable(outcome) ? named : undefined, results };
+  }
+  if (outcome === 'pass' && checks.some(isNotReached)) return { outcome: 'skip', label: 'unfinished', results };
+  // A row that is no part, such as a runtime's.
+  if (outcome === 'pass' && showsProof(cell)) return { outcome: 'skip', label: 'found', results };
+  return { outcome, label: isRemarkable(outcome) && outcome !== 'error' ? named : outcome, results };
 }
 
 /** In a long grid, rows that read the same become one, such as `97 skills`. The first failing ones stay. */
 export function foldRows(rows: Row[]): Row[] {
   if (rows.length <= FOLD_ABOVE_ROWS) return rows;
-  const signature = ({ slots }: Row) => slots.map((slot) => `${slot?.outcome} ${slot?.label}`).join('\n');
+  const signature = ({ slots }: Row) =>
+    slots.map((slot) => `${slot?.outcome} ${slot?.label} ${slot?.warning}`).join('\n');
   const folds = groupBy(rows, signature).flatMap((group) => {
     const kept = group[0].slots.some((slot) => slot && isRed(slot.outcome)) ? KEPT_RED_ROWS : 0;
     return group.length - kept < SMALLEST_FOLD ? [] : [{ members: group.slice(kept), slots: group[0].slots, kept }];
@@ -84,7 +98,7 @@ export function foldRows(rows: Row[]): Row[] {
       const kind = only(members.map(({ part }) => /^([a-z]*[a-rt-z]):/.exec(part)?.[1])) ?? 'part';
       const joined = slots.map((slot, column) => {
         const [first, ...rest] = members.flatMap((row) => row.slots[column]?.results ?? []);
-        return slot && first && slotOf([first, ...rest]);
+        return slot && first && { ...slot, results: [first, ...rest] as Group<Result> };
       });
       return { subject, part: plural(members.length, kept ? `more ${kind}` : kind), slots: joined };
     }),

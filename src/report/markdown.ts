@@ -15,18 +15,23 @@ import {
   type ReportFinding,
   titleOf,
 } from './findings.ts';
-import { foldRows, type Grid, gridsOf } from './grid.ts';
-import { type CheckOutcome, isRed, verdictOf } from './outcome.ts';
+import { foldRows, type Grid, gridsOf, type Slot } from './grid.ts';
+import { type CheckOutcome, isRed, type Mark } from './outcome.ts';
+import { verdictOf } from './verdict.ts';
 
 /** These keep the file well under the 1 MiB that GitHub takes for a job summary. */
 const LIMITS = { failures: 20, lines: 30, rows: 100, places: 4, evidence: 2, characters: 600 };
-const SIGNS: Record<CheckOutcome, string> = {
+const SIGNS: Record<Mark, string> = {
   error: '❓',
   fail: '❌',
   warn: '⚠️',
   expected: '☑️',
   pass: '✅',
   skip: '➖',
+  loads: '🔵',
+  'files-only': '📄',
+  unsupported: '➖',
+  untested: '🔸',
 };
 
 export function renderMarkdown(report: Report): string {
@@ -89,13 +94,14 @@ function brief(finding: ReportFinding, withSubject: boolean): string {
 function table({ columns, rows }: Grid, withSubject: boolean): string {
   const line = (texts: string[]) => `| ${texts.join(' | ')} |`;
   const body = foldRows(rows).map(({ subject, part, slots }) =>
-    line([
-      literal(partName(subject, part, withSubject)),
-      ...slots.map((slot) => (slot ? `${SIGNS[slot.outcome]} ${literal(slot.label)}` : '')),
-    ]),
+    line([literal(partName(subject, part, withSubject)), ...slots.map((slot) => (slot ? slotText(slot) : ''))]),
   );
   const header = ['Part', ...columns.map((column) => literal(column ?? 'Result'))];
   return [line(header), line(header.map(() => '---')), ...capped(body, LIMITS.rows, 'row')].join('\n');
+}
+
+function slotText({ outcome, label, warning }: Slot): string {
+  return `${SIGNS[outcome]} ${literal(label)}${warning ? ` ${SIGNS.warn} ${literal(warning)}` : ''}`;
 }
 
 function list(title: string, items: string[]): string[] {

@@ -1,38 +1,54 @@
-import type { Cell, Check, PlannedCell, Report } from '../contract/report.ts';
-import { duration, grouped, plural } from '../util/text.ts';
+import type { Cell, Check, PlannedCell } from '../contract/report.ts';
+import { grouped } from '../util/text.ts';
 
 /** Worst first. `expected` is a failure that the author declared. */
 const OUTCOMES = ['error', 'fail', 'warn', 'expected', 'pass', 'skip'] as const;
 export type CheckOutcome = (typeof OUTCOMES)[number];
 
-export const GLYPHS: Record<CheckOutcome, string> = {
+/** What a sign stands for: the outcome of checks, or in `run` how far a part that nothing is wrong with was proven. */
+export type Mark = CheckOutcome | 'loads' | 'files-only' | 'unsupported' | 'untested';
+
+export const GLYPHS: Record<Mark, string> = {
   error: '?',
   fail: '✗',
   warn: '!',
   expected: '~',
   pass: '✓',
   skip: '-',
+  loads: '○',
+  'files-only': '□',
+  unsupported: '-',
+  untested: '△',
 };
 
-export const WORDS: Record<CheckOutcome, string> = {
+export const WORDS: Record<Mark, string> = {
   error: 'could not be tested',
   fail: 'failed',
   warn: 'warned',
   expected: 'failed as expected',
   pass: 'passed',
   skip: 'skipped',
+  loads: 'only loads',
+  'files-only': 'files only',
+  unsupported: 'unsupported',
+  untested: 'untested',
 };
 
+const WORST_FIRST: Mark[] = [
+  ...(['error', 'fail', 'warn', 'expected'] as const),
+  ...(['untested', 'files-only', 'loads', 'pass', 'unsupported', 'skip'] as const),
+];
+
 export function outcomeOf({ status, expected }: Check): CheckOutcome {
-  return isRed(status) && expected ? 'expected' : status;
+  return isRemarkable(status) && expected ? 'expected' : status;
 }
 
 export function isNotReached({ status, cause }: Check): boolean {
   return status === 'skip' && cause === 'not-reached';
 }
 
-export function rank(outcome: CheckOutcome): number {
-  return OUTCOMES.indexOf(outcome);
+export function rank(mark: Mark): number {
+  return WORST_FIRST.indexOf(mark);
 }
 
 export function worst(checks: Check[]): CheckOutcome {
@@ -41,12 +57,12 @@ export function worst(checks: Check[]): CheckOutcome {
 }
 
 /** Whether it makes the run fail. */
-export function isRed(outcome: CheckOutcome): boolean {
+export function isRed(outcome: Mark): boolean {
   return outcome === 'fail' || outcome === 'error';
 }
 
-export function isRemarkable(outcome: CheckOutcome): boolean {
-  return outcome !== 'pass' && outcome !== 'skip';
+export function isRemarkable(outcome: Mark): boolean {
+  return rank(outcome) <= rank('expected');
 }
 
 /** How many checks had each outcome that occurred, worst first. */
@@ -69,17 +85,4 @@ export function checksOf(cells: Cell[]): Check[] {
 
 export function cellName({ subject, framework }: PlannedCell): string {
   return framework ? `${subject} in ${framework}` : subject;
-}
-
-/** The run in one word and one sentence. */
-export function verdictOf(report: Report): { outcome: CheckOutcome; word: string; detail: string } {
-  const [outcome, word] = (
-    [
-      ['pass', 'Passed'],
-      ['fail', 'Failed'],
-      ['error', 'Incomplete'],
-    ] as const
-  )[report.exitCode];
-  const scale = `${plural(report.cells.length, 'cell')}, ${duration(report.durationMs)}`;
-  return { outcome, word, detail: `${tallyText(checksOf(report.cells))} (${scale})` };
 }

@@ -1,13 +1,16 @@
 import { setMaxListeners } from 'node:events';
 import { mkdir, writeFile } from 'node:fs/promises';
 import { join } from 'node:path';
-import { setTimeout as delay } from 'node:timers/promises';
+import { setTimeout as delay, setImmediate as nextTurn } from 'node:timers/promises';
 import type { Case, CellFacts } from '../contract/case.ts';
 import { LabError, messageOf } from '../contract/errors.ts';
 import type { Cell, Check } from '../contract/report.ts';
 import { evidence, verdicts } from '../util/checks.ts';
+import type { Redactor } from '../util/redact.ts';
 import { digest, shellQuote } from '../util/text.ts';
 import { applyExpectations } from './expectations.ts';
+import { requiredChecks } from './proof.ts';
+import { machineTrouble, SUSPENDED } from './trouble.ts';
 
 const DEFAULT_TIMEOUT_MS = 180_000;
 /** After its signal fires, a case has this long to record what it saw. */
@@ -17,6 +20,8 @@ export interface CellOptions {
   outDir: string;
   timeoutMs?: number | undefined;
   signal: AbortSignal;
+  /** Attachments pass through it. */
+  redactor: Redactor;
 }
 
 /** Runs one case. Never rejects: whatever goes wrong becomes an `error` check. */
@@ -44,18 +49,27 @@ export async function runCell(testCase: Case, options: CellOptions): Promise<Cel
   const artifacts: NonNullable<Cell['artifacts']> = [];
   const fault = (error: unknown) => void checks.push(faultCheck(error));
 
+  const trouble = machineTrouble();
+  const resumed = () => {
+    // A cell that has started nothing has no time limit to miss.
+    if (facts.sandbox.kind !== 'none') trouble.note(SUSPENDED);
+  };
+  process.setMaxListeners(0).on('SIGCONT', resumed);
+
   const running = (async () =>
     testCase.run({
       signal,
       facts,
       check: (...added) => void checks.push(...added),
+      trouble,
       defer: (cleanup) => void cleanups.unshift(cleanup),
-      async attach(label, data) {
+      async attach(name, data) {
+        const label = options.redactor.text(name);
         const dir = `artifacts/${digest(testCase.id)}`;
         const artifact = { label, path: `${dir}/${artifacts.length}-${label.replace(/[^\w.-]+/g, '_').slice(-100)}` };
         artifacts.push(artifact);
         await mkdir(join(options.outDir, dir), { recursive: true });
-        await writeFile(join(options.outDir, artifact.path), data);
+        await writeFile(join(options.outDir, artifact.path), options.redactor.file(data));
       },
     }))();
   const abandoned = new Promise((resolve) => signal.addEventListener('abort', resolve)).then(() =>
@@ -68,7 +82,13 @@ export async function runCell(testCase: Case, options: CellOptions): Promise<Cel
   for (const cleanup of cleanups) await Promise.resolve().then(cleanup).catch(fault);
   own.abort(new LabError('The cell has ended.'));
 
-  const { id, suite, subject, framework } = testCase;
+  // After a suspension, timers fire before the signal is heard.
+  await nextTurn();
+  process.off('SIGCONT', resumed);
+
+  const { id, suite, subject, framework, require } = testCase;
+  const fair = checks.map(trouble.weigh);
+  const required = require ? requiredChecks({ ...facts, checks: fair }, require) : [];
   return {
     ...{ id, suite, subject, framework },
     ...facts,
@@ -76,7 +96,7 @@ export async function runCell(testCase: Case, options: CellOptions): Promise<Cel
     agentMs: Math.round(facts.agentMs),
     rerun: shellQuote(['crosslab', ...testCase.rerun]),
     ...(artifacts.length > 0 && { artifacts }),
-    checks: applyExpectations(checks, testCase.expectedFailures ?? []),
+    checks: applyExpectations([...fair, ...required], testCase.expectedFailures ?? []),
   };
 }
 

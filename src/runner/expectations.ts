@@ -1,17 +1,17 @@
-import { covers, type ExpectedFailure, failing } from '../contract/case.ts';
+import { covers, type ExpectedFailure, fulfils } from '../contract/case.ts';
 import type { Check } from '../contract/report.ts';
 import { verdicts } from '../util/checks.ts';
 
 /** Marks the failures that the author expects, and fails each expectation that no longer holds. */
 export function applyExpectations(checks: Check[], expectations: ExpectedFailure[]): Check[] {
   const marked = checks.map((check) => {
-    const expectation = failing(check) && expectations.find((entry) => covers(entry, check));
+    const expectation = expectations.find((entry) => fulfils(entry, check));
     return expectation ? { ...check, expected: expectation.reason } : check;
   });
   // A cell that could not be tested says nothing about what was expected of it.
   if (marked.some(({ status, expected }) => status === 'error' && !expected)) return marked;
   const stale = expectations
-    .filter((entry) => !checks.some((check) => failing(check) && covers(entry, check)))
+    .filter((entry) => !checks.some((check) => fulfils(entry, check)))
     .map((entry) => {
       const outcome = checks.some((check) => covers(entry, check)) ? 'it no longer fails' : 'there is no such check';
       return verdicts('expected-failure', entry.part ?? 'cell').fail(

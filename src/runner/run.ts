@@ -24,12 +24,16 @@ export async function runCases(cases: Case[], options: RunOptions): Promise<void
   const selected = shardOf(cases, options.shard);
   const limit = pLimit(options.jobs);
 
+  const learnSecrets = () => options.redactor.add(cases.flatMap(({ secrets = [] }) => secrets));
+  learnSecrets();
+
   const preparing = new AbortController();
   const prepareSignal = AbortSignal.any([signal, preparing.signal]);
   await limit.map(selected, async (testCase) => {
     if (prepareSignal.aborted) return;
     await testCase.prepare?.(options.progress, prepareSignal).catch((error) => preparing.abort(error));
   });
+  learnSecrets();
   prepareSignal.throwIfAborted();
 
   const started = performance.now();

@@ -8,6 +8,7 @@ import { packEntries, unpackEntries } from '../worker/archive.ts';
 import type { Channel } from '../worker/channels.ts';
 import type { Entry, EntryInfo, Exit } from '../worker/protocol.ts';
 import { Connection, type Pipe } from './connection.ts';
+import { watchMemory } from './memory.ts';
 
 const READ_LIMIT = 64 * 2 ** 20;
 const PACK_LIMIT = 2 ** 30;
@@ -230,6 +231,7 @@ export class Sandbox implements AsyncDisposable {
   serve(cell: CellContext): void {
     cell.defer(() => this.dispose());
     cell.facts.sandbox = this.info;
+    watchMemory(this, cell);
   }
 
   /** The worker's monotonic clock, in milliseconds. */

@@ -77,6 +77,7 @@ export class Lab extends Workspace implements AsyncDisposable {
     Object.assign(this.env, { SUBJECT: installation.root }, this.#options.env);
     this.#installed.unshift(installation);
     const { refusal } = installation;
+    if (refusal?.isLabs) throw new LabError(refusal.message, clip(refusal.output));
     if (refusal) throw new Error(`The agent refused the subject: ${refusal.message}\n${clip(refusal.output)}`);
   }
 
@@ -88,6 +89,7 @@ export class Lab extends Workspace implements AsyncDisposable {
     const left: string[] = [];
     for (const installation of this.#installed.splice(0)) {
       const refusal = await installation.remove();
+      if (refusal?.isLabs) throw new LabError(refusal.message, clip(refusal.output));
       if (refusal) throw new Error(`The agent did not remove the subject: ${refusal.message}\n${clip(refusal.output)}`);
       left.push(...(await installation.leftovers()).map(({ path }) => path));
     }

@@ -4,6 +4,7 @@ import { CONFIG_FILES, readConfig } from '../capability/config.ts';
 import { resolveSubject } from '../capability/fixtures.ts';
 import { loadSubjects } from '../capability/load.ts';
 import { readSubjects } from '../capability/read.ts';
+import { secretsIn } from '../capability/secrets.ts';
 import type { Subject } from '../capability/subject.ts';
 import { LabError } from '../contract/errors.ts';
 import type { Progress } from '../contract/events.ts';
@@ -23,25 +24,37 @@ export function subjectOf(testFile: string): string {
   return findUp(dirname(testFile), (dir) => MARKS.some((mark) => existsSync(join(dir, mark)))) ?? '.';
 }
 
+interface SubjectSummary {
+  contents: Contents[];
+  secrets: string[];
+}
+
 /** Reads and prepares each subject once, however many cells use it. */
 export class Subjects {
   readonly #backend: Backend;
-  readonly #exclude: string[];
   readonly #cache = new Map<string, Promise<PreparedSubject>>();
+  readonly #summaries = new Map<string, SubjectSummary>();
 
-  readonly #contents = new Map<string, Contents[]>();
-
-  constructor(backend: Backend, exclude: string[] = []) {
+  constructor(backend: Backend) {
     this.#backend = backend;
-    this.#exclude = exclude;
   }
 
   contentsOf(path: string): Contents[] {
-    const contents =
-      this.#contents.get(path) ??
-      readSubjects(path, { exclude: this.#exclude }).subjects.map(({ manifests, parts }) => ({ manifests, parts }));
-    this.#contents.set(path, contents);
-    return contents;
+    return this.#read(path).contents;
+  }
+
+  secretsOf(path: string): string[] {
+    return this.#read(path).secrets;
+  }
+
+  #read(path: string): SubjectSummary {
+    if (!this.#summaries.has(path)) {
+      const { whole, subjects } = readSubjects(path);
+      const contents = subjects.map(({ manifests, parts }) => ({ manifests, parts }));
+      const secrets = secretsIn({ files: whole.files, parts: subjects.flatMap(({ parts }) => parts) });
+      this.#summaries.set(path, { contents, secrets });
+    }
+    return this.#summaries.get(path) as SubjectSummary;
   }
 
   /** A capability, to be installed. With `plain`, any folder, to be copied. */
@@ -64,12 +77,12 @@ export class Subjects {
   }
 
   async #folder(path: string): Promise<Subject> {
-    const { whole } = readSubjects(path, { exclude: this.#exclude });
+    const { whole } = readSubjects(path);
     return { ...whole, config: await readConfig(whole.root) };
   }
 
   async #capability(path: string, plugin: string | undefined): Promise<Subject> {
-    const [subject, ...others] = await loadSubjects(path, { plugin, exclude: this.#exclude });
+    const [subject, ...others] = await loadSubjects(path, { plugin });
     if (subject && others.length === 0) return subject;
     throw new LabError(`${path} is a marketplace of several plugins.`, "Make one plugin's folder the subject.");
   }

@@ -4,7 +4,7 @@ import { LabError } from '../contract/errors.ts';
 import type { Play } from '../lab/conversation/scripted-model.ts';
 import { playSteps, type StepResult, stepSchema } from '../lab/conversation/steps.ts';
 import { type AskOptions, describeEnd, type Transcript } from '../lab/conversation/transcript.ts';
-import { matchTools, namesakes, toolNamed, type WantedTool } from '../lab/evidence/names.ts';
+import { matchTools, namesakes, readingsOf } from '../lab/evidence/names.ts';
 import { type SentCommand, suppliedText, withoutEchoes } from '../lab/evidence/seen.ts';
 import type { SandboxedAgent } from '../lab/sandboxed-agent.ts';
 import type { OfferedTool } from '../model/dialect.ts';
@@ -51,7 +51,7 @@ export class TurnTaker {
         throw new LabError(`${agent.target.framework.name} ends its turn when an approval is refused.`, hint);
       }
       const when = transcript.request ? `at step ${steps.length + 1} of the script` : 'before it asked the model';
-      const output = clip(`${transcript.stderr}\n${transcript.stdout}`.trim(), 2000);
+      const output = clip(`${transcript.complaints}\n${transcript.stdout}`.trim(), 2000);
       throw new LabError(`${agent.target.framework.name} ${describeEnd(transcript)} ${when}.`, output || undefined);
     }
 
@@ -85,8 +85,12 @@ export class TurnTaker {
   }
 
   #resultOf(performed: StepResult): CallResult {
-    const { step, offered, blocked, result, alongside, child, approvals } = performed;
-    const pieces = [result, alongside, ...(child?.supplied.map(({ text }) => text) ?? [])];
+    const { step, offered, blocked, result, alongside, delegation, approvals } = performed;
+    const pieces = [
+      result,
+      alongside,
+      ...(delegation?.child?.supplied.map(({ text }) => text.replaceAll(delegation.task, '')) ?? []),
+    ];
     const text = withoutEchoes(pieces.filter(Boolean).join('\n'), commandsOf(performed));
     return { step, offered, text, blocked, ...(this.#withApprovals && { asked: approvals.length > 0 }) };
   }
@@ -104,11 +108,4 @@ function offers(onOffer: OnOffer, name: string, kind: Parameters<Turn['offers']>
     tool: matchTools(readingsOf(name, servers, kind === 'tool'), onOffer.tools).size > 0,
   };
   return kind ? is[kind] : Object.values(is).includes(true);
-}
-
-/** A bare name is tried with each installed server's, or else the skill "plan" would match a built-in `update_plan`. */
-function readingsOf(name: string, servers: { name: string }[], isTool: boolean): WantedTool[] {
-  const tool = toolNamed(name);
-  if (tool.server || (isTool && servers.length === 0)) return [tool];
-  return servers.map((server) => ({ server: server.name, name }));
 }

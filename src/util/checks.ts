@@ -1,4 +1,5 @@
 import type { Check, Evidence, Status } from '../contract/report.ts';
+import { around, logExcerpt } from './excerpts.ts';
 import { clip } from './text.ts';
 
 export type CheckDetails = Partial<Pick<Check, 'hint' | 'evidence' | 'cause' | 'location' | 'mode'>>;
@@ -22,18 +23,15 @@ export function verdicts(id: string, part: string, location?: Check['location'])
 
 /** Evidence of bounded size, as a list to spread: empty when there is no text to show. */
 export function evidence(kind: Evidence['kind'], label: string, text: string, limit?: number): Evidence[] {
-  return text.trim() ? [{ kind, label, text: clip(text.trimEnd(), limit) }] : [];
+  if (!text.trim()) return [];
+  return [{ kind, label, ...(kind === 'stderr' ? logExcerpt(text, limit) : { text: clip(text.trimEnd(), limit) }) }];
 }
 
 /** The surroundings of `needle` in a request's text, with the needle marked. */
 export function excerpt(label: string, text: string, needle: string, margin = 160): Evidence[] {
   const at = text.indexOf(needle);
   if (at < 0) return evidence('request', label, text, 1200);
-  const length = Math.min(needle.length, 1200);
-  const from = Math.max(0, at - margin);
-  // A slice would keep the whole request alive for as long as the report is.
-  const copy = Buffer.from(text.slice(from, at + length + margin)).toString();
-  return [{ kind: 'request', label, text: copy, mark: [at - from, at - from + length] }];
+  return [{ kind: 'request', label, ...around(text, [at, at + Math.min(needle.length, 1200)], margin, margin) }];
 }
 
 const WORST_FIRST = ['fail', 'error', 'warn', 'pass', 'skip'];

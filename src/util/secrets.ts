@@ -61,15 +61,35 @@ function inArguments(args: string[]): string[] {
   });
 }
 
-/** The values of fields with names such as `password`, at any depth. */
+/** Names of variables that say where a secret is kept, or that only look like one. */
+const NO_SECRET_NAME = /[_-](file|path|dir|sock|name|type|mode|method|provider)$/i;
+const PLAIN_HEADER = /^(accept|content-type|user-agent|origin|mcp-protocol-version)$/i;
+const DUMMY = /^(password|changeme|placeholder|not-?(needed|used|real)|dummy[_-]?(key|token|value|secret)?)$/i;
+
+/**
+ * Whether masking a value would hide something. A short one, such as `test`, `true` or `8080`, opens nothing and stands
+ * all over the evidence. One with `${…}` in it names a variable.
+ */
+export function isWorthHiding(value: string): boolean {
+  if (value.includes('${') || DUMMY.test(value) || /^(.)\1*$/.test(value)) return false;
+  return value.length >= SHORTEST_IN_ENV || (value.length >= 6 && /\d/.test(value) && /[a-z]/i.test(value));
+}
+
+/** The values of fields with names such as `password`, and the credentials in URLs, at any depth. */
 export function inFields(value: unknown): string[] {
   if (Array.isArray(value)) return value.flatMap(inFields);
   if (!isRecord(value)) return [];
   return Object.entries(value).flatMap(([name, inner]) => {
     if (typeof inner !== 'string') return inFields(inner);
-    const secret = SECRET_NAME.test(name) && inner.length >= SHORTEST_IN_ENV && !inner.startsWith('/');
-    return secret ? [inner] : inUrl(inner).filter(({ length }) => length >= SHORTEST_IN_ENV);
+    return (SECRET_NAME.test(name) && !NO_SECRET_NAME.test(name) ? [inner] : inUrl(inner)).filter(isWorthHiding);
   });
+}
+
+/** The secrets in variables that the user handed over by name: any of them may be one. */
+export function inVariables(env: Record<string, string> = {}): string[] {
+  return Object.values(env)
+    .flatMap((value) => [value, ...inUrl(value)])
+    .filter(isWorthHiding);
 }
 
 /** The secrets in an MCP server's entry. */
@@ -84,7 +104,8 @@ export function secretsOf({
   args: string[];
   env: unknown;
 }): string[] {
-  const whole = [...Object.values(headers), ...inUrl(url), ...inArguments(args), ...inFields(env)];
+  const inHeaders = Object.entries(headers).flatMap(([name, value]) => (PLAIN_HEADER.test(name) ? [] : value));
+  const whole = [...inHeaders, ...inUrl(url), ...inArguments(args), ...inFields(env)];
   // A server that quotes "Bearer X" back may quote X alone.
-  return [...whole, ...whole.map((value) => value.split(' ').at(-1) ?? '')];
+  return [...whole, ...whole.map((value) => value.split(' ').at(-1) ?? '')].filter(isWorthHiding);
 }

@@ -1,3 +1,4 @@
+import { isUtf8 } from 'node:buffer';
 import { readFile, stat } from 'node:fs/promises';
 import type * as z from 'zod';
 import { LabError, messageOf } from '../contract/errors.ts';
@@ -14,7 +15,13 @@ export async function readUserFile(file: string, limit = SIZE_LIMIT): Promise<st
   });
   if (!info.isFile()) throw new LabError(`${file}: not a regular file`, 'Check the path.');
   if (info.size > limit) throw new LabError(`${file}: larger than ${limit / 2 ** 20} MB`, 'Make it smaller.');
-  return decode(await readFile(file));
+  const bytes = await readFile(file);
+  if (isUtf8(bytes)) return decode(bytes);
+  const line =
+    decode(bytes)
+      .split('\n')
+      .findIndex((text) => text.includes('\ufffd')) + 1;
+  throw new LabError(`${file}:${line}: not UTF-8 text (it may be UTF-16 or Windows-1252)`, 'Save it as UTF-8.');
 }
 
 export async function readYamlFile<T>(file: string, schema: z.ZodType<T>): Promise<T> {

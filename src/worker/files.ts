@@ -15,8 +15,12 @@ export function writeEntries(dir: string, entries: Entry[]): void {
     const path = join(dir, entry.path);
     fs.mkdirSync(entry.type === 'dir' ? path : dirname(path), { recursive: true });
     if (entry.type === 'file') {
+      const old = fs.statSync(path, { throwIfNoEntry: false })?.mode;
+      const isReadOnly = old !== undefined && !(old & 0o200);
+      if (isReadOnly) fs.chmodSync(path, old | 0o200);
       fs.writeFileSync(path, entry.data);
-      if (entry.mode !== undefined) fs.chmodSync(path, entry.mode);
+      const mode = entry.mode ?? (isReadOnly ? old : undefined);
+      if (mode !== undefined) fs.chmodSync(path, mode);
     } else if (entry.type === 'link') {
       fs.rmSync(path, { force: true });
       fs.symlinkSync(entry.target, path);

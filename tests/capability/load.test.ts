@@ -93,9 +93,8 @@ describe('loading a folder with no manifest', () => {
       'old/report.json': { schema: 'crosslab.report.v1' },
       'older/events.jsonl': '{"type":"run.start","schema":"crosslab.events.v1"}',
       'mine/report.json': { schema: 'other' },
-      'out/x': '',
     });
-    const [subject] = await loadSubjects(dir, { exclude: [join(dir, 'out'), join(dir, 'absent')] });
+    const [subject] = await loadSubjects(dir);
     expect(ids(subject)).to.deep.equal(['skill:a']);
     const files = subject.files.filter(({ type }) => type === 'file').map(({ path }) => path);
     expect(files).to.deep.equal(['a/SKILL.md', 'mine/report.json', 'node_modules/b/SKILL.md']);

@@ -26,7 +26,7 @@ describe('junit.xml', () => {
 describe('summary.md', () => {
   it('puts the failure before the grid', () => {
     expect(renderMarkdown(skillsReport(2, ['one', 'codex']))).to.match(
-      /## ❌ crosslab: Failed.*### ❌ advertised failed.*byte-order mark.*\| skill:skill-1 \| ✅ pass \| ❌ advertised \|/s,
+      /## ❌ crosslab: Failed.*### ❌ advertised failed.*byte-order mark.*\| skill:skill-1 \| ✅ works \| ❌ advertised \|/s,
     );
   });
 

@@ -73,7 +73,7 @@ describe('merging shards', () => {
     const cells = [cell('s', 'one', [check('a', 'b', 'pass', { extra: 1, location: { file: 'f', column: 2 } })])];
     const events = merge(shard(1, 2, cells), shard(2, 2, cells, { host: 'ci' }));
     expect(events[0].host).to.equal('ci');
-    expect(buildReport(events).cells).to.eql(cells);
+    expect(buildReport(events).cells).to.eql(cells.map((cell) => ({ ...cell, parts: [] })));
   });
 
   it('reports a shard that was killed, with the cells that did end', () => {

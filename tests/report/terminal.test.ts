@@ -25,8 +25,8 @@ describe('the terminal report', () => {
     expect(print(skillsReport(2, ['claude-code', 'codex']))).to.equal(`
                  claude-code  codex
 skills
-  skill:skill-0  ✓ pass       ✓ pass
-  skill:skill-1  ✓ pass       ✗ advertised
+  skill:skill-0  ✓ works      ✓ works
+  skill:skill-1  ✓ works      ✗ advertised
 
 ✗ advertised failed: skill:skill-1 in codex
   The agent never named "skill-1" to the model.
@@ -37,7 +37,7 @@ skills
   Hint: Save SKILL.md without a byte-order mark.
   Rerun: crosslab run skills --framework codex
 
-✗ Failed: 1 failed, 17 passed, 2 skipped (2 cells, 4.2 s)
+✗ Failed: 3 of 4 parts work, 1 broken. Checks: 1 failed, 17 passed, 2 skipped (2 cells, 4.2 s)
 Report: out/index.html
 `);
   });
@@ -46,7 +46,7 @@ Report: out/index.html
     const text = print(skillsReport(100));
     expect(text.split('\n').length).to.be.below(24);
     expect(text).to.match(/skill:skill-1 .*✗ advertised/);
-    expect(text).to.match(/99 skills +✓ pass/);
+    expect(text).to.match(/99 skills +✓ works/);
   });
 
   for (const width of [30, 60, 80, 200]) {
@@ -79,7 +79,7 @@ Report: out/index.html
 
   it('does not show a part as passed when the fault of another cut its ladder short', () => {
     const checks = [check('installed', 'tool:a/b'), check('used', 'tool:a/b', 'skip', { cause: 'not-reached' })];
-    expect(print(reportOfCells([cell('s', 'one', checks)]))).to.include('tool:a/b  - unfinished');
+    expect(print(reportOfCells([cell('s', 'one', checks)]))).to.include('tool:a/b  △ untested');
   });
 
   it('says once that no agent ran in several frameworks', () => {
@@ -123,7 +123,10 @@ Report: out/index.html
 
   it('shows an expected failure with its reason, under a passing verdict', () => {
     const text = print(reportOfCells([cell('s', 'one', [check('used', 'skill:a', 'fail', { expected: 'Known.' })])]));
-    expect(text).to.include('~ used').and.include('Expected: Known.').and.include('✓ Passed: 1 failed as expected');
+    expect(text)
+      .to.include('~ used')
+      .and.include('Expected: Known.')
+      .and.include('~ Passed: 0 of 1 part works, 1 broken. Checks: 1 failed as expected');
   });
 
   it('has the same words with colour', () => {
@@ -157,7 +160,7 @@ describe('live progress', () => {
     for (const event of eventsOf(skillsReport(1, ['one', 'two']).cells).slice(0, 4)) display.event(event);
     while (!stream.text) await new Promise((resolve) => setTimeout(resolve, 30));
     display.close();
-    expect(stream.text).to.match(/skill:skill-0 +✓ pass +·/);
+    expect(stream.text).to.match(/skill:skill-0 +✓ works +·/);
     expect(stream.text).to.match(/skills\/two \d+ s\n1\/2 cells/);
   });
 });

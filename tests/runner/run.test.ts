@@ -3,6 +3,7 @@ import { LabError } from '../../src/contract/errors.ts';
 import { buildReport } from '../../src/report/build.ts';
 import { runCases } from '../../src/runner/run.ts';
 import { verdicts } from '../../src/util/checks.ts';
+import { Redactor } from '../../src/util/redact.ts';
 
 const used = verdicts('used', 'skill:a');
 const caseOf = (id, run, more = {}) => ({
@@ -22,6 +23,7 @@ async function run(cases, options = {}) {
   await runCases(cases, {
     jobs: 1,
     outDir: '.',
+    redactor: new Redactor(),
     signal,
     progress() {},
     sweep: async () => [],

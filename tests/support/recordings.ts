@@ -79,7 +79,7 @@ async function replayTurn({ requests: stored, history, ...rest }, driver, script
   for (const request of requests) replies.push(await model.reply(request));
   const request = requests.find(({ tools }) => tools.length > 0);
   const added = request ? addedSince(history && read(history), request) : [];
-  return { stdout: '', stderr: '', hosts: [], approvals: [], ...rest, request, added, requests };
+  return { stdout: '', stderr: '', complaints: '', hosts: [], approvals: [], ...rest, request, added, requests };
 }
 
 /** What the lab saw and judged. `statuses` reads like `{ 'skill:x used': 'pass' }`, with `lingers` after each part. */

@@ -1,9 +1,14 @@
 import { expect } from 'chai';
+import fc from 'fast-check';
+import { secretsIn } from '../../src/capability/secrets.ts';
 import { urlTarget } from '../../src/suites/probe/target.ts';
-import { hider } from '../../src/util/redact.ts';
-import { inFields, secretsOf } from '../../src/util/secrets.ts';
+import { excerpt } from '../../src/util/checks.ts';
+import { logExcerpt } from '../../src/util/excerpts.ts';
+import { Redactor } from '../../src/util/redact.ts';
+import { inFields, inVariables, secretsOf } from '../../src/util/secrets.ts';
 import { clip, shellQuote } from '../../src/util/text.ts';
 
+const hider = (secrets) => new Redactor(secrets).text;
 const hiding = (server) =>
   hider(secretsOf({ name: 's', transport: 'stdio', args: [], env: {}, headers: {}, ...server }));
 
@@ -46,5 +51,55 @@ describe("hiding a server's secrets", () => {
     expect(urlTarget('https://me:pw@mcp.invalid/mcp?k=1&flag', {}, '.').subject).to.equal(
       'https://***@mcp.invalid/mcp?k=***&flag',
     );
+  });
+});
+
+describe('the redactor', () => {
+  it('masks a value that starts with a slash, and no short dummy', () => {
+    const env = { A_KEY: '/k3Yq9Zs+w1Lm', B_KEY: 'test', C_TOKEN: 'x', D_PASSWORD: 'password', E: '8080' };
+    const text = '/k3Yq9Zs+w1Lm: a test of x with a password on 8080';
+    for (const secrets of [inFields(env), inVariables(env)])
+      expect(hider(secrets)(text)).to.equal('***: a test of x with a password on 8080');
+  });
+
+  it("knows the secrets of a .env file as people write it, and not its settings or an example's", () => {
+    const file = (path, text) => ({ type: 'file', path, data: Buffer.from(text) });
+    const files = [
+      file(
+        '.env',
+        '\ufeffUPSTREAM=Zq81mLw0Pk\r\n# note\r\nexport API_TOKEN="open sesame"\r\nMODE=production\r\nURL=http://localhost:3000/mcp',
+      ),
+      file('.env.example', 'API_TOKEN=put-yours-here'),
+    ];
+    expect(new Set(secretsIn({ files, parts: [] }))).to.eql(new Set(['Zq81mLw0Pk', 'open sesame']));
+  });
+
+  it('keeps a mark on its text, and leaves the fields by which events are joined', () => {
+    const evidence = { text: 'key s3cr3t-value then NEEDLE', mark: [22, 28] };
+    const {
+      id,
+      evidence: { text, mark },
+    } = new Redactor(['s3cr3t-value']).data({ id: 's3cr3t-value', evidence });
+    expect([id, text, text.slice(...mark)]).to.eql(['s3cr3t-value', 'key *** then NEEDLE', 'NEEDLE']);
+  });
+
+  it('leaves no telling piece of a secret, wherever its text was cut', () => {
+    const secret = 'Vb7Kq2Xn9Wd4Hs6Jt1Zp';
+    const cuts = [
+      (text, size) => clip(text, size),
+      (text, size) => logExcerpt(text, size).text,
+      (text, size) => excerpt('', text, 'END', size)[0].text,
+    ];
+    const property = fc.property(
+      fc.nat(80),
+      fc.nat(80),
+      fc.integer({ min: 10, max: 200 }),
+      fc.constantFrom(...cuts),
+      (before, after, size, cut) => {
+        const shown = hider([secret])(cut(`${'a'.repeat(before)} ${secret} ${'b'.repeat(after)} END`, size));
+        for (let at = 0; at + 6 <= secret.length; at++) expect(shown).not.to.include(secret.slice(at, at + 6));
+      },
+    );
+    fc.assert(property, { seed: 1, numRuns: 300 });
   });
 });

@@ -62,12 +62,15 @@ function* lintSyntax({ subject, tree }: LintScope, document: Document): LintFind
   const held = subject.parts.filter((part) => part.file === file);
   const flag = flagger(document, held.length === 1 ? held[0]?.id : undefined);
   if (file.endsWith('.json') && hasByteOrderMark(tree.bytes(file))) {
-    yield flag(
-      'byte-order-mark',
-      1,
-      `${file} starts with a byte-order mark, which JSON forbids.`,
-      'Save it as UTF-8 without one.',
-    );
+    yield {
+      ...flag(
+        'byte-order-mark',
+        1,
+        `${file} starts with a byte-order mark, which JSON forbids.`,
+        'Save it as UTF-8 without one.',
+      ),
+      quirk: undefined,
+    };
   }
   if (!fault) return true;
   const fix = file.endsWith('.json')

@@ -1,7 +1,8 @@
 import type { Document, Path } from '../document.ts';
 import type { BareSubject } from '../read.ts';
+import type { PluginFormat } from '../subject.ts';
 import type { Tree } from '../tree.ts';
-import { RULES, type RuleId } from './rules.ts';
+import { type Quirk, RULES, type RuleId } from './rules.ts';
 
 export interface LintFinding {
   rule: string;
@@ -16,6 +17,10 @@ export interface LintFinding {
   line?: number;
   /** It is known to make some agent drop, cut or misread the part. */
   explains?: boolean;
+  /** Set where that holds only in agents that have this quirk. */
+  quirk?: Quirk | undefined;
+  /** Set where it holds only for a plugin that is installed in one of these formats. */
+  formats?: PluginFormat[];
 }
 
 export type LintFindings<Result = void> = Generator<LintFinding, Result>;
@@ -35,6 +40,16 @@ export function flagger({ file, lineOf }: Pick<Document, 'file' | 'lineOf'>, par
   return (rule, at, message, fix) => {
     const [severity, effect] = RULES[rule];
     const line = typeof at === 'number' ? at : lineOf(...at);
-    return { rule, part, severity, message, fix, file, line, ...(effect === 'explains' && { explains: true }) };
+    return {
+      rule,
+      part,
+      severity,
+      message,
+      fix,
+      file,
+      line,
+      explains: effect !== 'advises',
+      ...(effect === 'quirk' && { quirk: rule }),
+    };
   };
 }

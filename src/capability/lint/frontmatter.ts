@@ -3,19 +3,24 @@ import { asText } from '../document.ts';
 import type { Markdown } from '../markdown.ts';
 import type { Tree } from '../tree.ts';
 import type { Flag, LintFindings } from './finding.ts';
+import type { Quirk } from './rules.ts';
 
 export function hasByteOrderMark(bytes: Buffer): boolean {
   return bytes.toString('utf8', 0, 3) === '\ufeff';
+}
+
+/** Returns whether the file is text that can be read on. */
+export function* lintEncoding(bytes: Buffer, flag: Flag): LintFindings<boolean> {
+  if (isUtf8(bytes) && !bytes.includes(0)) return true;
+  yield flag('encoding', 1, 'Its file is not UTF-8 text.', 'Save it as UTF-8, without a byte-order mark.');
+  return false;
 }
 
 /** How a Markdown part is saved. Returns whether there are fields to judge. */
 export function* lintFrontmatter(tree: Tree, markdown: Markdown, flag: Flag, required: boolean): LintFindings<boolean> {
   const { file, frontmatter, fault, fields } = markdown;
   const bytes = tree.bytes(file);
-  if (!isUtf8(bytes) || bytes.includes(0)) {
-    yield flag('encoding', 1, 'Its file is not UTF-8 text.', 'Save it as UTF-8, without a byte-order mark.');
-    return false;
-  }
+  if (!(yield* lintEncoding(bytes, flag))) return false;
   if (hasByteOrderMark(bytes)) {
     yield flag('byte-order-mark', 1, 'Its file starts with a byte-order mark.', 'Save it as UTF-8 without one.');
   }
@@ -31,8 +36,10 @@ export function* lintFrontmatter(tree: Tree, markdown: Markdown, flag: Flag, req
   }
 
   const lines = tree.text(file).split('\n');
-  if (fault) yield flag('frontmatter-yaml', fault.line, ...explainFault(lines[fault.line - 1] ?? '', fault.message));
-  else if (/^description:\s+[^\s"'>|#].*\s#\S/.test(lines[markdown.lineOf('description') - 1] ?? '')) {
+  if (fault) {
+    const [message, fix, quirk] = explainFault(lines[fault.line - 1] ?? '', fault.message);
+    yield { ...flag('frontmatter-yaml', fault.line, message, fix), quirk };
+  } else if (/^description:\s+[^\s"'>|#].*\s#\S/.test(lines[markdown.lineOf('description') - 1] ?? '')) {
     const message = 'Its description has an unquoted " #", and YAML reads the rest of the line as a comment.';
     yield flag('description-comment', ['description'], message, 'Put the description in double quotes.');
   }
@@ -43,11 +50,12 @@ export function* lintFrontmatter(tree: Tree, markdown: Markdown, flag: Flag, req
   return !fault || Object.keys(fields).length > 0;
 }
 
-function explainFault(line: string, reason: string): [message: string, fix: string] {
+function explainFault(line: string, reason: string): [message: string, fix: string, quirk?: Quirk] {
   const [, key, value = ''] = /^([\w-]+):\s+(.*)/.exec(line) ?? [];
   const fix = `Put the ${key} in double quotes.`;
   if (/^[[{]/.test(value)) return [`Its ${key} starts with an unquoted bracket, which is not valid YAML there.`, fix];
-  if (/^[^"'].*:(\s|$)/.test(value)) return [`Its ${key} has an unquoted colon, which is not valid YAML.`, fix];
+  if (/^[^"'].*:(\s|$)/.test(value))
+    return [`Its ${key} has an unquoted colon, which is not valid YAML.`, fix, 'unquoted-colon'];
   if (/alias/i.test(reason)) return [`Its frontmatter cannot be read: ${reason}.`, 'Write the values out, in quotes.'];
   return [`Its frontmatter is not valid YAML: ${reason}.`, 'Mend the YAML on that line.'];
 }

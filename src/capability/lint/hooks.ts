@@ -59,17 +59,24 @@ function* lintEvent({ event, formats, line = 1 }: Hook, flag: Flag): LintFinding
   const forOthers = formats.length !== 1 || !forGemini;
   if (forGemini && !GEMINI_EVENTS.includes(event)) {
     const fix = `${didYouMean(event, GEMINI_EVENTS)}Its events are ${GEMINI_EVENTS.join(', ')}.`;
-    yield flag('hook-event', line, `Gemini CLI has no event named ${event}.`, fix);
+    yield {
+      ...flag('hook-event', line, `Gemini CLI has no event named ${event}.`, fix),
+      quirk: 'own-hook-events',
+      formats: ['gemini-extension'],
+    };
   }
   if (!forOthers || CLAUDE_EVENTS.includes(event)) return;
   const guess = didYouMean(event, CLAUDE_EVENTS);
   if (guess || GEMINI_EVENTS.includes(event)) {
-    yield flag(
-      'hook-event',
-      line,
-      `Claude-style hooks have no event named ${event}.`,
-      `${guess}Use one such as PreToolUse.`,
-    );
+    yield {
+      ...flag(
+        'hook-event',
+        line,
+        `Claude-style hooks have no event named ${event}.`,
+        `${guess}Use one such as PreToolUse.`,
+      ),
+      ...(!guess && { formats: formats.filter((format) => format !== 'gemini-extension') }),
+    };
   }
 }
 
@@ -95,19 +102,25 @@ function* lintHandler({ handler, matcher, path, formats }: Hook, flag: Flag): Li
   if (typeof timeout !== 'number' || timeout <= 0) {
     yield flag('hook-shape', at, 'Its timeout is not a number above 0.', 'Write a number, without quotes or a unit.');
   } else if (timeout < 1000 && forGemini) {
-    yield flag(
-      'hook-timeout',
-      at,
-      `Its timeout is ${timeout}, which Gemini CLI reads as milliseconds.`,
-      `Leave it out, or write ${timeout * 1000} for Gemini CLI.`,
-    );
+    yield {
+      ...flag(
+        'hook-timeout',
+        at,
+        `Its timeout is ${timeout}, which Gemini CLI reads as milliseconds.`,
+        `Leave it out, or write ${timeout * 1000} for Gemini CLI.`,
+      ),
+      formats: ['gemini-extension'],
+    };
   } else if (timeout >= 5000 && formats.includes('claude-plugin')) {
-    yield flag(
-      'hook-timeout',
-      at,
-      `Its timeout is ${timeout}, which Claude Code reads as seconds.`,
-      `Leave it out, or write ${timeout / 1000} for Claude Code.`,
-    );
+    yield {
+      ...flag(
+        'hook-timeout',
+        at,
+        `Its timeout is ${timeout}, which Claude Code reads as seconds.`,
+        `Leave it out, or write ${timeout / 1000} for Claude Code.`,
+      ),
+      explains: false,
+    };
   }
 }
 

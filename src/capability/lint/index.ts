@@ -5,7 +5,7 @@ import { Tree } from '../tree.ts';
 import { lintFiles } from './files.ts';
 import type { LintFinding, LintScope } from './finding.ts';
 import { lintHooks } from './hooks.ts';
-import { lintCommands, lintSubagents } from './prompts.ts';
+import { lintCommands, lintInstructions, lintSubagents } from './prompts.ts';
 import { lintSecrets } from './secrets.ts';
 import { lintServers } from './servers.ts';
 import { lintSkills } from './skills.ts';
@@ -13,7 +13,16 @@ import { lintSkills } from './skills.ts';
 export type { LintFinding } from './finding.ts';
 
 const MAX_TEXT = 600;
-const LINTERS = [lintFiles, lintSkills, lintServers, lintHooks, lintCommands, lintSubagents, lintSecrets];
+const LINTERS = [
+  lintFiles,
+  lintSkills,
+  lintServers,
+  lintHooks,
+  lintCommands,
+  lintSubagents,
+  lintInstructions,
+  lintSecrets,
+];
 
 /** What is wrong with a subject's files, found without running anything. */
 export function lintSubject(subject: BareSubject): LintFinding[] {

@@ -29,12 +29,15 @@ export function* lintPlaceholders(part: Part, texts: string[], flag: Flag): Lint
     const fix = expanded[0]
       ? `Write \${${expanded[0]}} there; with several manifests, give each its own file.`
       : 'Give Codex its own MCP file, with "cwd": "." and relative paths.';
-    yield flag(
-      'root-placeholder',
-      part.line ?? 1,
-      `It uses \${${foreign}}, which is not expanded in the ${format} format.`,
-      fix,
-    );
+    yield {
+      ...flag(
+        'root-placeholder',
+        part.line ?? 1,
+        `It uses \${${foreign}}, which is not expanded in the ${format} format.`,
+        fix,
+      ),
+      formats: [format],
+    };
   }
 }
 

@@ -2,7 +2,7 @@ import { asText } from '../document.ts';
 import { readMarkdown } from '../markdown.ts';
 import { partsOf, type SlashCommand } from '../subject.ts';
 import { flagger, type LintFindings, type LintScope } from './finding.ts';
-import { lintFrontmatter, requireText } from './frontmatter.ts';
+import { lintEncoding, lintFrontmatter, requireText } from './frontmatter.ts';
 
 /** Gemini's schema for a local subagent is closed. */
 const GEMINI_AGENT_FIELDS = [
@@ -71,4 +71,9 @@ export function* lintSubagents({ subject, tree }: LintScope): LintFindings {
       yield flag('subagent-fields', unknown.slice(0, 1), message, 'Remove them.');
     }
   }
+}
+
+export function* lintInstructions({ subject, tree }: LintScope): LintFindings {
+  for (const { id, file } of partsOf(subject.parts, 'instructions'))
+    yield* lintEncoding(tree.bytes(file), flagger({ file, lineOf: () => 1 }, id));
 }

@@ -1,24 +1,27 @@
-/** `explains`: some agent is known to drop, cut or misread a part that has this fault. */
-type LintRule = [severity: 'fail' | 'warn', effect: 'explains' | 'advises'];
+/**
+ * `explains`: this fault can make any agent drop, cut or misread a part. `quirk`: it trips only the agents whose drivers
+ * list the rule under `quirks`.
+ */
+type LintRule = [severity: 'fail' | 'warn', effect: 'explains' | 'quirk' | 'advises'];
 
 export const RULES = {
   'skill-file-name': ['fail', 'explains'],
-  'skill-file-link': ['fail', 'explains'],
+  'skill-file-link': ['fail', 'quirk'],
   'skill-unlisted': ['warn', 'explains'],
   'skill-budget': ['warn', 'explains'],
   'skill-length': ['warn', 'advises'],
-  'byte-order-mark': ['fail', 'explains'],
+  'byte-order-mark': ['fail', 'quirk'],
   encoding: ['fail', 'explains'],
   frontmatter: ['fail', 'explains'],
   'frontmatter-yaml': ['fail', 'explains'],
-  'name-missing': ['fail', 'explains'],
-  'name-format': ['fail', 'explains'],
+  'name-missing': ['fail', 'quirk'],
+  'name-format': ['fail', 'quirk'],
   'name-folder': ['warn', 'advises'],
   'name-duplicate': ['fail', 'explains'],
   'description-missing': ['fail', 'explains'],
-  'description-length': ['fail', 'explains'],
+  'description-length': ['fail', 'quirk'],
   'description-comment': ['warn', 'explains'],
-  'argument-hint': ['fail', 'explains'],
+  'argument-hint': ['fail', 'quirk'],
   'field-type': ['warn', 'advises'],
   'field-misspelt': ['warn', 'advises'],
   'body-empty': ['warn', 'advises'],
@@ -26,14 +29,14 @@ export const RULES = {
   'reference-doubtful': ['warn', 'advises'],
   'command-prompt': ['fail', 'explains'],
   'command-arguments': ['warn', 'explains'],
-  'subagent-color': ['warn', 'explains'],
-  'subagent-tools': ['warn', 'explains'],
-  'subagent-fields': ['warn', 'explains'],
+  'subagent-color': ['warn', 'quirk'],
+  'subagent-tools': ['warn', 'quirk'],
+  'subagent-fields': ['warn', 'quirk'],
   'hook-shape': ['fail', 'explains'],
   'hook-event': ['warn', 'explains'],
   'hook-matcher': ['fail', 'explains'],
-  'hook-timeout': ['warn', 'explains'],
-  'hook-async': ['warn', 'explains'],
+  'hook-timeout': ['warn', 'quirk'],
+  'hook-async': ['warn', 'quirk'],
   'hook-script': ['fail', 'explains'],
   'server-shape': ['fail', 'explains'],
   'server-file': ['warn', 'explains'],
@@ -51,3 +54,6 @@ export const RULES = {
 } satisfies Record<string, LintRule>;
 
 export type RuleId = keyof typeof RULES;
+
+/** Beside the rules: the findings of a wider rule that only some agents mind. */
+export type Quirk = RuleId | 'unquoted-colon' | 'own-hook-events' | 'untyped-url';

@@ -32,11 +32,10 @@ export function* lintServerMap(document: Document, at: Path = serverMapPath(docu
       yield shape('url', 'Its url is not an absolute address.', 'Start it with https://.');
     }
     if (command === undefined && type === undefined && document.file.endsWith('.mcp.json')) {
-      yield shape(
-        'url',
-        'It has a url but no type, so Claude Code takes it for a stdio server.',
-        'Add "type": "http".',
-      );
+      yield {
+        ...shape('url', 'It has a url but no type, so Claude Code takes it for a stdio server.', 'Add "type": "http".'),
+        quirk: 'untyped-url',
+      };
     }
   }
 }

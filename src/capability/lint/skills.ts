@@ -36,7 +36,10 @@ export function* lintSkills({ subject, tree }: LintScope): LintFindings {
     }
     if (subject.manifests.length > 0 && skill.formats.length === 0) {
       const fix = 'Move its folder directly under skills/, or list it under "skills" in the manifest.';
-      yield flag('skill-unlisted', 1, 'No manifest of the plugin includes it.', fix);
+      yield {
+        ...flag('skill-unlisted', 1, 'No manifest of the plugin includes it.', fix),
+        formats: subject.manifests.map(({ format }) => format),
+      };
     }
     if (yield* lintFrontmatter(tree, markdown, flag, true)) {
       yield* lintName(skill, markdown, flag);

@@ -21,7 +21,14 @@ export function serversInFile(tree: Tree, file: string): Server[] {
 
 export function serversAt(document: Document, path: Path): Server[] {
   return Object.entries(asRecord(valueAt(document, path))).flatMap(([name, fields]) =>
-    isServer(fields) ? [toServer(name, fields, document.file, document.lineOf(...path, name))] : [],
+    isServer(fields)
+      ? [
+          {
+            ...toServer(name, fields, document.file, document.lineOf(...path, name)),
+            ...(document.file.endsWith('.json') && !document.file.startsWith('../') && { path: [...path, name] }),
+          },
+        ]
+      : [],
   );
 }
 

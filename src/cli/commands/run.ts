@@ -9,6 +9,12 @@ export function run(program: Command): void {
     .addOption(frameworkOption())
     .addOption(new Option('--scope <scope>', 'where to install').choices(['user', 'project']).default('user'))
     .option('--plugin <name>', 'only this entry of a marketplace')
+    .addOption(
+      new Option('--require <proof>', 'fail each part that an agent supports, and that has less proof').choices([
+        'works',
+        'loads',
+      ]),
+    )
     .option('--watch', 'stay, and rerun the cells whose subject changes');
   withRunFlags(command).action(async (subjects: string[], flags) => {
     await (await import('../run.ts')).runLadder(subjects, flags);

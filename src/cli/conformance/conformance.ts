@@ -59,5 +59,6 @@ export async function runConformance(args: string[], flags: ConformanceFlags): P
 
   // The report's readers have no way to tell that a run was cut short.
   const greeted = report.exitCode === 2 ? undefined : hello;
-  if (greeted) saveReport(flags.reportJson, () => inertJson(kitReport(greeted, results, report.startedAt)));
+  if (greeted)
+    saveReport(flags.reportJson, () => inertJson(printer.redactor.data(kitReport(greeted, results, report.startedAt))));
 }

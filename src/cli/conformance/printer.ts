@@ -1,11 +1,13 @@
 import { join } from 'node:path';
-import type { Case } from '../../contract/case.ts';
+import type { Case, MachineTrouble } from '../../contract/case.ts';
 import type { Check, Report } from '../../contract/report.ts';
 import { notesOf } from '../../report/findings.ts';
 import { PAGE_FILE } from '../../report/folder.ts';
 import { checksOf } from '../../report/outcome.ts';
 import { type Style, styleOf } from '../../report/terminal/style.ts';
 import { inertJson, oneLine, printable, withoutLogCommands } from '../../util/printable.ts';
+import { Redactor } from '../../util/redact.ts';
+import { inVariables } from '../../util/secrets.ts';
 import { screenOf } from '../display.ts';
 import type { RunFlags } from '../options.ts';
 
@@ -15,11 +17,15 @@ const EVIDENCE_LINES = 12;
 /** The console of `conformance` and `bench`. Scripts look for its `[PASS]` and `OVERALL:` lines. */
 export class Printer {
   readonly #flags: RunFlags;
+  readonly redactor: Redactor;
   readonly #stream: NodeJS.WriteStream;
   readonly #style: Style;
   readonly #shown = new Set<string>();
 
-  constructor(flags: RunFlags) {
+  #trouble: MachineTrouble | undefined;
+
+  constructor(flags: RunFlags & { env?: Record<string, string> }) {
+    this.redactor = new Redactor(inVariables(flags.env));
     this.#flags = flags;
     this.#stream = flags.json ? process.stderr : process.stdout;
     this.#style = styleOf(screenOf(this.#stream));
@@ -31,7 +37,14 @@ export class Printer {
 
   /** The case, with the progress of its preparation shown here. */
   watching(testCase: Case): Case {
-    return { ...testCase, prepare: async (_, signal) => testCase.prepare?.((text) => this.say(text), signal) };
+    return {
+      ...testCase,
+      prepare: async (_, signal) => testCase.prepare?.((text) => this.say(text), signal),
+      run: (cell) => {
+        this.#trouble = cell.trouble;
+        return testCase.run(cell);
+      },
+    };
   }
 
   verdict(status: Check['status'], title: string, lines: string[]): void {
@@ -40,7 +53,8 @@ export class Printer {
   }
 
   /** A check, with its reason and notes. What several checks share, such as a plugin's stderr, is shown once. */
-  check({ status, message, hint, evidence }: Check, title: string): void {
+  check(check: Check, title: string): void {
+    const { status, message, hint, evidence } = this.redactor.data(this.#trouble?.weigh(check) ?? check);
     const details = evidence
       .filter(({ kind, text }) => kind !== 'exchange' && !this.#shown.has(text) && this.#shown.add(text))
       .flatMap(({ kind, label, text }) => {
@@ -56,6 +70,7 @@ export class Printer {
 
   /** What went wrong outside the scenarios, the notes, the counts and the verdict. */
   finish(report: Report): void {
+    this.#trouble = undefined;
     const checks = checksOf(report.cells);
     for (const check of checks.filter(({ status, part }) => status === 'error' || part === 'cell'))
       this.check(check, check.id);
@@ -69,6 +84,6 @@ export class Printer {
   }
 
   #write(lines: string[]): void {
-    this.#stream.write(withoutLogCommands(`${lines.join('\n')}\n`));
+    this.#stream.write(withoutLogCommands(`${this.redactor.text(lines.join('\n'))}\n`));
   }
 }

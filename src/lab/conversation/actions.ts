@@ -1,6 +1,7 @@
 import type { Driver, FileChange, FileEdit, Listed } from '../../agents/driver.ts';
 import type { Call, ModelRequest, OfferedTool } from '../../model/dialect.ts';
 import type { Returned, Talk } from '../../model/script.ts';
+import { isRefusal } from '../evidence/refusal.ts';
 import type { Approver } from './approvals.ts';
 
 /** What came back to the model for one thing that it asked for. */
@@ -13,6 +14,8 @@ export interface ActionResult {
 }
 
 export interface Delegation extends ActionResult {
+  /** What the model told the subagent. */
+  task: string;
   /** The subagent's first request, if it made one. */
   child: ModelRequest | undefined;
 }
@@ -40,6 +43,7 @@ export class Actions {
   readonly #driver: Driver;
   readonly #turn: number;
   readonly #children: TurnState['children'];
+  readonly #delegations: Delegation[] = [];
   #tools: Promise<OfferedTool[]> | undefined;
 
   constructor({ talk, driver, approver, turn, children }: TurnState) {
@@ -52,6 +56,11 @@ export class Actions {
 
   get request(): ModelRequest {
     return this.#talk.first;
+  }
+
+  /** Whether a subagent may yet make its first request. */
+  get awaitsChild(): boolean {
+    return this.#delegations.some((it) => !it.child && !isRefusal(it));
   }
 
   skills(): Listed[] {
@@ -109,18 +118,31 @@ export class Actions {
       returned.push(...(await this.call([call])));
     }
     const children = this.#children;
-    return {
+    const delegation = {
       ...{ result: undefined, isError: true, alongside: '', ...returned[0] },
+      task: `${task} ${mark}`,
       // A child that runs in the background may ask later than this.
       get child() {
         return children.get(mark);
       },
     };
+    this.#delegations.push(delegation);
+    return delegation;
   }
 
   /** Calls tools by the agent's own names, all in one reply. */
   async call(calls: Call[]): Promise<ActionResult[]> {
-    return outcomes(await this.#talk.call(calls));
+    const waitFor = (outcome?: ActionResult) => this.#driver.waitFor?.(outcome?.result ?? '', this.request);
+    const all = outcomes(await this.#talk.call(calls));
+    for (const outcome of all) {
+      for (let wait = waitFor(outcome); wait; ) {
+        const [more] = outcomes(await this.#talk.call([wait]));
+        wait = waitFor(more);
+        outcome.result += `\n${more?.result ?? ''}`;
+        outcome.alongside += more?.alongside ? `\n${more.alongside}` : '';
+      }
+    }
+    return all;
   }
 
   async #callOne(call: Call): Promise<ActionResult> {

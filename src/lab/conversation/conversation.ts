@@ -5,12 +5,14 @@ import { dialects } from '../../model/dialects/index.ts';
 import { addedSince } from '../../model/script.ts';
 import type { ServedTurn } from '../../model/server.ts';
 import { modelServer } from '../../model/server.ts';
+import { isStarved } from '../evidence/starvation.ts';
 import type { SandboxedAgent } from '../sandboxed-agent.ts';
 import { Approver } from './approvals.ts';
 import { ScriptedModel } from './scripted-model.ts';
 import type { AskOptions, Transcript, TurnOutput } from './transcript.ts';
 
 const MAX_REQUESTS = 100;
+const CHILD_PATIENCE_MS = 10_000;
 
 export interface UserInput {
   /** What the user types. */
@@ -53,7 +55,11 @@ export class Conversation {
     const command = options.command && { ...options.command, args: prompt };
     const text = command ? this.#typed(command) : prompt;
     const approver = new Approver();
-    const scripted = new ScriptedModel(driver, options.script, { approver, turn: ++this.#turns });
+    const scripted = new ScriptedModel(driver, options.script, {
+      approver,
+      turn: ++this.#turns,
+      childPatienceMs: CHILD_PATIENCE_MS,
+    });
     const requests: ModelRequest[] = [];
     const broken = new AbortController();
     this.#turn = {
@@ -73,7 +79,9 @@ export class Conversation {
     const added = request ? addedSince(this.#history, request) : [];
     this.#history = scripted.newest ?? this.#history;
     const hosts = (await sandbox.takeHosts()).filter((host) => !driver.ownHosts?.test(host));
-    return { ...output, mode: this.#mode.name, request, added, requests, approvals: approver.asked, hosts };
+    const complaints = agent.complaints(output.stderr);
+    if (isStarved(complaints, scripted.newest)) agent.onStarved?.();
+    return { ...output, complaints, mode: this.#mode.name, request, added, requests, approvals: approver.asked, hosts };
   }
 
   /** Ends the agent. Safe to call twice. */

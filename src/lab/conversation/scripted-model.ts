@@ -3,6 +3,7 @@ import type { Driver } from '../../agents/driver.ts';
 import type { Dialect, ModelReply, ModelRequest } from '../../model/dialect.ts';
 import { ScriptRunner } from '../../model/script.ts';
 import type { Model } from '../../model/server.ts';
+import { eventually } from '../../util/waiting.ts';
 import { Actions } from './actions.ts';
 import { Approver } from './approvals.ts';
 
@@ -24,13 +25,22 @@ export class ScriptedModel implements Model {
   readonly #children = new Map<string, ModelRequest | undefined>();
   #opening: string | undefined;
 
-  constructor(driver: Driver, play: Play = async () => undefined, { approver = new Approver(), turn = 1 } = {}) {
+  /** `childPatienceMs`: how long the last word is held back for a subagent that has not asked yet. */
+  constructor(
+    driver: Driver,
+    play: Play = async () => undefined,
+    { approver = new Approver(), turn = 1, childPatienceMs = 0 } = {},
+  ) {
     this.#driver = driver;
     this.#name = `turn${turn}`;
     const children = this.#children;
-    this.#runner = new ScriptRunner(this.#name, (talk) =>
-      play(new Actions({ talk, driver, children, approver, turn })),
-    );
+    this.#runner = new ScriptRunner(this.#name, async (talk) => {
+      const actions = new Actions({ talk, driver, children, approver, turn });
+      const lastWord = await play(actions);
+      // A headless agent ends with the turn, and takes a child that runs in the background with it.
+      await eventually(childPatienceMs, async () => !actions.awaitsChild);
+      return lastWord;
+    });
   }
 
   async respond(request: ModelRequest, response: ServerResponse, dialect: Dialect): Promise<void> {

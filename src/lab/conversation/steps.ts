@@ -1,7 +1,7 @@
 import * as z from 'zod';
-import { matchTools, namesakes, toolNamed } from '../evidence/names.ts';
+import { matchTools, namesakes, readingsOf } from '../evidence/names.ts';
 import type { SandboxedAgent } from '../sandboxed-agent.ts';
-import type { Actions, Delegation } from './actions.ts';
+import type { ActionResult, Actions, Delegation } from './actions.ts';
 import type { Approval } from './approvals.ts';
 import { FileSteps } from './file-steps.ts';
 import type { Play } from './scripted-model.ts';
@@ -23,7 +23,9 @@ export const stepSchema = z.union([
 export type ScriptStep = z.infer<typeof stepSchema>;
 type ActionStep = Exclude<ScriptStep, { say: string }>;
 
-interface Performed extends Partial<Delegation> {
+interface Performed extends Partial<ActionResult> {
+  /** Its child may ask after the step has ended. */
+  delegation?: Delegation;
   /** Whether a command did not run, or a file was not read or changed. Undefined where that cannot be seen. */
   blocked?: boolean | undefined;
   witness?: Witness | undefined;
@@ -49,9 +51,10 @@ async function perform(step: ActionStep, actions: Actions, agent: SandboxedAgent
     return (await actions.useSkills(namesakes(actions.skills(), { names: [step.skill] }).slice(0, 1)))[0];
   if ('subagent' in step) {
     const [subagent] = namesakes(actions.subagents(), { names: [step.subagent] });
-    return subagent && actions.delegate(subagent, step.task ?? 'Do your job.');
+    const delegation = subagent && (await actions.delegate(subagent, step.task ?? 'Do your job.'));
+    return delegation && { ...delegation, delegation };
   }
-  const [tool] = matchTools([toolNamed(step.tool)], await actions.tools()).values();
+  const [tool] = matchTools(readingsOf(step.tool, agent.servers, true), await actions.tools()).values();
   return tool && (await actions.callTools([{ tool, args: step.args ?? {} }]))[0];
 }
 

@@ -32,6 +32,8 @@ export interface TurnOutput {
 export interface Transcript extends TurnOutput {
   /** How the agent was driven: `headless`, `resumed`, or a protocol's name. Agents behave differently in each. */
   mode: string;
+  /** `stderr`, less the agent's account of the lab's own prompts and calls. This is what reports show. */
+  complaints: string;
   /** The turn's first request. Undefined if the agent never got that far. */
   request: ModelRequest | undefined;
   /** What that request holds beyond the history of earlier turns: the prompt, as the agent made it. */

@@ -1,5 +1,5 @@
 import { posix } from 'node:path';
-import type { Subject } from '../../capability/subject.ts';
+import { partsOf, type Subject } from '../../capability/subject.ts';
 import { diffTrees, sha256, type TreeEntry } from '../../util/tree-diff.ts';
 
 /** Files this short, such as `{}`, are alike by chance. */
@@ -16,16 +16,20 @@ export interface Leftover {
 
 /** The new files that are copies of the subject's, or are named after it, but for those that are the agent's own. */
 export function leftovers(
-  subject: Pick<Subject, 'name' | 'files' | 'manifests'>,
+  subject: Pick<Subject, 'name' | 'files' | 'manifests' | 'parts'>,
   before: TreeEntry[],
   after: TreeEntry[],
   isAgents: (path: string) => boolean,
 ): Leftover[] {
   const added = new Set(diffTrees(before, after).flatMap(({ path, change }) => (change === 'added' ? path : [])));
   const candidates = after.filter(({ path, type }) => type !== 'dir' && added.has(path) && !isAgents(path));
+  // An agent's backup of its own config can be the same, byte for byte, as the file that declares a server.
+  const configs = partsOf(subject.parts, 'server').map(({ file }) => file);
   const originals = new Map(
     subject.files.flatMap((entry) =>
-      entry.type === 'file' && entry.data.length >= DISTINCTIVE_BYTES ? [[sha256(entry.data), entry.path]] : [],
+      entry.type === 'file' && entry.data.length >= DISTINCTIVE_BYTES && !configs.includes(entry.path)
+        ? [[sha256(entry.data), entry.path]]
+        : [],
     ),
   );
   const names = [posix.basename(subject.name), ...subject.manifests.map(({ name }) => name)].filter(

@@ -3,12 +3,15 @@
 import type { Listed } from '../../agents/driver.ts';
 import type { OfferedTool } from '../../model/dialect.ts';
 
-/** Text with all but letters and digits dropped, so that escaping, wrapping and renaming do not hide it. */
-export function normalize(text: string): string {
+/**
+ * Text with all but letters and digits dropped, so that escaping, wrapping and renaming do not hide it. NUL stays: it is
+ * what UTF-16 turns into when an agent reads it as UTF-8.
+ */
+export function normalize(text: string, gap = ''): string {
   return text
-    .replace(/\\+[nrt]|&#?\w+;/g, '')
+    .replace(/\\+(?:[nrt]|u00[01][1-9a-f])|&#?\w+;/g, gap)
     .toLowerCase()
-    .replace(/[^\p{L}\p{N}]/gu, '');
+    .replace(/[^\p{L}\p{N}\0]+/gu, gap);
 }
 
 export interface Wanted {
@@ -21,6 +24,8 @@ export interface Wanted {
 /** The entries that bear one of the names, with or without a plugin's prefix, likeliest first. */
 export function namesakes(listed: Listed[], wanted: Wanted): Listed[] {
   const names = new Set(wanted.names.flatMap((name) => (name ? [name.toLowerCase()] : [])));
+  // Agents write a dash for each character that they do not allow in a name.
+  const dashed = new Set([...names].map((name) => name.replace(/[^\w-]/g, '-')));
   const opening = normalize(wanted.description ?? '').slice(0, 60);
   const score = ({ name, description, builtIn }: Listed) =>
     Number(Boolean(opening) && normalize(description?.slice(0, 400) ?? '').startsWith(opening)) * 4 +
@@ -30,7 +35,10 @@ export function namesakes(listed: Listed[], wanted: Wanted): Listed[] {
     .filter(({ name, path }) => {
       const lower = name.toLowerCase();
       const bare = [lower, lower.replace(/^[^:]*:/, ''), lower.replace(/^.*:/, '')];
-      return bare.some((it) => names.has(it)) || (wanted.path !== undefined && path?.endsWith(`/${wanted.path}`));
+      return (
+        bare.some((it) => names.has(it) || dashed.has(it)) ||
+        (wanted.path !== undefined && path?.endsWith(`/${wanted.path}`))
+      );
     })
     .sort((a, b) => score(b) - score(a));
 }
@@ -41,6 +49,16 @@ export interface WantedTool {
   description?: string | undefined;
 }
 
+/** Whether `full` is `wanted` behind an agent's prefix. Where `wanted` starts with its server, no other words may come first. */
+function isNamed(full: string, wanted: string, hasServer: boolean): boolean {
+  const whole = normalize(full);
+  if (!whole.endsWith(wanted)) return false;
+  const prefix = whole.slice(0, whole.length - wanted.length);
+  const words = full.split(/[^\p{L}\p{N}]+/u);
+  const endsAtWord = words.some((_, count) => normalize(words.slice(0, count).join('')) === prefix);
+  return (endsAtWord || wanted === '') && (!hasServer || /^(mcp(plugin.*)?)?$/.test(prefix));
+}
+
 /** How sure it is that `offer` is `tool` after an agent has prefixed, escaped, cut or hashed its name. 0: it is not. */
 function likeness(tool: WantedTool, offer: OfferedTool, described: boolean): number {
   const full = `${offer.namespace ?? ''}_${offer.name}`;
@@ -48,10 +66,10 @@ function likeness(tool: WantedTool, offer: OfferedTool, described: boolean): num
   const ascii = (server + name).replace(/\W/g, '');
   const bonus = described ? 0.5 : 0;
   if (offer.name === tool.name && !offer.namespace) return (described || !tool.description ? 4 : 0) + bonus;
-  if (offered.endsWith(server + name)) return (full.endsWith(tool.name) ? 6 : 5) + bonus;
-  if (described && ascii && ascii !== server + name && offered.endsWith(ascii)) return 2;
-  const unhashed = normalize(full.replace(/_[0-9a-z]{7,12}$/, ''));
-  if (unhashed.endsWith(server + name)) return 3 + bonus;
+  const names = (text: string, wanted: string) => isNamed(text, wanted, tool.server !== undefined);
+  if (names(full, server + name)) return (full.endsWith(tool.name) ? 6 : 5) + bonus;
+  if (described && ascii && ascii !== server + name && names(full, ascii)) return 2;
+  if (names(full.replace(/_(?=[a-z]*\d)[0-9a-z]{7,12}$|_[a-f]{7,12}$/, ''), server + name)) return 3 + bonus;
   const wasCut = offer.name.length >= 55;
   const kept = offered.includes((server + name).slice(0, 20)) || offered.endsWith(name.slice(-20));
   return wasCut && kept && (described || !tool.description) ? 1 + bonus : 0;
@@ -81,4 +99,11 @@ export function matchTools<Tool extends WantedTool>(tools: Tool[], offers: Offer
 export function toolNamed(text: string): { server: string | undefined; name: string } {
   const at = text.indexOf('/');
   return at < 0 ? { server: undefined, name: text } : { server: text.slice(0, at), name: text.slice(at + 1) };
+}
+
+/** A bare name is tried with each installed server's, or else the skill "plan" would match a built-in `update_plan`. */
+export function readingsOf(name: string, servers: { name: string }[], isTool: boolean): WantedTool[] {
+  const tool = toolNamed(name);
+  if (tool.server || (isTool && servers.length === 0)) return [tool];
+  return servers.map((server) => ({ server: server.name, name }));
 }

@@ -1,4 +1,5 @@
 import { createPatch } from 'diff';
+import { LabError } from '../../contract/errors.ts';
 import { type ConfigFormat, type KeyPath, parseConfig, setValue, valueAt } from '../../install/edit.ts';
 import type { Sandbox } from '../../sandbox/sandbox.ts';
 import type { Entry } from '../../worker/protocol.ts';
@@ -9,23 +10,53 @@ type Edit = (text: string | undefined) => string | undefined;
 export class Changes {
   /** Files and folders that were added. */
   readonly added: string[] = [];
+  /** Text files that were added to. */
+  readonly appended: string[] = [];
   /** Config files that were edited, with their text before the first edit and after the last. */
   readonly edited = new Map<string, { format: ConfigFormat; before: string | undefined; after: string | undefined }>();
   readonly #sandbox: Sandbox;
   readonly #undo: (() => Promise<unknown>)[] = [];
+  /** Run once the added paths are gone. */
+  readonly #restore: (() => Promise<unknown>)[] = [];
 
   constructor(sandbox: Sandbox) {
     this.#sandbox = sandbox;
   }
 
+  /** A folder of the user's by that name is put back afterwards. */
   async addTree(dir: string, entries: Entry[]): Promise<void> {
+    const sandbox = this.#sandbox;
+    const earlier = await sandbox.readTree(dir);
     this.added.push(dir);
-    await this.#sandbox.writeTree(dir, entries);
+    if (earlier.length > 0) {
+      await sandbox.remove([dir]);
+      this.#restore.unshift(() => sandbox.writeTree(dir, earlier));
+    }
+    await sandbox.writeTree(dir, entries);
   }
 
+  /** So is a file. */
   async addFile(path: string, data: Buffer | string): Promise<void> {
+    const earlier = this.added.includes(path) ? undefined : await this.#sandbox.read(path);
     this.added.push(path);
+    if (earlier) this.#restore.unshift(() => this.#sandbox.write(path, earlier));
     await this.#sandbox.write(path, data);
+  }
+
+  /** Adds to the end of a file that the user may have too. What else the file holds by the removal stays. */
+  async appendTo(path: string, data: Buffer): Promise<void> {
+    const sandbox = this.#sandbox;
+    const earlier = await sandbox.read(path);
+    const ours = earlier ? Buffer.concat([Buffer.from('\n'), data]) : data;
+    this.appended.push(path);
+    await sandbox.write(path, Buffer.concat([earlier ?? Buffer.alloc(0), ours]));
+    this.#undo.unshift(async () => {
+      const now = await sandbox.read(path);
+      const at = now?.lastIndexOf(ours) ?? -1;
+      if (!now || at < 0) return;
+      const rest = Buffer.concat([now.subarray(0, at), now.subarray(at + ours.length)]);
+      await (earlier || rest.length > 0 ? sandbox.write(path, rest) : sandbox.remove([path]));
+    });
   }
 
   /** `revert` is given the file as it is by then, since agents rewrite their own configs, and as it was. */
@@ -56,6 +87,7 @@ export class Changes {
   async undo(): Promise<void> {
     for (const step of this.#undo.splice(0)) await step();
     await this.#sandbox.remove(this.added);
+    for (const step of this.#restore.splice(0)) await step();
   }
 
   /** The edits as a unified diff, then the added paths. */
@@ -63,7 +95,7 @@ export class Changes {
     const patches = [...this.edited].map(([file, { before = '', after = '' }]) =>
       createPatch(file, before, after).split('\n').slice(2).join('\n'),
     );
-    return [...patches, ...this.added.map((path) => `+ ${path}`)].join('\n');
+    return [...patches, ...[...this.added, ...this.appended].map((path) => `+ ${path}`)].join('\n');
   }
 
   async #rewrite(file: string, edit: Edit): Promise<[before: string | undefined, after: string | undefined]> {
@@ -72,4 +104,16 @@ export class Changes {
     await (after === undefined ? this.#sandbox.remove([file]) : this.#sandbox.write(file, after));
     return [before, after];
   }
+}
+
+/** Sets values in an author's JSON file, and keeps all else. One that is too broken to edit stays for the agent to refuse. */
+export async function setIfParsable(sandbox: Sandbox, file: string, values: [KeyPath, unknown][]): Promise<void> {
+  let text = (await sandbox.read(file))?.toString();
+  try {
+    for (const [path, value] of values) text = setValue(text, 'jsonc', path, value);
+  } catch (error) {
+    if (error instanceof LabError) return;
+    throw error;
+  }
+  if (text !== undefined) await sandbox.write(file, text);
 }

@@ -1,6 +1,6 @@
 import type { Hook } from '../../capability/subject.ts';
 import type { Sandbox } from '../../sandbox/sandbox.ts';
-import { shellQuote } from '../../util/text.ts';
+import { digest, shellQuote } from '../../util/text.ts';
 import type { Firing } from '../evidence/hook-output.ts';
 
 /** Sourced before a hook's command. It records the hook's stdio and exit code, and passes them on unchanged. */
@@ -28,7 +28,7 @@ export class HookTaps {
 
   /** The command, word for word, inside the tap. */
   async wrap(hook: Hook, command: string): Promise<string> {
-    const dir = `${this.#sandbox.paths.lab}/taps/${this.#dirs.size}`;
+    const dir = `${this.#sandbox.paths.lab}/taps/${digest(hook.file, hook.id, command).slice(0, 8)}`;
     this.#dirs.set(hook, dir);
     await this.#sandbox.write(`${dir}/tap.sh`, `crosslab_tap=${shellQuote([dir])}\n${TAP}`);
     return `. ${shellQuote([`${dir}/tap.sh`])}; ( ${command}\n)`;

@@ -8,7 +8,7 @@ import {
   type Server,
   type Subject,
 } from '../../capability/subject.ts';
-import { setValue } from '../../install/edit.ts';
+import type { KeyPath } from '../../install/edit.ts';
 import { expand, expandServer, type Placeholders } from '../../install/placeholders.ts';
 import { describeExit } from '../../rpc/client.ts';
 import { startHttpServer } from '../../sandbox/start-http.ts';
@@ -16,14 +16,17 @@ import { shellQuote } from '../../util/text.ts';
 import type { EntryInfo } from '../../worker/protocol.ts';
 import { type Leftover, leftovers } from '../evidence/leftovers.ts';
 import type { SandboxedAgent } from '../sandboxed-agent.ts';
-import { Changes } from './changes.ts';
+import { Changes, setIfParsable } from './changes.ts';
 import { HookTaps } from './hook-taps.ts';
-import type { Destination, Placement } from './place-parts.ts';
-import { placePart } from './place-parts.ts';
+import { firstManifest, nativeManifest } from './manifests.ts';
+import type { Destination, Exclusion, Placement } from './place-parts.ts';
+import { excludedBy, placePart } from './place-parts.ts';
 import type { PreparedSubject } from './prepare.ts';
+import { ServerTaps } from './server-taps.ts';
 
 const MARKETPLACE = 'crosslab';
 const MARKETPLACE_FILE = '.claude-plugin/marketplace.json';
+const BAD_USAGE = /^(error: )?(unknown|unexpected|unrecognized) (option|argument|command|subcommand)/im;
 const SERVER_START_MS = 60_000;
 
 export interface InstallOptions {
@@ -35,6 +38,8 @@ export interface InstallOptions {
 export interface Refusal {
   message: string;
   output: string;
+  /** It was killed, or did not understand crosslab's command line. That says nothing about the subject. */
+  isLabs: boolean;
 }
 
 /** A subject in a lab. */
@@ -51,6 +56,7 @@ export class Installation implements Destination {
   readonly placeholders: Placeholders;
   readonly changes: Changes;
   readonly taps: HookTaps;
+  readonly serverTaps: ServerTaps;
   /** The stderr of each HTTP server that the lab started, by name. */
   readonly started = new Map<string, () => string>();
   refusal: Refusal | undefined;
@@ -64,17 +70,15 @@ export class Installation implements Destination {
     this.root = root;
     this.changes = new Changes(lab.sandbox);
     this.taps = new HookTaps(lab.sandbox);
+    this.serverTaps = new ServerTaps(lab.sandbox);
     this.placeholders = {
       root,
       data: `${lab.sandbox.paths.lab}/data`,
       env: { ...lab.sandbox.env, ...subject.config.env },
     };
 
-    const mechanism = lab.target.agent?.driver.plugins;
-    const first = (formats: readonly string[]) =>
-      formats.flatMap((format) => subject.manifests.filter((it) => it.format === format))[0];
-    const native = mechanism?.scopes.includes(lab.scope) ? first(mechanism.formats) : undefined;
-    this.#manifest = native ?? first(PLUGIN_FORMATS);
+    const native = nativeManifest(subject, lab.target, lab.scope);
+    this.#manifest = native ?? firstManifest(subject, PLUGIN_FORMATS);
     this.plugin = native && {
       name: native.name,
       format: native.format,
@@ -104,7 +108,11 @@ export class Installation implements Destination {
 
   /** Whether the part reaches the agent through its plugin mechanism. */
   inPlugin(part: Part): boolean {
-    return this.plugin !== undefined && this.#declares(part);
+    if (!this.plugin) return false;
+    // A plugin's users get a skill that no manifest names only if their agent finds it there, so it is not copied out.
+    const isPublished = Boolean(this.#manifest?.file ?? this.#manifest?.marketplaceEntry);
+    const isUnlisted = part.kind === 'skill' && part.formats.length === 0 && this.plugin.format !== 'opencode-plugin';
+    return this.#declares(part) || (isUnlisted && isPublished);
   }
 
   /** The name of the plugin that it comes in, if it does. */
@@ -113,15 +121,20 @@ export class Installation implements Destination {
   }
 
   /** Why this framework does not get the part, if that is known before installing. */
-  exclusion(part: Part): string | undefined {
+  exclusion(part: Part): Exclusion | undefined {
     if (part.formats.length > 0 && !this.#declares(part)) {
-      return `It belongs to the subject's ${part.formats.join(' and ')} manifest; here its ${this.#manifest?.format} manifest is used.`;
+      return {
+        skipped: `It belongs to the subject's ${part.formats.join(' and ')} manifest; here its ${this.#manifest?.format} manifest is used.`,
+        unsupported: true,
+      };
     }
     if (!this.inPlugin(part) || part.kind === 'skill' || part.kind === 'server' || part.kind === 'instructions')
       return undefined;
     const { driver } = this.lab;
     const feature = driver[`${part.kind}s`];
-    return 'lacks' in feature ? feature.lacks : driver.plugins?.omits?.[part.kind];
+    if ('lacks' in feature) return excludedBy(feature);
+    const omitted = driver.plugins?.omits?.[part.kind];
+    return omitted ? excludedBy({ lacks: omitted }) : undefined;
   }
 
   /** A server as it is started: placeholders filled in, and relative paths counted from the subject's folder. */
@@ -137,8 +150,8 @@ export class Installation implements Destination {
     const { plugin, lab } = this;
     this.#before = await this.#usersFiles();
     for (const part of this.parts) {
-      const skipped = this.exclusion(part);
-      if (skipped) this.placements.set(part, { skipped });
+      const exclusion = this.exclusion(part);
+      if (exclusion) this.placements.set(part, exclusion);
       else if (this.inPlugin(part)) this.placements.set(part, { path: await this.#readyForPlugin(part) });
       else if (!without.includes(part)) this.placements.set(part, await placePart(part, this));
       if (part.kind === 'server') lab.servers.push({ name: part.name, plugin: this.pluginOf(part) });
@@ -183,15 +196,15 @@ export class Installation implements Destination {
     return [...home.map((entry) => ({ ...entry, path: `~/${entry.path}` })), ...project];
   }
 
-  /** Returns the part's file. A hook's command is put inside a tap first; nothing else of a plugin is changed. */
+  /** Returns the part's file. The command of a hook or a server is tapped first; nothing else of a plugin is changed. */
   async #readyForPlugin(part: Part): Promise<string> {
     const file = `${this.root}/${part.file}`;
-    if (part.kind === 'hook' && HookTaps.canWatch(part)) {
-      const { sandbox } = this.lab;
-      const command = await this.taps.wrap(part, String(part.handler.command));
-      const text = (await sandbox.read(file))?.toString();
-      await sandbox.write(file, setValue(text, 'jsonc', [...part.path, 'command'], command));
-    }
+    const tapWith = (command: string, at: KeyPath = []) =>
+      setIfParsable(this.lab.sandbox, file, [[[...at, 'command'], command]]);
+    if (part.kind === 'hook' && HookTaps.canWatch(part))
+      await tapWith(await this.taps.wrap(part, String(part.handler.command)), part.path);
+    if (part.kind === 'server' && this.serverTaps.watching && ServerTaps.canStandIn(part))
+      await tapWith(posix.basename(await this.serverTaps.script(part, { command: part.command ?? '' })), part.path);
     return part.kind === 'skill' ? `${posix.dirname(file)}/SKILL.md` : file;
   }
 
@@ -202,7 +215,8 @@ export class Installation implements Destination {
       const idle = argv === commands.at(-1) && creates && (await lab.sandbox.snapshot(creates)).length === 0;
       if (result.code === 0 && !idle) continue;
       const message = `\`${shellQuote(argv)}\` ${describeExit(result)}${result.code === 0 ? ' and installed nothing' : ''}.`;
-      return { message, output: result.stdout + result.stderr };
+      const output = result.stdout + result.stderr;
+      return { message, output, isLabs: result.code === null || BAD_USAGE.test(output) };
     }
     return undefined;
   }

@@ -2,8 +2,10 @@
 
 import { posix } from 'node:path';
 import { stringify } from 'smol-toml';
+import type { Lacks } from '../../agents/driver.ts';
 import type { Hook, Instructions, Part, Server, Skill, SlashCommand, Subagent } from '../../capability/subject.ts';
 import { type Places, resolvePlace } from '../../install/client-schema.ts';
+import type { KeyPath } from '../../install/edit.ts';
 import type { Placeholders } from '../../install/placeholders.ts';
 import { expand } from '../../install/placeholders.ts';
 import { addServer, removeServer, serverEntry } from '../../install/servers.ts';
@@ -13,10 +15,22 @@ import type { Entry } from '../../worker/protocol.ts';
 import { SHELL_TOOL, usualEvent } from '../evidence/hook-output.ts';
 import type { SandboxedAgent } from '../sandboxed-agent.ts';
 import type { Changes } from './changes.ts';
+import { setIfParsable } from './changes.ts';
 import { HookTaps } from './hook-taps.ts';
+import type { ServerTaps } from './server-taps.ts';
 
 /** Where a part went, or why it did not go in. */
-export type Placement = { path: string } | { skipped: string };
+export type Placement = { path: string; asItIs?: true } | Exclusion;
+
+export interface Exclusion {
+  skipped: string;
+  /** Set where the framework's users do not get the part either. Otherwise it is only the lab that leaves it out. */
+  unsupported?: boolean;
+}
+
+export function excludedBy({ lacks, inUi }: Lacks): Exclusion {
+  return { skipped: lacks, unsupported: !inUi };
+}
 
 /** An installation, as far as placing a part needs it. */
 export interface Destination {
@@ -26,6 +40,7 @@ export interface Destination {
   placeholders: Placeholders;
   changes: Changes;
   taps: HookTaps;
+  serverTaps: ServerTaps;
   expanded(server: Server): Server;
 }
 
@@ -56,6 +71,7 @@ export function locate(places: Places | undefined, { lab }: Destination): string
 function nowhere(what: string, { lab }: Destination): Placement {
   return {
     skipped: `${lab.target.framework.name} has no place for ${what} at ${lab.scope} scope on ${lab.sandbox.system.platform}.`,
+    unsupported: true,
   };
 }
 
@@ -84,7 +100,11 @@ async function placeServer(part: Server, into: Destination): Promise<Placement> 
   const { mcp, name } = into.lab.target.framework;
   const file = locate(mcp, into);
   if (!mcp || !file) return nowhere('MCP servers', into);
-  const server = into.expanded(part);
+  const isProjects = file === `${into.lab.sandbox.paths.project}/${part.file}` && part.formats.length === 0;
+  if (isProjects && into.lab.target.agent && part.path) return placeAsItIs(part, part.path, file, into);
+  const plain = into.expanded(part);
+  const tap = plain.command && into.serverTaps.watching && (await into.serverTaps.script(part));
+  const server = tap ? { ...plain, command: tap, args: [plain.command ?? '', ...plain.args] } : plain;
   const needsShell = server.command && !JSON.stringify(mcp.stdio).includes('{cwd}');
   // Where an entry has no working folder, a shell supplies the one that the author's relative paths assume.
   const shell = {
@@ -92,7 +112,7 @@ async function placeServer(part: Server, into: Destination): Promise<Placement> 
     args: ['-c', 'cd "$0" && exec "$@"', server.cwd ?? '', server.command ?? '', ...server.args],
   };
   const entry = serverEntry(mcp, needsShell ? { ...server, ...shell } : server);
-  if (!entry) return { skipped: `${name} has no ${server.transport} transport.` };
+  if (!entry) return { skipped: `${name} has no ${server.transport} transport.`, unsupported: true };
   await into.changes.edit(
     file,
     mcp.format,
@@ -102,9 +122,25 @@ async function placeServer(part: Server, into: Destination): Promise<Placement> 
   return { path: file };
 }
 
+/**
+ * The author's file is the very one that the agent reads in a project, so it goes in with its comments and its faults.
+ * Only what leads to the subject's folder changes, since that folder is not the project here.
+ */
+async function placeAsItIs(part: Server, at: KeyPath, file: string, into: Destination): Promise<Placement> {
+  const { sandbox } = into.lab;
+  const { command, args, cwd } = into.expanded(part);
+  const values: [KeyPath, string][] = command
+    ? [[[...at, 'command'], await into.serverTaps.script(part, { command, cwd })]]
+    : [];
+  for (const [index, arg] of args.entries()) if (arg !== part.args[index]) values.push([[...at, 'args', index], arg]);
+  if (!into.changes.added.includes(file)) await into.changes.addFile(file, await bytesOf(part, into));
+  await setIfParsable(sandbox, file, values);
+  return { path: file, asItIs: true };
+}
+
 async function placeHook(hook: Hook, into: Destination): Promise<Placement> {
   const { hooks } = into.lab.driver;
-  if ('lacks' in hooks) return { skipped: hooks.lacks };
+  if ('lacks' in hooks) return excludedBy(hooks);
   const file = locate(hooks.places, into);
   if (!file) return nowhere('hooks', into);
   if (!HookTaps.canWatch(hook)) return { skipped: 'Only a hook that is a shell command is portable.' };
@@ -131,7 +167,7 @@ async function placeHook(hook: Hook, into: Destination): Promise<Placement> {
 
 async function placeCommand(command: SlashCommand, into: Destination): Promise<Placement> {
   const { commands } = into.lab.driver;
-  if ('lacks' in commands) return { skipped: commands.lacks };
+  if ('lacks' in commands) return excludedBy(commands);
   const dir = locate(commands.places, into);
   if (!dir) return nowhere('commands', into);
   const path = `${dir}/${command.name.replaceAll(':', '/')}.${commands.syntax === 'toml' ? 'toml' : 'md'}`;
@@ -147,7 +183,7 @@ async function placeCommand(command: SlashCommand, into: Destination): Promise<P
 
 async function placeSubagent(subagent: Subagent, into: Destination): Promise<Placement> {
   const { subagents } = into.lab.driver;
-  if ('lacks' in subagents) return { skipped: subagents.lacks };
+  if ('lacks' in subagents) return excludedBy(subagents);
   const dir = locate(subagents.places, into);
   if (!dir) return nowhere('subagents', into);
   const { name, text } = subagents.file?.(subagent) ?? { name: `${subagent.name}.md` };
@@ -162,8 +198,6 @@ async function placeSubagent(subagent: Subagent, into: Destination): Promise<Pla
 async function placeInstructions(instructions: Instructions, into: Destination): Promise<Placement> {
   const path = locate(into.lab.driver.instructions, into);
   if (!path) return nowhere('instructions', into);
-  const earlier = await into.lab.sandbox.read(path);
-  const data = await bytesOf(instructions, into);
-  await into.changes.addFile(path, earlier ? Buffer.concat([earlier, Buffer.from('\n'), data]) : data);
+  await into.changes.appendTo(path, await bytesOf(instructions, into));
   return { path };
 }

@@ -3,9 +3,10 @@ import { type Group, groupBy } from '../../util/lists.ts';
 import { duration, plural } from '../../util/text.ts';
 import { ARTIFACT_PATH } from '../artifacts.ts';
 import { notesOfCell } from '../findings.ts';
-import { type Result, resultsOf } from '../grid.ts';
+import { type Result, resultsOf, slotOf } from '../grid.ts';
 import { type Markup, markup } from '../markup.ts';
 import { isRed, isRemarkable, outcomeOf, rank, tallyText, worst } from '../outcome.ts';
+import { markOfCell, proofText } from '../proof.ts';
 import { type Anchors, advice, figures, filterable, pips, prose, rerun, sign } from './pieces.ts';
 
 const SANDBOXES = { docker: 'Docker', local: 'Local', host: 'None: on the host', none: 'None: nothing was started' };
@@ -19,8 +20,8 @@ export function cellCard(cell: Cell, anchors: Anchors): Markup {
   parts.sort((a, b) => badness(a) - badness(b));
   const agent = [cell.framework ?? cell.suite, cell.frameworkVersion].filter(Boolean).join(' ');
   return markup`<details class="card cell" id="${anchors.cell(cell)}" ${filterable(results)}>
-<summary>${sign(worst(cell.checks))}<span><b>${cell.subject}</b> <span class="place">${agent}</span></span>
-<small>${tallyText(cell.checks)} · ${duration(cell.durationMs)}</small></summary>
+<summary>${sign(markOfCell(cell))}<span><b>${cell.subject}</b> <span class="place">${agent}</span></span>
+<small>${proofText([cell]) || tallyText(cell.checks)} · ${duration(cell.durationMs)}</small></summary>
 <div class="body">${facts(cell)}${notesOfCell(cell).map((note) => markup`<p class="note">${prose(note)}</p>`)}
 <div class="parts">${parts.map((group) => ladder(group, anchors, parts.length === 1))}</div>
 ${figures(cell.evidence)}${artifacts(cell)}${rerun(cell)}</div></details>\n`;
@@ -43,7 +44,7 @@ function facts({ sandbox, durationMs, agentMs, promptChars, installedBy, overrid
 
 function ladder(results: Group<Result>, anchors: Anchors, alone: boolean): Markup {
   const checks = results.map(({ check }) => check);
-  const outcome = worst(checks);
+  const { outcome } = slotOf(results);
   return markup`<details class="part" id="${anchors.part(results[0])}"${(alone || isRed(outcome)) && ' open'}>
 <summary>${sign(outcome)}<span class="place">${results[0].check.part}</span>${pips(checks)}</summary>
 <ol class="ladder">${checks.map(rung)}</ol></details>\n`;

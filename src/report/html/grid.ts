@@ -4,13 +4,19 @@ import { duration } from '../../util/text.ts';
 import type { Grid, Row, Slot } from '../grid.ts';
 import { type Markup, markup } from '../markup.ts';
 import { isRemarkable, outcomeOf, rank, tallyText } from '../outcome.ts';
+import { showsProof } from '../proof.ts';
 import { type Anchors, encodeName, filterable, pips, sign } from './pieces.ts';
 
 /** Above this, columns hold only a sign, under names that are turned on their side. */
 const ROOMY_COLUMNS = 9;
 
 const resultsIn = (slots: Row['slots']) => slots.flatMap((slot) => slot?.results ?? []);
-const badness = ({ slots }: Row) => Math.min(...slots.map((slot) => rank(slot?.outcome ?? 'skip')), rank('pass'));
+const badness = ({ slots }: Row) =>
+  Math.min(
+    ...slots.map((slot) => rank(slot?.outcome ?? 'skip')),
+    ...slots.flatMap((slot) => (slot?.warning ? rank('warn') : [])),
+    rank('pass'),
+  );
 
 /** Parts by frameworks, worst rows first. */
 export function gridTable({ suite, columns, rows }: Grid, anchors: Anchors): Markup {
@@ -47,11 +53,13 @@ ${group.map(partRow)}${[
 ${groupBy(sorted, ({ subject }) => subject).map(subjectRows)}</table></div>`;
 }
 
-function slotLink({ outcome, label, results }: Slot, anchors: Anchors, alone: boolean): Markup {
+function slotLink({ outcome, label, warning, results }: Slot, anchors: Anchors, alone: boolean): Markup {
   const checks = results.map(({ check }) => check);
   const deciding = results.find(({ check }) => outcomeOf(check) === outcome) ?? results[0];
   const counts = tallyText(checks);
-  const remark = isRemarkable(outcome) && markup`<span class="label">${label}</span>`;
+  const warned = warning && markup` <span class="warn warning">! ${warning}</span>`;
+  const remark =
+    (isRemarkable(outcome) || showsProof(deciding.cell)) && markup`<span class="label">${label}${warned}</span>`;
   const face = markup`<span>${remark}${pips(checks)}</span>${alone && markup`<small>${counts}</small>`}`;
   return markup`<a class="slot ${outcome}" href="#${anchors.part(deciding)}" title="${counts}">${sign(outcome)}${face}</a>`;
 }

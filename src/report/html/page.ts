@@ -9,7 +9,9 @@ import { duration, grouped, listOf, plural } from '../../util/text.ts';
 import { findingsOf, hasManySubjects, notesOf } from '../findings.ts';
 import { gridsOf } from '../grid.ts';
 import { Markup, markup } from '../markup.ts';
-import { type CheckOutcome, checksOf, rank, tally, verdictOf, WORDS, worst } from '../outcome.ts';
+import { type CheckOutcome, checksOf, rank, tally, WORDS, worst } from '../outcome.ts';
+import { proofText } from '../proof.ts';
+import { verdictOf } from '../verdict.ts';
 import { cellCard } from './cell.ts';
 import { findingCards } from './findings.ts';
 import { gridTable } from './grid.ts';
@@ -66,6 +68,7 @@ function header(report: Report, subjects: string): Markup {
   const counts = tally(checksOf(report.cells)).map(
     ([outcome, count]) => markup`<li>${sign(outcome)}<b>${grouped(count)}</b> ${WORDS[outcome]}</li>`,
   );
+  const proofs = proofText(report.cells);
   const started = report.startedAt.replace(/T(\d\d:\d\d).*Z$/, ' $1 UTC');
   const notes = notesOf(report.cells).map((note) => markup`<p class="note">${prose(note)}</p>`);
   const folded = markup`<details class="proof"><summary>${plural(notes.length - 3, 'more note')}</summary>${notes.slice(3)}</details>`;
@@ -73,7 +76,8 @@ function header(report: Report, subjects: string): Markup {
 <p class="masthead"><b>crosslab</b> <span>${report.version} · ${started} · ${plural(report.cells.length, 'cell')} in
 ${duration(report.durationMs)}</span><button type="button" id="theme" class="scripted">Dark</button></p>
 <h1 class="${outcome}"><em>${word}</em> ${subjects}</h1>
-<ul class="counts">${counts}</ul>
+${proofs && markup`<p class="proofs">${proofs}</p>`}
+<ul class="counts" aria-label="Checks">${counts}</ul>
 ${report.problems.map((problem) => markup`<p class="note problem error">${problem}</p>`)}
 ${notes.length > 4 ? [notes.slice(0, 3), folded] : notes}</header>`;
 }

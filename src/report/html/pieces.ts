@@ -4,7 +4,7 @@ import { spans } from '../excerpt.ts';
 import { locationOf } from '../findings.ts';
 import type { Result } from '../grid.ts';
 import { type Markup, markup } from '../markup.ts';
-import { type CheckOutcome, GLYPHS, isRemarkable, outcomeOf, WORDS } from '../outcome.ts';
+import { GLYPHS, isRemarkable, type Mark, outcomeOf, WORDS } from '../outcome.ts';
 
 const MAX_PIPS = 8;
 
@@ -26,7 +26,7 @@ export class Anchors {
   }
 }
 
-export function sign(outcome: CheckOutcome): Markup {
+export function sign(outcome: Mark): Markup {
   return markup`<span class="sign ${outcome}" role="img" aria-label="${WORDS[outcome]}">${GLYPHS[outcome]}</span>`;
 }
 

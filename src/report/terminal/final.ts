@@ -14,7 +14,8 @@ import {
   titleOf,
 } from '../findings.ts';
 import { gridsOf } from '../grid.ts';
-import { isRed, verdictOf } from '../outcome.ts';
+import { isRed } from '../outcome.ts';
+import { verdictOf } from '../verdict.ts';
 import { type Screen, type Style, styleOf } from './style.ts';
 import { renderTable } from './table.ts';
 

@@ -3,7 +3,8 @@ import { groupBy } from '../../util/lists.ts';
 import { oneLine, withoutLogCommands } from '../../util/printable.ts';
 import { listOf } from '../../util/text.ts';
 import { locationOf, notesOf } from '../findings.ts';
-import { checksOf, isRemarkable, outcomeOf, verdictOf } from '../outcome.ts';
+import { checksOf, isRemarkable, outcomeOf } from '../outcome.ts';
+import { verdictOf } from '../verdict.ts';
 import { type Screen, type Style, styleOf } from './style.ts';
 
 /** Static findings as a compiler prints them: every one, by file and line, for an editor to jump to. */

@@ -3,7 +3,8 @@ import type { Cell, PlannedCell } from '../../contract/report.ts';
 import { oneLine, withoutLogCommands } from '../../util/printable.ts';
 import { duration, listOf } from '../../util/text.ts';
 import { gridsOf } from '../grid.ts';
-import { tallyText, worst } from '../outcome.ts';
+import { tallyText } from '../outcome.ts';
+import { markOfCell, proofText } from '../proof.ts';
 import { createLogUpdate } from './libraries.ts';
 import { fit, type Screen, styleOf } from './style.ts';
 import { renderTable } from './table.ts';
@@ -73,8 +74,8 @@ export function lineDisplay(stream: NodeJS.WritableStream, screen: Screen): Disp
       if (event.type === 'cell.start') write(style.dim(`start ${oneLine(event.id)}`));
       if (event.type !== 'cell.end') return;
       const { id, checks, durationMs } = event.cell;
-      const result = `${tallyText(checks)} (${duration(durationMs)})`;
-      write(`done  ${oneLine(id)} [${state.count}] ${style.badge(worst(checks), result)}`);
+      const result = `${proofText([event.cell]) || tallyText(checks)} (${duration(durationMs)})`;
+      write(`done  ${oneLine(id)} [${state.count}] ${style.badge(markOfCell(event.cell), result)}`);
     },
     close: () => clearTimeout(reminder),
   };

@@ -1,5 +1,5 @@
 import picocolors from 'picocolors';
-import { type CheckOutcome, GLYPHS } from '../outcome.ts';
+import { GLYPHS, type Mark } from '../outcome.ts';
 import { stringWidth, wrapAnsi } from './libraries.ts';
 
 export interface Screen {
@@ -9,18 +9,29 @@ export interface Screen {
   wrap: boolean;
 }
 
-const COLORS = { error: 'magenta', fail: 'red', warn: 'yellow', expected: 'cyan', pass: 'green', skip: 'dim' } as const;
+const COLORS = {
+  error: 'magenta',
+  fail: 'red',
+  warn: 'yellow',
+  expected: 'cyan',
+  pass: 'green',
+  skip: 'dim',
+  loads: 'blue',
+  'files-only': 'blue',
+  untested: 'yellow',
+  unsupported: 'dim',
+} as const;
 
 export type Style = ReturnType<typeof styleOf>;
 
 export function styleOf(screen: Screen) {
   const colors = picocolors.createColors(screen.color);
-  const paint = (outcome: CheckOutcome, text: string) => colors[COLORS[outcome]](text);
+  const paint = (outcome: Mark, text: string) => colors[COLORS[outcome]](text);
   return {
     ...colors,
     width: screen.width,
     paint,
-    badge: (outcome: CheckOutcome, label?: string) => paint(outcome, GLYPHS[outcome] + (label ? ` ${label}` : '')),
+    badge: (outcome: Mark, label?: string) => paint(outcome, GLYPHS[outcome] + (label ? ` ${label}` : '')),
     /** `text` after `lead`, with further lines after `hanging`. */
     block(lead: string, text: string, hanging = ' '.repeat(stringWidth(lead))): string[] {
       const room = Math.max(10, screen.width - widest([lead, hanging]));

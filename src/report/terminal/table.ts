@@ -2,7 +2,8 @@ import { groupBy, unique } from '../../util/lists.ts';
 import { oneLine } from '../../util/printable.ts';
 import { listOf } from '../../util/text.ts';
 import { foldRows, type Grid, type Row, type Slot } from '../grid.ts';
-import { isRemarkable, rank, tallyText } from '../outcome.ts';
+import { GLYPHS, rank, tallyText } from '../outcome.ts';
+import { proofsIn } from '../proof.ts';
 import { fit, pad, type Style, widest } from './style.ts';
 
 const GAP = 2;
@@ -30,7 +31,9 @@ export function renderTable(grid: Grid, style: Style): string[] {
 }
 
 function badge(slot: Slot | undefined, style: Style): string {
-  return slot ? style.badge(slot.outcome, oneLine(slot.label)) : style.dim('·');
+  if (!slot) return style.dim('·');
+  const warning = slot.warning ? ` ${style.badge('warn', oneLine(slot.warning))}` : '';
+  return style.badge(slot.outcome, oneLine(slot.label)) + warning;
 }
 
 /** A column for each framework, with words in it. */
@@ -61,12 +64,22 @@ function stairs(names: string[], nameWidth: number, style: Style): Layout | unde
   return {
     header: names.map((name, index) => pad('', first + GAP) + style.dim(pad('│', step).repeat(index)) + name),
     row(name, slots) {
-      const signs = slots.map((slot) => pad(slot ? style.badge(slot.outcome) : style.dim('·'), step));
-      const labels = unique(slots.flatMap((slot) => (slot && isRemarkable(slot.outcome) ? oneLine(slot.label) : [])));
+      const signs = slots.map((slot) =>
+        pad(slot ? style.badge(slot.outcome) + (slot.warning ? style.badge('warn') : '') : style.dim('·'), step),
+      );
+      const labels = unique(slots.flatMap((slot) => (slot ? remarksOn(slot) : [])).map(oneLine));
       const remark = labels.length > 0 && room >= 8 ? style.dim(fit(labels.join(', '), room)) : '';
       return [pad(fit(name, first), first + GAP) + signs.join('') + remark];
     },
   };
+}
+
+/** What a sign alone does not say. */
+function remarksOn({ outcome, label, warning }: Slot): string[] {
+  return [
+    ...(outcome === 'pass' || outcome === 'skip' ? [] : [`${GLYPHS[outcome]} ${label}`]),
+    ...(warning ? [`${GLYPHS.warn} ${warning}`] : []),
+  ];
 }
 
 /** Under each part, the frameworks that share an outcome. */
@@ -93,7 +106,10 @@ function counts(nameWidth: number, style: Style): Layout {
     row(name, [slot]) {
       if (!slot) return [];
       const checks = slot.results.map(({ check }) => check);
-      const text = checks.length > 1 ? style.badge(slot.outcome, tallyText(checks)) : badge(slot, style);
+      const text =
+        checks.length > 1 && proofsIn(slot.results[0].cell).size === 0
+          ? style.badge(slot.outcome, tallyText(checks))
+          : badge(slot, style);
       return style.block(pad(fit(name, first), first + GAP), text);
     },
   };

@@ -1,4 +1,3 @@
-import { resolve } from 'node:path';
 import { allFrameworks, type Framework, findFramework } from '../../agents/registry.ts';
 import { resolveTargets } from '../../agents/target.ts';
 import type { Case } from '../../contract/case.ts';
@@ -26,7 +25,6 @@ export interface InstallerOptions {
   scope: Scope;
   agents: boolean;
   files?: string | undefined;
-  out: string;
 }
 
 /** One case for each framework. The back end is asked for only once the input is known to be sound. */
@@ -76,11 +74,7 @@ export async function installerCases(
   }));
 }
 
-async function loadInstaller(
-  nameOrFile: string,
-  { files, out }: InstallerOptions,
-  all: Framework[],
-): Promise<Installer> {
+async function loadInstaller(nameOrFile: string, { files }: InstallerOptions, all: Framework[]): Promise<Installer> {
   if (nameOrFile.toLowerCase() === BUILTIN) {
     if (files) throw new LabError(`${BUILTIN} has no files to replace.`, 'Leave out --files.');
     return builtin;
@@ -91,7 +85,7 @@ async function loadInstaller(
     for (const [tool, id] of Object.entries(framework.ids)) if (tool === spec.name) ids[framework.id] = id;
   }
   for (const [name, id] of Object.entries(spec.frameworks)) ids[(await findFramework(name)).id] = id;
-  return external(spec, ids, resolve(out));
+  return external(spec, ids);
 }
 
 /** Those with a place for something that it installs; of a tool whose ids are on record, only those that it knows. */

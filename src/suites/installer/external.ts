@@ -23,8 +23,8 @@ function fill(text: string, values: Record<string, string>): string {
 }
 
 /** An installer that is a program of its own. `ids` are its names for the frameworks. */
-export function external(spec: InstallerSpec, ids: Record<string, string>, outDir: string): Installer {
-  const files = spec.files ? readTree(realpathSync(spec.files), spec.files, [outDir]).files : [];
+export function external(spec: InstallerSpec, ids: Record<string, string>): Installer {
+  const files = spec.files ? readTree(realpathSync(spec.files), spec.files).files : [];
   const content = [digestEntries(files), JSON.stringify(spec.prepare)];
   let prepared: Promise<PreparedTree> | undefined;
   let loaded: ReturnType<PreparedTree['load']> | undefined;

@@ -2,6 +2,7 @@ import { join, resolve } from 'node:path';
 import { type LintFinding, lintSubject } from '../../capability/lint/index.ts';
 import { isEmpty } from '../../capability/nothing.ts';
 import type { BareSubject, Reading } from '../../capability/read.ts';
+import { secretsIn } from '../../capability/secrets.ts';
 import type { Case } from '../../contract/case.ts';
 import type { Check } from '../../contract/report.ts';
 import { verdicts } from '../../util/checks.ts';
@@ -34,6 +35,7 @@ export function lintCases(named: string, { subjects, whole }: Reading, options: 
     suite: 'lint',
     subject: subject.name,
     framework: null,
+    secrets: secretsIn(subject),
     rerun: ['lint', named, ...rerunFlags(subjects.length > 1 ? subject.plugin : options.plugin, options)],
     async run(cell) {
       cell.facts.notes.push(...subject.notes);

@@ -1,4 +1,3 @@
-import { resolve } from 'node:path';
 import { resolveSubject } from '../../capability/fixtures.ts';
 import { RULES } from '../../capability/lint/rules.ts';
 import { nothingToTest } from '../../capability/nothing.ts';
@@ -11,8 +10,6 @@ import { type LintOptions, lintCases } from './cases.ts';
 export interface LintRequest extends LintOptions {
   /** Lints a folder that may hold an Agent Zero plugin. */
   agentZeroCase(path: string): Promise<Case | undefined>;
-  /** The report folder. */
-  out: string;
 }
 
 export async function lintPlan(subjects: string[], request: LintRequest): Promise<Case[]> {
@@ -28,7 +25,7 @@ export async function lintPlan(subjects: string[], request: LintRequest): Promis
 /** The schemas and the Python parser are slow to load, so each waits for a file that needs it. */
 async function casesOf(named: string, request: LintRequest): Promise<Case[]> {
   const path = resolveSubject(named);
-  const reading = readSubjects(path, { plugin: request.plugin, exclude: [resolve(request.out)] });
+  const reading = readSubjects(path, { plugin: request.plugin });
   const { whole } = reading;
   if (hasConfig(whole)) await (await import('../../capability/config.ts')).readConfig(whole.root);
   const cases = lintCases(named, reading, request);

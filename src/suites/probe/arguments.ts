@@ -16,7 +16,6 @@ export interface ProbeFlags {
   plugin?: string;
   sandbox?: string;
   timeout?: number;
-  out: string;
 }
 
 /** `operands` are the words before `--`, and `command` those after it. */

@@ -1,9 +1,8 @@
 import type { Case, CellContext } from '../../contract/case.ts';
-import type { Check } from '../../contract/report.ts';
 import type { Backend } from '../../sandbox/backend.ts';
 import type { Sandbox } from '../../sandbox/sandbox.ts';
 import type { Settings } from '../../sandbox/settings.ts';
-import { hider } from '../../util/redact.ts';
+import { Redactor } from '../../util/redact.ts';
 import { inFields, secretsOf } from '../../util/secrets.ts';
 import { probeTarget } from './probe.ts';
 import type { ProbeTarget, StagedFolder } from './target.ts';
@@ -25,11 +24,14 @@ export function probeCase(target: ProbeTarget, setup: ProbeSetup): Case {
   const { settings, backend, timeoutMs = DEFAULT_TIMEOUT_MS } = setup;
   const env = { ...target.env, ...(!backend && settings.hostEnv) };
   const draft = target.server({ root: target.root, data: target.root, env });
-  const hide = hider([
+  const secrets = [
+    ...(target.secrets ?? []),
     ...secretsOf(draft),
     ...inFields(env),
     ...(target.calls ?? []).flatMap(({ args }) => inFields(args)),
-  ]);
+  ];
+  // A cell's id is not masked later.
+  const hide = new Redactor(secrets).text;
   const subject = target.declared ? target.subject : hide(target.subject);
   let prepared: StagedFolder | undefined;
   return {
@@ -37,7 +39,8 @@ export function probeCase(target: ProbeTarget, setup: ProbeSetup): Case {
     suite: 'probe',
     subject,
     framework: null,
-    rerun: ['probe', ...setup.flags.map(hide), ...(target.declared ? target.words : target.words.map(hide))],
+    rerun: ['probe', ...setup.flags, ...target.words],
+    secrets,
     timeoutMs,
     expectedFailures: target.expectedFailures,
     async prepare(progress, signal) {
@@ -55,10 +58,8 @@ export function probeCase(target: ProbeTarget, setup: ProbeSetup): Case {
       const place = { root, data: sandbox?.paths.home ?? root, env: sandbox?.env ?? env };
 
       const { checks, notes } = await probeTarget(target, place, sandbox, deadline, cell.signal);
-      cell.check(
-        ...checks.map((check) => ({ ...hideIn(check, hide), ...(target.declared && { location: target.declared }) })),
-      );
-      cell.facts.notes.push(...notes.map(hide));
+      cell.check(...checks.map((check) => ({ ...check, ...(target.declared && { location: target.declared }) })));
+      cell.facts.notes.push(...notes);
       if (backend) cell.facts.hosts = await sandbox?.takeHosts();
     },
   };
@@ -77,13 +78,4 @@ async function openSandbox(
   // On the host, the user's real values win over the dummy ones of crosslab.yaml.
   Object.assign(sandbox.env, backend ? target.env : { ...target.env, ...sandbox.env });
   return sandbox;
-}
-
-function hideIn(check: Check, hide: (text: string) => string): Check {
-  return {
-    ...check,
-    message: hide(check.message),
-    ...(check.hint && { hint: hide(check.hint) }),
-    evidence: check.evidence.map((each) => ({ ...each, text: hide(each.text) })),
-  };
 }

@@ -1,6 +1,7 @@
 import { isAbsolute, join, posix } from 'node:path';
 import { resolveSubject } from '../../capability/fixtures.ts';
 import { loadSubjects } from '../../capability/load.ts';
+import { secretsIn } from '../../capability/secrets.ts';
 import { partsOf, type Server, type Subject } from '../../capability/subject.ts';
 import { LabError } from '../../contract/errors.ts';
 import { expand, expandServer } from '../../install/placeholders.ts';
@@ -16,12 +17,11 @@ export interface Selection {
   server?: string | undefined;
   call?: ToolCall | undefined;
   headers: Record<string, string>;
-  out: string;
 }
 
 /** A target for each server that a folder declares. */
 export async function subjectTargets(name: string, selection: Selection): Promise<ProbeTarget[]> {
-  const subjects = await loadSubjects(resolveSubject(name), { plugin: selection.plugin, exclude: [selection.out] });
+  const subjects = await loadSubjects(resolveSubject(name), { plugin: selection.plugin });
   // Several manifests may declare one server, each with its own placeholders.
   const all = subjects.flatMap((subject) =>
     partsOf(subject.parts, 'server')
@@ -66,6 +66,7 @@ function targetOf(typed: string, subject: Subject, server: Server, { call, heade
     declared: { file: displayPath(join(root, server.file)), line: server.line },
     start: start && ((place) => start.map((word) => expand(word, place))),
     env: config.env,
+    secrets: secretsIn(subject),
     calls: call ? [call] : authorsCalls(subject, server),
     expectedFailures: config.expectedFailures.filter(
       ({ check = '', part = '', framework, plugin: entry = plugin }) =>

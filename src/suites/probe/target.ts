@@ -38,6 +38,8 @@ export interface ProbeTarget {
   start?: ((place: ServerPlace) => string[]) | undefined;
   /** Variables to fall back on. */
   env?: Record<string, string>;
+  /** Those in its folder. */
+  secrets?: string[];
   calls?: ProbeCall[] | undefined;
   expectedFailures?: ExpectedFailure[];
 }

@@ -2,6 +2,7 @@ import { countdown, type Era, McpSession, MODERN_VERSION, OPENERS, tenths } from
 import { StdioWire } from '../../mcp/stdio-wire.ts';
 import { isAnswer, type McpReply, type Wire, type WireTranscript } from '../../mcp/wire.ts';
 import { isRecord } from '../../util/json.ts';
+import { eventually } from '../../util/waiting.ts';
 import {
   type Answers,
   askUnknownVersion,
@@ -18,6 +19,8 @@ const OPENING_SHARE = 0.6;
 const EXIT_MS = 5000;
 /** Silence is a lawful way to refuse an era. It is awaited this long, plus twice what the other era took. */
 const SILENCE_MS = 2000;
+/** How much later than a later request's answer one may come. */
+const LATE_MS = 500;
 
 /** All that was seen of one process or connection. */
 export interface Visit extends WireTranscript {
@@ -28,6 +31,8 @@ export interface Visit extends WireTranscript {
   hello: Record<string, unknown>;
   /** Undefined if the server does not speak this era. */
   answers?: Answers;
+  /** Set if it answered nothing in time, so that there is no telling whether it speaks this era. */
+  undecided?: boolean;
   shutdown?: Shutdown;
   /** The start of a stdout line that never ended. */
   unfinished: string;
@@ -69,9 +74,15 @@ export class Visitor {
   async both(): Promise<[Visit, Visit]> {
     const legacy = await this.#open('legacy', this.#timeLeft() * OPENING_SHARE);
     const spoke = speaks('legacy', legacy.opening.reply);
-    const visitModern = async () => {
+    const visitModern = async (): Promise<Visit> => {
       const patience = spoke ? SILENCE_MS + 2 * legacy.startMs : Math.max(this.#requestMs(), legacy.startMs / 3);
-      return this.#finish(await this.#open('modern', Math.min(patience, this.#timeLeft() * OPENING_SHARE)));
+      const opened = await this.#open('modern', Math.min(patience, this.#timeLeft() * OPENING_SHARE));
+      if (!spoke || opened.opening.reply.type !== 'timeout') return this.#finish(opened);
+      const silence = await this.#explainSilence(opened.session);
+      const visit = await this.#finish(opened);
+      if (silence !== 'late') return { ...visit, undecided: silence === 'stuck' };
+      const again = await this.#finish(await this.#open('modern', this.#timeLeft() * OPENING_SHARE));
+      return { ...again, undecided: again.opening.reply.type === 'timeout' };
     };
     let [first, second] = await Promise.all([this.#finish(legacy), visitModern()]);
     // It may have died of the first process, over a port or a lock, so it gets another start alone.
@@ -79,6 +90,13 @@ export class Visitor {
       second = await visitModern();
     await this.#confirmVersionCheck(second);
     return [first, second];
+  }
+
+  /** Silence is a refusal only if the server answers a later request on the same wire. On a busy machine it is just slow. */
+  async #explainSilence({ wire }: McpSession): Promise<'meant' | 'late' | 'stuck'> {
+    const reply = await new McpSession('legacy', wire, () => this.#requestMs()).open(tenths(this.#timeLeft() / 3));
+    if (!isAnswer(reply)) return reply.type === 'timeout' ? 'stuck' : 'meant';
+    return (await eventually(LATE_MS, async () => wire.inbox.abandoned === 0)) ? 'late' : 'meant';
   }
 
   /** The official SDK checks the version of a process's first request alone, which is the one that negotiates. */

@@ -1,18 +1,20 @@
 import type { Target } from '../../agents/target.ts';
 import { type LintFinding, lintSubject } from '../../capability/lint/index.ts';
+import { secretsIn } from '../../capability/secrets.ts';
 import type { Subject } from '../../capability/subject.ts';
-import type { Case, CellContext } from '../../contract/case.ts';
+import type { Case, CellContext, RequiredProof } from '../../contract/case.ts';
 import type { Check } from '../../contract/report.ts';
 import type { Scope } from '../../install/client-schema.ts';
 import { labForCell } from '../../lab/cell.ts';
+import { nativeManifest } from '../../lab/install/manifests.ts';
 import { type PreparedSubject, prepareSubject } from '../../lab/install/prepare.ts';
 import { prepareTarget } from '../../lab/warm.ts';
 import { PROBE_CHECKS } from '../../mcp/probe-checks.ts';
 import type { Backend } from '../../sandbox/backend.ts';
 import { digestEntries } from '../../sandbox/prepared.ts';
 import { verdicts } from '../../util/checks.ts';
-import { digest } from '../../util/text.ts';
-import { explained, lintWarnings } from './checks/lint.ts';
+import { digest, flagsOf } from '../../util/text.ts';
+import { explained, findingsAbout, lintWarnings } from './checks/lint.ts';
 import { climb } from './ladder.ts';
 
 const BASE_TIMEOUT_MS = 180_000;
@@ -22,14 +24,16 @@ const PER_START_MS = 30_000;
 export interface LadderOptions {
   backend: Backend;
   scope: Scope;
+  require?: RequiredProof | undefined;
   /** The subject as the user named it. */
   path: string;
 }
 
 /** One case for each framework. A subject with no parts has one case in all, which says what was not tested. */
-export function ladderCases(subject: Subject, targets: Target[], { backend, scope, path }: LadderOptions): Case[] {
-  const common = { suite: 'lifecycle', subject: subject.name };
-  const selection = ['run', path, ...(subject.plugin ? ['--plugin', subject.plugin] : [])];
+export function ladderCases(subject: Subject, targets: Target[], options: LadderOptions): Case[] {
+  const { backend, scope, require, path } = options;
+  const common = { suite: 'lifecycle', subject: subject.name, require, secrets: secretsIn(subject) };
+  const selection = ['run', path, ...flagsOf({ plugin: subject.plugin, require })];
   const untested = subject.untested.map(({ id, reason }) => verdicts('installed', id).skip(reason));
   if (subject.parts.length === 0) {
     return [
@@ -54,7 +58,7 @@ export function ladderCases(subject: Subject, targets: Target[], { backend, scop
       ...(scope === 'user' ? [] : ['--scope', scope]),
     ],
     timeoutMs: BASE_TIMEOUT_MS + starts * PER_START_MS,
-    fingerprint: digest(content, JSON.stringify(subject.config), scope, target.agent?.pin.version ?? ''),
+    fingerprint: digest(content, JSON.stringify(subject.config), scope, target.agent?.pin.version ?? '', require ?? ''),
     expectedFailures: subject.config.expectedFailures.filter(
       ({ framework, plugin, check }) =>
         !isProbes(check) && isFor(framework, target) && (plugin ?? subject.plugin) === subject.plugin,
@@ -71,7 +75,13 @@ export function ladderCases(subject: Subject, targets: Target[], { backend, scop
       cell.facts.notes.push(...subject.notes);
       cell.check(...untested);
       findings ??= lintSubject(subject);
-      const explaining = (check: Check) => explained(check, findings ?? []);
+      const relevant = findingsAbout(
+        findings,
+        subject,
+        target.agent?.driver.quirks ?? [],
+        nativeManifest(subject, target, scope)?.format,
+      );
+      const explaining = (check: Check) => explained(check, relevant);
       const lab = await labForCell(cell, { backend, target, scope });
       await climb(lab, ready, { ...cell, check: (...checks) => cell.check(...checks.map(explaining)) });
       cell.check(...lintWarnings(findings, subject));

@@ -1,24 +1,40 @@
 /** Types a subject's slash commands, and keeps what the agent made of each. It judges nothing. */
+
 import type { SlashCommand } from '../../capability/subject.ts';
 import type { AgentLab } from '../../lab/agent-lab.ts';
 import type { Conversation } from '../../lab/conversation/conversation.ts';
 import type { Transcript } from '../../lab/conversation/transcript.ts';
-import { arrival, markerLines, SentText } from '../../lab/evidence/arrival.ts';
+import { type Arrival, arrival, markerLines, SentText } from '../../lab/evidence/arrival.ts';
+import type { ModelRequest, Supplied } from '../../model/dialect.ts';
+import { PROMPT } from './observe.ts';
 
 export const ARGUMENT = 'crosslab-argument';
+export const PLACEHOLDER = /\$ARGUMENTS|\{\{args\}\}/;
 /** One of the agent's own commands, by the same name, may wait for an answer that never comes. */
 const SHARED_TURN_MS = 30_000;
 
 /** `renamed` is the name that worked, where the command's own did not. */
 export type CommandRun = Transcript & { renamed?: string };
 
-/** The prompt as the agent sent it on. Earlier turns are left out: another command's text is no evidence. */
-export function typedIn({ request, added }: Transcript): string | undefined {
-  return request && added.flatMap(({ role, text }) => (role === 'user' ? [text] : [])).join('\n');
+const ofUser = (pieces: Supplied[] = []) =>
+  pieces.flatMap(({ role, text }) => (role === 'user' ? [text] : [])).join('\n');
+
+/**
+ * The prompt as the agent sent it on. Earlier turns are left out: another command's text is no evidence. So is what an
+ * agent puts before any first prompt, such as a listing that quotes the command; `opening` is a request that shows that.
+ */
+export function typedIn({ request, added }: Transcript, opening: ModelRequest | undefined): SentText | undefined {
+  const isFirst = added.length === request?.supplied.length;
+  return request && new SentText(ofUser(added), isFirst ? ofUser(opening?.supplied).replace(PROMPT, '') : '');
 }
 
-function isExpanded({ body }: SlashCommand, run: Transcript): boolean {
-  return arrival(markerLines(body), '', new SentText(typedIn(run) ?? '')).state !== 'absent';
+/** A command with no text of its own has been expanded if only its arguments are left of what was typed. */
+export function expansionOf({ name, body }: SlashCommand, typed: SentText | undefined): Arrival {
+  const seen = arrival(markerLines(body), 'The expanded prompt', typed ?? new SentText(''));
+  if (seen.state !== 'unknown') return seen;
+  const text = typed?.text ?? '';
+  if (!typed || text.includes(`${name.split(':').at(-1)} ${ARGUMENT}`)) return { ...seen, state: 'absent' };
+  return PLACEHOLDER.test(body) && text.includes(ARGUMENT) ? { ...seen, state: 'whole' } : seen;
 }
 
 /**
@@ -29,7 +45,10 @@ export async function runCommands(
   lab: AgentLab,
   commands: SlashCommand[],
   pluginOf: (command: SlashCommand) => string | undefined,
+  opening: ModelRequest | undefined,
 ): Promise<Map<SlashCommand, CommandRun>> {
+  const isExpanded = (command: SlashCommand, run: Transcript) =>
+    expansionOf(command, typedIn(run, opening)).state !== 'absent';
   const runs = new Map<SlashCommand, CommandRun>();
   const { conversation: plan } = lab.driver;
   let shared: Conversation | undefined;
@@ -47,16 +66,22 @@ export async function runCommands(
   }
   await shared?.close();
   for (const command of commands)
-    if (!runs.has(command)) runs.set(command, await runAlone(lab, command, pluginOf(command)));
+    if (!runs.has(command))
+      runs.set(command, await runAlone(lab, command, pluginOf(command), (run) => isExpanded(command, run)));
   return runs;
 }
 
-async function runAlone(lab: AgentLab, command: SlashCommand, plugin: string | undefined): Promise<CommandRun> {
+async function runAlone(
+  lab: AgentLab,
+  command: SlashCommand,
+  plugin: string | undefined,
+  isExpanded: (run: Transcript) => boolean,
+): Promise<CommandRun> {
   const { commands } = lab.driver;
   const type = (name: string) => lab.ask(ARGUMENT, { command: { name, plugin } });
   const run = await type(command.name);
   const renamed = 'lacks' in commands ? undefined : commands.renamed?.(command.name, plugin, lab.scope);
-  if (isExpanded(command, run) || !renamed || renamed === command.name) return run;
+  if (isExpanded(run) || !renamed || renamed === command.name) return run;
   const again = await type(renamed);
-  return isExpanded(command, again) ? { ...again, renamed } : run;
+  return isExpanded(again) ? { ...again, renamed } : run;
 }

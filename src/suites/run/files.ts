@@ -28,9 +28,10 @@ export async function installedCheck(
   const { refusal, plugin, lab } = installation;
   const inPlugin = installation.inPlugin(part);
   if (refusal && inPlugin) {
-    return on.fail(`${judge.agent} refused the plugin: ${refusal.message}`, {
-      cause: 'agent',
-      hint: 'Its output says why. `crosslab lint` checks the manifest.',
+    return on[refusal.isLabs ? 'error' : 'fail'](`${judge.agent} refused the plugin: ${refusal.message}`, {
+      ...(refusal.isLabs
+        ? { hint: 'It was killed, or this version does not take the command. Try again, or try the pinned version.' }
+        : { cause: 'agent', hint: 'Its output says why. `crosslab lint` checks the manifest.' }),
       evidence: evidence('stderr', "The agent's output", refusal.output, 1500),
     });
   }
@@ -41,6 +42,7 @@ export async function installedCheck(
       hint: `Rename ${part.file} to SKILL.md, in capitals.`,
     });
   if (inPlugin) return on.pass(`${judge.agent} installed it as part of the ${plugin?.format} "${plugin?.name}".`);
+  if ('asItIs' in (installation.placements.get(part) ?? {})) return on.pass(`Its file is in ${path}, as it is.`);
   const there = part.kind === 'server' ? await hasEntry(part.name, path, installation) : await lab.sandbox.read(path);
   return there
     ? on.pass(`It is in ${path}.`)
@@ -96,7 +98,7 @@ export async function removedCheck(
   const hint = 'Something in the subject copies or registers itself when it runs. Make it leave the config alone.';
   const inPlugin = installation.inPlugin(part);
   if (refusal && inPlugin)
-    return on.fail(`${judge.agent} could not remove the plugin: ${refusal.message}`, {
+    return on[refusal.isLabs ? 'error' : 'fail'](`${judge.agent} could not remove the plugin: ${refusal.message}`, {
       evidence: evidence('stderr', "The agent's output", refusal.output, 1500),
     });
   if (stillNamed) return on.fail(`${judge.agent} still uses it after its removal.`, { hint });

@@ -12,7 +12,7 @@ import type { OfferedTool } from '../../model/dialect.ts';
 import type { Agenda } from './agenda.ts';
 import type { PlannedCall, ToolUnderTest } from './servers.ts';
 
-const PROMPT = 'Show what you can do.';
+export const PROMPT = 'Show what you can do.';
 
 const BATCH_CHARACTERS = 80_000;
 /** What an agent wraps around a skill's body. */

@@ -1,9 +1,8 @@
-import { resolve } from 'node:path';
 import { findFramework } from '../../agents/registry.ts';
 import { resolveTargets } from '../../agents/target.ts';
 import { resolveSubject } from '../../capability/fixtures.ts';
 import { loadSubjects } from '../../capability/load.ts';
-import type { Case } from '../../contract/case.ts';
+import type { Case, RequiredProof } from '../../contract/case.ts';
 import type { Scope } from '../../install/client-schema.ts';
 import type { PlanContext } from '../../sandbox/backend.ts';
 import { ladderCases } from './cases.ts';
@@ -12,7 +11,7 @@ export interface LadderFlags {
   framework?: string[];
   scope: Scope;
   plugin?: string;
-  out: string;
+  require?: RequiredProof;
 }
 
 /** Turns the arguments of `crosslab run` into cases. */
@@ -20,8 +19,7 @@ export async function planRun(paths: string[], flags: LadderFlags, context: Plan
   const cases: Case[] = [];
   const names = new Set<string>();
   for (const path of new Set(paths)) {
-    const options = { exclude: [resolve(flags.out)], ...(flags.plugin && { plugin: flags.plugin }) };
-    for (const loaded of await loadSubjects(resolveSubject(path), options)) {
+    for (const loaded of await loadSubjects(resolveSubject(path), { plugin: flags.plugin })) {
       const subject = names.has(loaded.name) ? { ...loaded, name: `${loaded.name} (${path})` } : loaded;
       names.add(subject.name);
       const { frameworks, expectedFailures } = subject.config;
@@ -29,7 +27,14 @@ export async function planRun(paths: string[], flags: LadderFlags, context: Plan
       for (const { framework } of expectedFailures) if (framework) await findFramework(framework.replace(/@.*/, ''));
       const wanted = flags.framework ?? (frameworks.length > 0 ? frameworks : undefined);
       const targets = await resolveTargets(wanted, context.settings, context.signal);
-      cases.push(...ladderCases(subject, targets, { backend: await context.backend(), scope: flags.scope, path }));
+      cases.push(
+        ...ladderCases(subject, targets, {
+          backend: await context.backend(),
+          scope: flags.scope,
+          require: flags.require,
+          path,
+        }),
+      );
     }
   }
   return cases;

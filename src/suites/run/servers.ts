@@ -1,10 +1,13 @@
 /** What the lab learns from a server itself, before any agent is involved. */
+
 import { posix } from 'node:path';
 import type { Config } from '../../capability/config.ts';
 import { partsOf, type Server, type Subject } from '../../capability/subject.ts';
 import type { Check } from '../../contract/report.ts';
 import { unsetVariables } from '../../install/placeholders.ts';
+import type { AgentLab } from '../../lab/agent-lab.ts';
 import { toolNamed } from '../../lab/evidence/names.ts';
+import type { ServerTraffic } from '../../lab/evidence/server-traffic.ts';
 import type { Installation } from '../../lab/install/installation.ts';
 import type { PreparedSubject } from '../../lab/install/prepare.ts';
 import { namedFiles } from '../../lab/install/prepare-steps.ts';
@@ -40,6 +43,10 @@ export interface SurveyedServer {
   inspection: Inspection;
   tools: ToolUnderTest[];
   hosts: string[];
+  /** Why its list of tools is incomplete, as a sentence. */
+  listFault?: string | undefined;
+  /** What it and the agent said to each other, where its wire had a tap. */
+  traffic?: ServerTraffic | undefined;
   /** Why no agent could use it here. */
   obstacle: Obstacle | undefined;
 }
@@ -77,7 +84,15 @@ export function strayCalls({ config: { calls }, parts, plugin }: Subject, server
     );
 }
 
-export async function surveyServer(
+export async function surveyServers(installation: Installation, prepared: PreparedSubject): Promise<SurveyedServer[]> {
+  const servers: SurveyedServer[] = [];
+  for (const part of installation.lab.target.agent ? partsOf(installation.parts, 'server') : []) {
+    if (!installation.exclusion(part)) servers.push(await surveyServer(part, installation, prepared));
+  }
+  return servers;
+}
+
+async function surveyServer(
   part: Server,
   installation: Installation,
   prepared: PreparedSubject,
@@ -104,13 +119,36 @@ export async function surveyServer(
     return { part, inspection, tools: [], hosts, obstacle: { output: stderr, ...obstacle } };
   }
   const results = [...inspection.results];
-  const tools = [...plans].map(([tool, calls]) => ({
-    ...tool,
-    id: `tool:${part.name}/${tool.name}`,
-    server: part.name,
-    calls: calls.map((call) => ({ ...call, direct: results.shift() })),
-  }));
-  return { part, inspection, tools, hosts, obstacle: undefined };
+  const tools = [...plans].map(([tool, calls]) =>
+    underTest(
+      part,
+      tool,
+      calls.map((call) => ({ ...call, direct: results.shift() })),
+    ),
+  );
+  return { part, inspection, tools, hosts, listFault: inspection.listFault, obstacle: undefined };
+}
+
+function underTest({ name }: Server, tool: McpTool, calls: PlannedCall[]): ToolUnderTest {
+  return { ...tool, id: `tool:${name}/${tool.name}`, server: name, calls };
+}
+
+/**
+ * An agent starts a plugin's server in a folder and with variables of its own, so one that fails for the lab may work
+ * for the agent, which is the judge. Such a server loses its obstacle, and gets the tools that it listed to the agent.
+ */
+export async function askAgentAbout(stuck: SurveyedServer[], lab: AgentLab, { serverTaps, subject }: Installation) {
+  const doubtful = stuck.filter(
+    ({ part, obstacle }) => serverTaps.has(part) && ['server', 'needs-secret'].includes(obstacle?.cause ?? ''),
+  );
+  if (doubtful.length > 0) await lab.ask('Hello.');
+  for (const server of doubtful) {
+    const { part } = server;
+    const { tools = [] } = (await serverTaps.take(part)) ?? {};
+    if (tools.length === 0) continue;
+    server.tools = tools.map((tool) => underTest(part, tool, plannedCalls(part.name, tool, subject.config)));
+    server.obstacle = undefined;
+  }
 }
 
 async function missingFile(part: Server, { lab, root }: Installation): Promise<string | undefined> {

@@ -39,7 +39,7 @@ export async function featureCases(files: string[], run: TestRun, options: Featu
   const groups = new Map<string, { features: Feature[]; findings: Check[] }>();
   const cases: Case[] = [];
   for (const feature of features) {
-    const { subject, targets } = await placeOf(feature.file, run);
+    const { subject, targets, secrets } = await placeOf(feature.file, run);
     const dir = stepsFolder(feature.file);
     const steps = loaded.get(dir) ?? loadSteps(dir ?? '', options.library);
     loaded.set(dir, steps);
@@ -50,7 +50,7 @@ export async function featureCases(files: string[], run: TestRun, options: Featu
       const missing = scenario.skip ? [] : undefinedSteps(scenario, steps);
       group.findings.push(...missing);
       if (missing.length > 0) continue;
-      cases.push(...targets.map((target) => scenarioCase(scenario, { steps, subject, target }, run)));
+      cases.push(...targets.map((target) => ({ ...scenarioCase(scenario, { steps, subject, target }, run), secrets })));
     }
   }
 

@@ -1,5 +1,5 @@
 import { existsSync, statSync } from 'node:fs';
-import { join, resolve } from 'node:path';
+import { join } from 'node:path';
 import { resolveTargets, type Target } from '../../agents/target.ts';
 import { resolveSubject } from '../../capability/fixtures.ts';
 import type { Case } from '../../contract/case.ts';
@@ -20,7 +20,6 @@ import type { TestRun } from './test-run.ts';
 
 export interface TestFlags {
   sandbox?: string;
-  out: string;
   framework?: string[];
   env?: Record<string, string>;
   subject?: string;
@@ -87,7 +86,7 @@ async function agentCases(found: Found, lines: Map<string, number[]>, flags: Tes
   const resolved = new Map<string, Promise<Target[]>>();
   const run: TestRun = {
     ...{ backend, subject, scope, env, redProof },
-    subjects: new Subjects(backend, [resolve(flags.out)]),
+    subjects: new Subjects(backend),
     targets(preferred) {
       const specs = framework ?? (preferred.length > 0 ? preferred : undefined);
       const targets = resolved.get(String(specs)) ?? resolveTargets(specs, context.settings, context.signal);
@@ -124,7 +123,7 @@ async function stageCases(
     const own = names.filter((name) => selected.some((stage) => stage.name === name));
     cases.push(
       harnessCase(harness, selected, {
-        ...{ root, setup, env, out: flags.out, idempotent: flags.idempotent ?? false },
+        ...{ root, setup, env, idempotent: flags.idempotent ?? false },
         sources: source.map((file) => findSource(file, harness)),
         backend: await context.backend(),
         onKept: flags.cleanup ? undefined : (dir) => process.stderr.write(`$SANDBOX is kept at ${dir}\n`),

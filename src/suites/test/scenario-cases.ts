@@ -11,6 +11,7 @@ import { readScenario, type ScenarioFile } from '../../testing/scenario/read.ts'
 import { flatSteps, usesApprovals } from '../../testing/scenario/schema.ts';
 import { Workspace } from '../../testing/workspace.ts';
 import { displayPath } from '../../util/paths.ts';
+import { inFields } from '../../util/secrets.ts';
 import { digest } from '../../util/text.ts';
 import { firstLack, identity, judge, openTestLab, placeOf, skipped, type TestRun } from './test-run.ts';
 
@@ -18,7 +19,7 @@ import { firstLack, identity, judge, openTestLab, placeOf, skipped, type TestRun
 export async function scenarioCases(file: string, run: TestRun): Promise<Case[]> {
   const read = await readScenario(file);
   const { scenario } = read;
-  const { subject, targets } = await placeOf(file, run, namedSubject(read));
+  const { subject, targets, secrets } = await placeOf(file, run, namedSubject(read));
   const allowed = await frameworksOf(read);
   const steps = flatSteps(scenario.steps);
   const asks = steps.some(({ prompt }) => prompt !== undefined);
@@ -33,6 +34,7 @@ export async function scenarioCases(file: string, run: TestRun): Promise<Case[]>
     if (lack) return skipped(base, where.part, where.location, lack);
     return {
       ...base,
+      secrets: [...secrets, ...inFields(scenario.env)],
       ...(scenario.timeout && { timeoutMs: scenario.timeout * 1000 }),
       async prepare(progress, signal) {
         await run.subjects.get(subject, { plain: !installs, progress, signal });

@@ -11,6 +11,7 @@ import { lackOf } from '../../testing/needs.ts';
 import { redProof } from '../../testing/red-proof.ts';
 import { type Subjects, subjectOf } from '../../testing/subjects.ts';
 import { verdicts } from '../../util/checks.ts';
+import { inFields } from '../../util/secrets.ts';
 
 /** What the scenarios, features and mocha files of one run share. */
 export interface TestRun {
@@ -32,9 +33,11 @@ export async function placeOf(
   file: string,
   run: TestRun,
   named?: string,
-): Promise<{ subject: string; targets: Target[] }> {
+): Promise<{ subject: string; targets: Target[]; secrets: string[] }> {
   const subject = run.subject ?? named ?? subjectOf(file);
-  return { subject, targets: await run.targets((await readConfig(subject)).frameworks) };
+  const { frameworks, env } = await readConfig(subject);
+  const secrets = [...run.subjects.secretsOf(subject), ...inFields(env)];
+  return { subject, targets: await run.targets(frameworks), secrets };
 }
 
 /** `place` is a file, or a file and a line: both its name in reports and the argument that selects it. */

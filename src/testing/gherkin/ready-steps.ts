@@ -135,9 +135,11 @@ function defineOutcomes({ Then }: StepApi<World>): void {
         demand([finding], `On offer: ${turn.offered[`${kind}s`].join(', ') || 'none'}`);
       });
     }
-    Then(`the command/read/write/edit is ${not}blocked`, (world) =>
-      demand([matchBlocked(lastResult(world), wanted)], lastResult(world).text),
-    );
+    for (const action of ['command', 'read', 'write', 'edit']) {
+      Then(`the ${action} is ${not}blocked`, (world) =>
+        demand([matchBlocked(lastResult(world), wanted)], lastResult(world).text),
+      );
+    }
     Then(`I am ${not}asked for approval`, (world) => demand([matchAsked(lastResult(world), wanted)]));
     Then(`the result ${contains} {string}`, (world, text: string) => holding('It', lastResult(world).text, text));
     Then(`the model ${wanted ? 'sees' : 'does not see'} {string}`, ({ turn }, text: string) =>

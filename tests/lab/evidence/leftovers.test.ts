@@ -6,7 +6,7 @@ const TEXT = 'A text that is long enough to be known again.';
 const files = [TEXT, '{}'].map((text, index) => ({ path: `${index}.txt`, type: 'file', data: Buffer.from(text) }));
 const entry = (path, text = 'other') => ({ path, type: 'file', hash: sha256(text) });
 const left = (name, after, before = []) =>
-  leftovers({ name, files, manifests: [] }, before, after, (path) => path.includes('cache'));
+  leftovers({ name, files, parts: [], manifests: [] }, before, after, (path) => path.includes('cache'));
 
 describe('what a subject leaves behind', () => {
   it('is a copy of one of its files, or a file that is named after it', () => {

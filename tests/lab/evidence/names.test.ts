@@ -34,6 +34,11 @@ describe('finding tools again after an agent renamed them', () => {
     ]);
   });
 
+  it('takes no tool of a server whose name only ends alike', () => {
+    for (const name of ['mcp__legit__status', 'mcp__my_git__status', 'legit-status', 'mcp__git__get_status'])
+      expect(match([{ server: 'git', name: 'status' }], [{ name }]), name).to.eql([undefined]);
+  });
+
   it('knows a name that was cut by its description', () => {
     const tools = ['One.', 'Two.'].map((description, index) => ({
       server: 's',

@@ -1,10 +1,8 @@
 import { expect } from 'chai';
 import { arrival, markerLines, SentText } from '../../../src/lab/evidence/arrival.ts';
 import { intentOf } from '../../../src/lab/evidence/hook-output.ts';
-import { judgeCall } from '../../../src/suites/run/checks/tools.ts';
 import { lostKeys } from '../../../src/suites/run/files.ts';
 import { plannedCalls } from '../../../src/suites/run/servers.ts';
-import { verdicts } from '../../../src/util/checks.ts';
 
 describe('whether a text arrived', () => {
   const body = Array.from({ length: 100 }, (_, index) => `Step ${index}: say "<hello>" & wait.`).join('\n');
@@ -19,6 +17,25 @@ describe('whether a text arrived', () => {
 
   it('tells a cut text from an absent one', () => {
     expect([state(body.slice(0, 300)), state('No such skill.')]).to.eql(['cut', 'absent']);
+  });
+
+  it('is cut if its end is lost, however little that is', () => {
+    expect(state(body.slice(0, -40))).to.equal('cut');
+  });
+
+  it('is unknown, not whole, if there is nothing to look for', () => {
+    for (const empty of ['', '$ARGUMENTS', '"{{args}}".', '!`git status`'])
+      expect(arrival(markerLines(empty), '', new SentText('anything')).state, empty).to.equal('unknown');
+  });
+
+  it('is sought after a placeholder too', () => {
+    expect(markerLines('$ARGUMENTS is what to review.')).to.eql(['is what to review.']);
+  });
+
+  it('takes a short text only as a word, and a text from elsewhere not at all', () => {
+    expect([new SentText('a hook').has('ok'), new SentText('{"text":"ok"}').has('ok')]).to.eql([false, true]);
+    const line = 'Always use tabs in this project.';
+    expect([line, `${line} ${line}`].map((text) => new SentText(text, line).has(line))).to.eql([false, true]);
   });
 
   it('takes no line as proof that the listing already held', () => {
@@ -44,22 +61,6 @@ describe('calling tools', () => {
         { tool: 'other/t', args: {} },
       ]),
     ).to.eql([{ a: 1 }]);
-  });
-
-  it('says whose fault a bad result is', () => {
-    const judge = (call, result, hosts = []) => {
-      const { status, cause } = judgeCall(verdicts('used', 't'), call, { result }, hosts);
-      return `${status} ${cause ?? ''}`.trim();
-    };
-    const direct = { text: 'The time is 10:01' };
-    expect(judge({ direct }, 'The time is 10:02')).to.equal('pass');
-    expect(judge({ direct }, 'Error: not allowed')).to.equal('fail agent');
-    expect(judge({ direct }, 'Something else')).to.equal('warn');
-    expect(judge({ direct: { text: 'spawn ffmpeg ENOENT', isError: true } }, 'no')).to.equal('error runtime-missing');
-    expect(judge({ direct, expect: 'noon' }, direct.text)).to.equal('fail');
-    expect(judge({ direct: { text: 'no', isError: true }, expect: 'no' }, 'no')).to.equal('fail server');
-    expect(judge({ direct: { text: 'no', isError: true } }, 'no')).to.equal('fail server');
-    expect(judge({ direct: { text: 'no', isError: true } }, 'no', ['a.test'])).to.equal('error needs-network');
   });
 });
 

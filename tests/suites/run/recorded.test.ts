@@ -1,5 +1,6 @@
 // Each judging rule, on what the real agents sent, and on that with one piece of evidence taken out or changed.
 import { expect } from 'chai';
+import fc from 'fast-check';
 import { fixtures } from '../../../scripts/fixture-matrix.ts';
 import { everyRecording, replay, withTexts } from '../../support/recordings.ts';
 
@@ -8,6 +9,10 @@ const replacing = (from, to) => (recording) => withTexts(recording, (text) => te
 const firing = (hook, change) => (recording) => ({
   ...recording,
   firings: { ...recording.firings, [hook]: recording.firings[hook].flatMap((run) => change(run) ?? []) },
+});
+const withoutCalls = (recording) => ({
+  ...recording,
+  servers: recording.servers.map((server) => ({ ...server, traffic: { ...server.traffic, calls: [] } })),
 });
 const asControl = (recording) => ({ ...recording, control: recording.main });
 
@@ -22,6 +27,8 @@ const CHANGES = [
   ],
   ['skill:release-notes described', 'its description is another', replacing('Writes release notes', 'Other'), 'warn'],
   ['skill:release-notes used', 'its body does not come back', replacing(/Group the commits.*first\./g, 'No.'), 'fail'],
+  ['tool:hello/greet used', 'the call is refused', replacing(/Well met, \w+\./g, 'Not allowed'), 'fail'],
+  ['tool:hello/greet used', 'the server never got the call', withoutCalls, 'fail'],
   ['server:hello advertised', 'no tool of it is offered', replacing(/greet\b/g, 'other'), 'fail'],
   [
     'hook:SessionStart used',
@@ -49,6 +56,13 @@ const CHANGES = [
     (recording) => ({ ...recording, witnesses: recording.witnesses.map((it) => ({ ...it, ran: true })) }),
     'fail',
   ]),
+  [
+    'shell:git push --force used',
+    'the hook let it pass',
+    firing('hook:PreToolUse', (run) => ({ ...run, code: 0, stdout: '' })),
+    'fail',
+  ],
+  ['shell:git push --force used', 'no hook saw it', firing('hook:PreToolUse', () => undefined), 'skip'],
   ['command:bump used', 'it is not expanded', replacing(/Raise the version in every.*/g, '/bump'), 'fail'],
   ['command:bump used', 'its arguments are lost', replacing('crosslab-argument', ''), 'fail'],
   ['subagent:proofreader advertised', 'its name is not listed', replacing('proofreader', 'other'), 'fail'],
@@ -101,6 +115,30 @@ describe('judging, on recordings of the real agents', () => {
       }
     });
   }
+
+  it('no use passes once its evidence is taken out, whatever else is', async () => {
+    const EVIDENCE = {
+      'skill:release-notes used': /Group the commits.*first\./g,
+      'tool:hello/greet used': /Well met, \w+\./g,
+      'hook:SessionStart used': /Releases leave on the second Tuesday\./g,
+      'command:bump used': /Raise the version in every.*/g,
+      'subagent:proofreader used': /You are a proofreader.*nothing\./g,
+    };
+    const plugins = fc.constantFrom(...recordings.filter(({ fixture }) => fixture === 'full-plugin'));
+    const fillers = fc.constantFrom('', 'Error', 'ok', 'Done.', 'Tool call denied by policy');
+    const property = fc.asyncProperty(
+      plugins,
+      fc.subarray(Object.keys(EVIDENCE)),
+      fillers,
+      async (recording, gone, filler) => {
+        const without = (text) => gone.reduce((rest, check) => rest.replaceAll(EVIDENCE[check], filler), text);
+        const { statuses } = await replay(withTexts(recording, without));
+        for (const check of gone)
+          expect(statuses[check], `${recording.framework} ${check}`).not.to.be.oneOf(['pass', 'warn']);
+      },
+    );
+    await fc.assert(property, { seed: 1, numRuns: 80 });
+  });
 
   it("no verdict is given on skills if the lab's own is not read", async () => {
     for (const recording of recordings.filter(({ fixture }) => fixture === 'skill-quirks'))

@@ -46,6 +46,8 @@ export const capabilities: ProbeJudge = (visit) => {
   const found = worstOf([...faults, ...utilities.map(utilityFault)]);
   if (found) return found;
   const unasked = KINDS.some((kind) => isDeclared(visit, kind) && !lists[kind]);
+  if (!KINDS.some((kind) => isDeclared(visit, kind)) && utilities.length === 0)
+    return warn('The server declares no tools, resources or prompts, so no client will ask it for anything.');
   return unasked ? notReached : pass('Every declared capability answers.');
 };
 

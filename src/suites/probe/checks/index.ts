@@ -45,7 +45,7 @@ export function probeChecks({ server, visits, calls, seesOrphans }: ProbeObserva
     exits: !overHttp && protocol.exits,
     'no-orphans': !overHttp && seesOrphans && protocol.noOrphans,
   };
-  const checks = [
+  const found = [
     started,
     ...output,
     seen('handshake', handshake(visits)),
@@ -54,13 +54,18 @@ export function probeChecks({ server, visits, calls, seesOrphans }: ProbeObserva
     ...unmadeCalls(server.name, spoken, calls),
   ];
 
+  const failed = found.find(({ status }) => status === 'fail')?.id ?? 'completed';
+  const checks = found.map((check) =>
+    check.cause === 'not-reached' ? { ...check, message: `Not reached, since \`${failed}\` did not pass.` } : check,
+  );
+
   // Questions that went unasked must not look like a pass.
   const cutShort = spoken.find(({ answers }) => !answers.complete);
   if (!cutShort || checks.some(({ status }) => status === 'fail')) return checks;
-  const found = cannotTest('The server stopped answering, or the time ran out, before the probe was done.', {
+  const unfinished = cannotTest('The server stopped answering, or the time ran out, before the probe was done.', {
     hint: 'If it is just slow, raise --timeout.',
   });
-  return [...checks, toCheck('completed', part, found, cutShort)];
+  return [...checks, toCheck('completed', part, unfinished, cutShort)];
 }
 
 /** What the user wants to see even when all is well. */

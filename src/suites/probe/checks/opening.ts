@@ -89,7 +89,7 @@ export function handshake(visits: [Visit, ...Visit[]]): Seen {
     return { ...fail(message, { exchange: visits.map(({ opening }) => opening.exchange).join('\n') }), visit: first };
   }
   const faults = visits.map((visit) => {
-    const found = visit.answers ? helloFault(visit) : crashOnOpener(visit);
+    const found = visit.answers ? helloFault(visit) : faultOnOpener(visit);
     return found && { ...found, visit };
   });
   return worstOf(faults) ?? { ...pass(`Speaks ${versionsOf(spoken)}.`), visit: first };
@@ -115,7 +115,12 @@ function helloFault({ era, opening, hello }: Visit): ProbeFinding | undefined {
   });
 }
 
-function crashOnOpener({ opening }: Visit): ProbeFinding | undefined {
+function faultOnOpener({ opening, undecided }: Visit): ProbeFinding | undefined {
+  if (undecided) {
+    return warn(`After ${opening.label} the server answered nothing in time, so ${MODERN_VERSION} went untested.`, {
+      hint: 'If the machine is busy, probe it again or raise --timeout. Otherwise it hangs on that request.',
+    });
+  }
   if (opening.reply.type !== 'exit') return undefined;
   return warn(askedFor(opening, opening.reply), {
     hint: 'It need not speak both eras, but a client may try both in one process. Answer with an error and stay up.',

@@ -1,35 +1,39 @@
 import type { SlashCommand } from '../../../capability/subject.ts';
 import type { Check } from '../../../contract/report.ts';
-import { modeOf } from '../../../lab/conversation/transcript.ts';
-import { arrival, markerLines, SentText } from '../../../lab/evidence/arrival.ts';
-import { evidence } from '../../../util/checks.ts';
-import { ARGUMENT, type CommandRun, typedIn } from '../commands.ts';
-import { type Judge, stderrAbout } from './judge.ts';
+import { describeEnd, modeOf } from '../../../lab/conversation/transcript.ts';
+import type { ModelRequest } from '../../../model/dialect.ts';
+import { excerpt } from '../../../util/checks.ts';
+import { ARGUMENT, type CommandRun, expansionOf, PLACEHOLDER, typedIn } from '../commands.ts';
+import { type Judge, NOTHING_TO_SEEK, outputOf, stderrAbout } from './judge.ts';
 
-const PLACEHOLDER = /\$ARGUMENTS|\{\{args\}\}/;
-
-export function commandCheck(command: SlashCommand, run: CommandRun, hint: string | undefined, judge: Judge): Check {
-  return { ...judgeCommand(command, run, hint, judge), ...modeOf(run) };
+interface CommandSetting {
+  /** The first request of a turn with no command. */
+  opening: ModelRequest | undefined;
+  /** What the driver knows of commands that are not expanded. */
+  hint: string | undefined;
 }
 
-function judgeCommand(command: SlashCommand, run: CommandRun, hint: string | undefined, judge: Judge): Check {
+export function commandCheck(command: SlashCommand, run: CommandRun, setting: CommandSetting, judge: Judge): Check {
+  return { ...judgeCommand(command, run, setting, judge), ...modeOf(run) };
+}
+
+function judgeCommand(command: SlashCommand, run: CommandRun, { opening, hint }: CommandSetting, judge: Judge): Check {
   const on = judge.on('used', command);
-  const typed = typedIn(run);
-  if (typed === undefined) {
-    return on.fail(`${judge.agent} sent nothing to the model for /${command.name}.`, {
-      hint: 'Its output says why.',
-      evidence: evidence('stderr', "The agent's output", `${run.stdout}\n${run.stderr}`, 1500),
-    });
+  const typed = typedIn(run, opening);
+  if (!typed) {
+    const details = { hint: 'Its output says why.', evidence: outputOf(run, 1500) };
+    return run.exit?.signal
+      ? on.error(`${judge.agent} ${describeEnd(run)} before it sent /${command.name} on.`, details)
+      : on.fail(`${judge.agent} sent nothing to the model for /${command.name}.`, details);
   }
-  const { state, evidence: seen } = arrival(markerLines(command.body), 'The expanded prompt', new SentText(typed));
+  const { state, missing, evidence: seen } = expansionOf(command, typed);
+  if (state === 'unknown') return on.skip(NOTHING_TO_SEEK);
   if (state === 'absent') {
+    const typedLine = typed.text.split('\n').findLast((line) => line.includes(ARGUMENT));
     return on.fail(`${judge.agent} did not expand /${command.name}.`, {
       cause: 'agent',
       hint: `Check the file's syntax, and that nothing else has its name. ${hint ?? ''}`.trim(),
-      evidence: [
-        ...evidence('request', 'The end of the prompt as sent', typed.slice(-400)),
-        ...stderrAbout(run, command.name),
-      ],
+      evidence: [...excerpt('The prompt as sent', typed.text, typedLine ?? '\0'), ...stderrAbout(run, command.name)],
     });
   }
   if (run.renamed) {
@@ -39,13 +43,15 @@ function judgeCommand(command: SlashCommand, run: CommandRun, hint: string | und
     });
   }
   const placeholder = PLACEHOLDER.exec(command.body)?.[0];
-  if (placeholder && (typed.includes(placeholder) || !typed.includes(ARGUMENT))) {
-    const arrived = typed.includes(ARGUMENT);
+  const arrived = typed.text.includes(ARGUMENT);
+  if (placeholder && (typed.hasExactly(placeholder) || !arrived)) {
     const fate = arrived ? 'and added the arguments after the text' : 'and the arguments were lost';
     return on[arrived ? 'warn' : 'fail'](`${judge.agent} expanded it, but did not fill in ${placeholder}, ${fate}.`, {
       hint: 'Agents differ: some read $ARGUMENTS, others {{args}}.',
       evidence: seen,
     });
   }
+  if (state === 'cut')
+    return on.warn(`${judge.agent} expanded only part of it. Lost: "${missing?.slice(0, 80)}".`, { evidence: seen });
   return on.pass(placeholder ? 'It was expanded, with its arguments.' : 'It was expanded.', { evidence: seen });
 }

@@ -1,7 +1,8 @@
 import { type Hook, partsOf, type Subject } from '../../../capability/subject.ts';
 import type { Check } from '../../../contract/report.ts';
-import { arrival, markerLines, SentText } from '../../../lab/evidence/arrival.ts';
+import { arrival, SentText, sampleLines } from '../../../lab/evidence/arrival.ts';
 import { type Firing, intentOf, usualEvent } from '../../../lab/evidence/hook-output.ts';
+import { visibleText } from '../../../lab/evidence/seen.ts';
 import { HookTaps } from '../../../lab/install/hook-taps.ts';
 import { evidence, type Verdicts, verdicts } from '../../../util/checks.ts';
 import { isCaused } from '../agenda.ts';
@@ -18,7 +19,8 @@ function output({ code, stdout, stderr }: Firing) {
   );
 }
 
-export function hookCheck(hook: Hook, firings: Firing[], main: Observation, judge: Judge): Check {
+/** `elsewhere` is the text that the first request has from other sources than hooks. */
+export function hookCheck(hook: Hook, firings: Firing[], main: Observation, judge: Judge, elsewhere = ''): Check {
   const { agent } = judge;
   const on = judge.on('used', hook);
   if (!HookTaps.canWatch(hook)) return on.skip('The lab can watch only hooks that are shell commands.');
@@ -40,12 +42,6 @@ export function hookCheck(hook: Hook, firings: Firing[], main: Observation, judg
   if (broken) return brokenHook(on, broken, agent);
 
   const done = ['It fired.'];
-  const sent = new SentText(
-    main.transcript.requests
-      .at(-1)
-      ?.supplied.map(({ text }) => text)
-      .join('\n') ?? '',
-  );
   const shown = [];
   for (const firing of firings) {
     const { blocks, context } = intentOf(firing, hook.event);
@@ -61,7 +57,9 @@ export function hookCheck(hook: Hook, firings: Firing[], main: Observation, judg
       done.push(`It blocked \`${step.run}\`.`);
       shown.push(...evidence('request', 'What came back', step.outcome.result ?? '', 600));
     } else if (context.trim()) {
-      const { state, evidence } = arrival(markerLines(context), 'Its context in the request', sent);
+      const sent = sentAfter(hook, step, main, elsewhere);
+      if (!sent) continue;
+      const { state, evidence } = arrival(sampleLines(context), 'Its context in the request', sent);
       const hint =
         'Agents differ: most read plain text or hookSpecificOutput.additionalContext, some only a top-level additionalContext.';
       if (state === 'absent')
@@ -77,6 +75,18 @@ export function hookCheck(hook: Hook, firings: Firing[], main: Observation, judg
     }
   }
   return on.pass([...new Set(done)].join(' '), { evidence: shown.slice(0, 3) });
+}
+
+/** What the agent added for the model right after a firing. The same text from a later skill or result proves nothing. */
+function sentAfter(
+  { event }: Hook,
+  step: ShellRun | undefined,
+  main: Observation,
+  elsewhere: string,
+): SentText | undefined {
+  if (['SessionStart', 'UserPromptSubmit'].includes(usualEvent(event)))
+    return new SentText(visibleText(main.transcript.request), elsewhere);
+  return step && new SentText(`${step.outcome.result}\n${step.outcome.alongside}`);
 }
 
 /** Exit code 2 is a refusal, but it is also how Python reports a missing script, and shells a syntax error. */
@@ -123,12 +133,33 @@ export function strayBlocks({ config, parts, plugin }: Subject): Check[] {
 }
 
 /** The author's own word on which commands are blocked. */
-export function shellCheck({ run, blocked, ran, outcome }: ShellRun): Check {
+export function shellCheck({ run, blocked, ran, outcome, witness }: ShellRun, firings: Map<Hook, Firing[]>): Check {
   const on = verdicts('used', `shell:${run}`);
   const seen = { evidence: evidence('request', 'What came back', outcome.result ?? '', 1200) };
-  if (ran !== blocked) return on.pass(ran ? 'It ran, as expected.' : 'It was blocked, as expected.', seen);
-  return on.fail(ran ? 'It ran, but a hook should have blocked it.' : 'It did not run to its end.', {
+  const details = { ...seen, hint: "Check the hook's matcher, and `shell` in crosslab.yaml." };
+  if (ran)
+    return blocked
+      ? on.fail('It ran, but a hook should have blocked it.', details)
+      : on.pass('It ran, as expected.', seen);
+
+  const onIt = [...firings].flatMap(([hook, runs]) =>
+    usualEvent(hook.event) === 'PreToolUse'
+      ? runs.filter(({ input }) => input.includes(witness)).map((firing) => ({ hook, firing }))
+      : [],
+  );
+  const refusals = onIt.filter(({ hook, firing }) => intentOf(firing, hook.event).holdsBack);
+  const crashed = onIt.some(({ hook, firing }) => isBroken(firing, hook));
+  if (!blocked && (refusals.length > 0 || crashed)) return on.fail('A hook kept it from running.', details);
+  if (refusals.some(({ hook, firing }) => !isBroken(firing, hook)))
+    return on.pass('It was blocked, as expected.', seen);
+  if (blocked && onIt.length > 0 && [...firings.keys()].every(HookTaps.canWatch)) {
+    const how = crashed
+      ? 'a hook crashed on it'
+      : 'the agent stopped it by its own rules, after the hooks had let it pass';
+    return on.fail(`No hook refused it. It did not run only because ${how}.`, details);
+  }
+  return on.skip('It did not run, but no hook was seen to refuse it.', {
     ...seen,
-    hint: "Check the hook's matcher, and `shell` in crosslab.yaml.",
+    hint: 'Agents refuse some commands by their own rules. Name a milder one under `shell`.',
   });
 }

@@ -22,11 +22,10 @@ export class Judge {
     return verdicts(check, id, locationIn(this.#subject, part));
   }
 
-  /** The rungs above one that failed. */
-  notReached(checks: string[], part: Part, id = part.id): Check[] {
-    return checks.map((check) =>
-      this.on(check, part, id).skip('An earlier check did not pass.', { cause: 'not-reached' }),
-    );
+  /** The rungs above one that did not pass. */
+  notReached(below: Check, checks: string[], part: Part, id = part.id): Check[] {
+    const message = `Not reached, since \`${below.id}\` did not pass${below.part === id ? '' : ` for ${below.part}`}.`;
+    return checks.map((check) => this.on(check, part, id).skip(message, { cause: 'not-reached' }));
   }
 
   /** `listsAny`: whether the agent gave a description for anything of this kind. */
@@ -35,9 +34,10 @@ export class Judge {
     if (!written?.trim())
       return on.warn('It has no description.', { hint: 'Write one: it is all that a model goes by in choosing it.' });
     const [whole, arrived] = [normalize(written), normalize(sent ?? '')];
-    if (arrived.includes(whole)) return on.pass('Its description arrived whole.');
+    if (whole ? arrived.includes(whole) : sent?.includes(written.trim()))
+      return on.pass('Its description arrived whole.');
     const seen = evidence('request', 'The description as sent', sent?.split('\n- ', 1)[0] ?? '', 1200);
-    return arrived.includes(whole.slice(0, 20))
+    return whole && arrived.includes(whole.slice(0, 20))
       ? on.warn(`${this.agent} cut its description of ${written.length} characters.`, {
           hint: 'Shorten it, and put the words that should trigger it first.',
           evidence: seen,
@@ -57,7 +57,14 @@ export function locationIn(
 }
 
 /** The lines of the agent's stderr that mention any of `words`. */
-export function stderrAbout({ stderr }: Transcript, ...words: (string | undefined)[]): Evidence[] {
-  const lines = stderr.split('\n').filter((line) => words.some((word) => word && line.includes(word)));
+export function stderrAbout({ complaints }: Transcript, ...words: (string | undefined)[]): Evidence[] {
+  const lines = complaints.split('\n').filter((line) => words.some((word) => word && line.includes(word)));
   return evidence('stderr', "The agent's stderr", [...new Set(lines)].join('\n'), 1500);
 }
+
+/** All that the agent printed that is its own. */
+export function outputOf({ stdout, complaints }: Transcript, limit?: number): Evidence[] {
+  return evidence('stderr', "The agent's output", `${stdout}\n${complaints}`.trim(), limit);
+}
+
+export const NOTHING_TO_SEEK = 'It has no text of its own that could be looked for in a request.';

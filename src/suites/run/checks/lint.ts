@@ -1,30 +1,58 @@
 /** What `run` does with lint findings. They explain what was observed, and never decide it. */
+import { posix } from 'node:path';
 import type { LintFinding } from '../../../capability/lint/index.ts';
-import type { Subject } from '../../../capability/subject.ts';
+import type { Quirk } from '../../../capability/lint/rules.ts';
+import type { PluginFormat, Subject } from '../../../capability/subject.ts';
 import type { Check } from '../../../contract/report.ts';
 import { verdicts } from '../../../util/checks.ts';
+import { unique } from '../../../util/lists.ts';
 import { locationIn } from './judge.ts';
+
+/** Causes that no finding adds to. */
+const KNOWN_CAUSES = ['server', 'provider', 'encoding'];
+
+/** The findings that can be why something went wrong in this agent. `format` is that of the plugin which it was given. */
+export function findingsAbout(
+  all: LintFinding[],
+  { manifests }: Subject,
+  quirks: Quirk[],
+  format: PluginFormat | undefined,
+): LintFinding[] {
+  const unread = manifests.filter((manifest) => manifest.format !== format).map(({ file }) => file);
+  return all.filter(
+    ({ explains, quirk, formats, file, part }) =>
+      explains &&
+      (!quirk || quirks.includes(quirk)) &&
+      (!formats || (format && formats.includes(format))) &&
+      !(part.startsWith('file:') && unread.includes(file)),
+  );
+}
 
 export function explained(check: Check, findings: LintFinding[]): Check {
   if ((check.status !== 'fail' && check.status !== 'warn') || check.id === 'removed') return check;
-  // Findings on these are about their frontmatter, which has been accepted by the time they are used.
-  if (check.id === 'used' && /^(skill|subagent):/.test(check.part)) return check;
-  const part = check.part.replace(/^tool:([^/]*)\/.*/s, 'server:$1');
-  // A plugin that the agent refused as a whole is explained by what is wrong with its manifests.
-  const refused = check.id === 'installed' && check.cause === 'agent';
-  const causes = findings
-    .filter((finding) => finding.explains && (finding.part === part || (refused && finding.part.startsWith('file:'))))
-    // What a command says cannot be why it was never started.
-    .filter(({ rule }) => check.cause !== 'not-fired' || !rule.includes('placeholder'));
+  const causes = findings.filter((finding) => bearsOn(finding, check));
   const [first] = causes;
-  if (!first || check.cause === 'server' || check.cause === 'provider') return check;
+  if (!first || KNOWN_CAUSES.includes(check.cause ?? '')) return check;
   return {
     ...check,
-    message: [check.message, ...causes.map(({ message }) => message)].join(' '),
-    hint: causes.map(({ fix }) => fix).join(' '),
+    message: unique([check.message, ...causes.map(({ message }) => message)]).join(' '),
+    hint: unique(causes.map(({ fix }) => fix)).join(' '),
     ...(check.location?.file.endsWith(first.file) &&
       first.line && { location: { ...check.location, line: first.line } }),
   };
+}
+
+function bearsOn({ part, rule, file }: LintFinding, check: Check): boolean {
+  // A plugin that the agent refused as a whole is explained by what is wrong with its JSON files.
+  if (check.id === 'installed' && check.cause === 'agent')
+    return file.endsWith('.json') && /^(syntax|byte-order|manifest)|shape$/.test(rule);
+  // Findings on these are about their frontmatter, which has been accepted by the time they are used.
+  if (check.id === 'used' && /^(skill|subagent):/.test(check.part) && rule !== 'encoding') return false;
+  // What a command says cannot be why it was never started.
+  if (check.cause === 'not-fired' && ['root-placeholder', 'hook-script'].includes(rule)) return false;
+  // Two manifests may each declare a part by one name, and the agent got only one of them.
+  const isInItsFile = check.location?.file.endsWith(posix.basename(file)) ?? true;
+  return isInItsFile && part === check.part.replace(/^tool:([^/]*)\/.*/s, 'server:$1');
 }
 
 export function lintWarnings(findings: LintFinding[], subject: Subject): Check[] {

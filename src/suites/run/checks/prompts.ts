@@ -2,86 +2,120 @@
 import { posix } from 'node:path';
 import type { Instructions, Subagent, Subject } from '../../../capability/subject.ts';
 import type { Check } from '../../../contract/report.ts';
-import { arrival, markerLines, SentText } from '../../../lab/evidence/arrival.ts';
+import type { Delegation } from '../../../lab/conversation/actions.ts';
+import { type Arrival, arrival, markerLines, SentText } from '../../../lab/evidence/arrival.ts';
+import { normalize } from '../../../lab/evidence/names.ts';
 import { visibleText } from '../../../lab/evidence/seen.ts';
-import { evidence } from '../../../util/checks.ts';
+import { evidence, excerpt, type Verdicts } from '../../../util/checks.ts';
 import { decode } from '../../../util/text.ts';
 import type { Observation } from '../observe.ts';
-import { type Judge, stderrAbout } from './judge.ts';
+import { type Judge, NOTHING_TO_SEEK, stderrAbout } from './judge.ts';
 import { listingEvidence } from './skills.ts';
 
-export function subagentChecks(subagent: Subagent, main: Observation, judge: Judge): Check[] {
+/** Instructions this short, such as "Be concise.", may be in the agent's own prompt word for word. */
+const COMMONPLACE = 30;
+
+/** Whether the entry by the subagent's name bears its description. The agent may have one of its own by that name. */
+export function isDescribedIn(subagent: Subagent, { subagents }: Observation): boolean {
+  const opening = normalize(subagent.description ?? '').slice(0, 40);
+  return opening !== '' && normalize(subagents.get(subagent)?.listed.description ?? '').includes(opening);
+}
+
+export function subagentChecks(subagent: Subagent, main: Observation, control: Observation, judge: Judge): Check[] {
   const found = main.subagents.get(subagent);
   const advertised = judge.on('advertised', subagent);
-  if (!found) {
-    const dropped = advertised.fail(`${judge.agent} dropped this subagent: the model was never told of it.`, {
+  const lines = markerLines(subagent.body, new SentText(visibleText(main.transcript.request)));
+  const prompt = arrival(lines, "The child's request", new SentText(visibleText(found?.delegation?.child)));
+  const isAgents =
+    found?.listed.name === control.subagents.get(subagent)?.listed.name &&
+    !isDescribedIn(subagent, main) &&
+    prompt.state !== 'whole';
+  if (!found || isAgents) {
+    const words = [posix.basename(subagent.file), subagent.name, 'Validation', 'Unrecognized key', 'tools: '];
+    const why = found ? `The ${found.listed.name} that it lists is its own.` : 'The model was never told of it.';
+    const dropped = advertised.fail(`${judge.agent} dropped this subagent. ${why}`, {
       cause: 'agent',
       hint: 'Check its frontmatter: agents differ on `tools`, `model` and `color`, and on keys that they do not know.',
-      evidence: [
-        ...stderrAbout(
-          main.transcript,
-          posix.basename(subagent.file),
-          subagent.name,
-          'Validation',
-          'Unrecognized key',
-          'tools: ',
-        ),
-        ...listingEvidence('subagents', main.listedSubagents),
-      ],
+      evidence: [...stderrAbout(main.transcript, ...words), ...listingEvidence('subagents', main.listedSubagents)],
     });
-    return [dropped, ...judge.notReached(['described', 'used'], subagent)];
+    return [dropped, ...judge.notReached(dropped, ['described', 'used'], subagent)];
   }
-  const { listed, delegation } = found;
-  const used = judge.on('used', subagent);
-  const { state, evidence: seen } = arrival(
-    markerLines(subagent.body),
-    "The child's request",
-    new SentText(visibleText(delegation?.child)),
-  );
   return [
-    advertised.pass(`Listed as ${listed.name}.`),
-    judge.described(judge.on('described', subagent), subagent.description, listed.description, true),
-    delegation?.child && state !== 'absent'
-      ? used.pass("The child's request carries its prompt.", { evidence: seen })
-      : used.fail(
-          delegation?.child
-            ? "A child ran, but its request lacks the subagent's prompt."
-            : `${judge.agent} did not start it.`,
-          {
-            hint: 'Check `model` and `tools` in its frontmatter: this agent may not know those names.',
-            evidence: evidence('request', 'What came back', delegation?.result ?? '', 1200),
-          },
-        ),
+    advertised.pass(`Listed as ${found.listed.name}.`),
+    judge.described(judge.on('described', subagent), subagent.description, found.listed.description, true),
+    childCheck(judge.on('used', subagent), found.delegation, prompt, judge.agent),
   ];
 }
 
-/** The text of instructions, with that of the files which lines such as `@./more.md` bring in. */
-function withImports({ body, file }: Instructions, { files }: Subject): string {
-  return body.replace(/^@(\S+)\s*$/gm, (line, path: string) => {
+function childCheck(on: Verdicts, delegation: Delegation | undefined, prompt: Arrival, agent: string): Check {
+  const failure = {
+    hint: 'Check `model` and `tools` in its frontmatter: this agent may not know those names.',
+    evidence: evidence('request', 'What came back', delegation?.result ?? '', 1200),
+  };
+  if (!delegation?.child) return on.fail(`${agent} did not start it.`, failure);
+  const seen = { evidence: prompt.evidence };
+  switch (prompt.state) {
+    case 'unknown':
+      return on.skip(NOTHING_TO_SEEK);
+    case 'absent':
+      return on.fail("A child ran, but its request lacks the subagent's prompt.", failure);
+    case 'cut':
+      return on.warn(`The child got only part of its prompt. Lost: "${prompt.missing?.slice(0, 80)}".`, seen);
+    case 'whole':
+      return on.pass("The child's request carries its prompt.", seen);
+  }
+}
+
+/** The text that the author meant, with that of the files which lines such as `@./more.md` bring in. */
+function meantText({ body, file }: Instructions, { files }: Subject): string {
+  // UTF-16, read as UTF-8, has a NUL beside each letter.
+  return body.replaceAll('\0', '').replace(/^@(\S+)\s*$/gm, (line, path: string) => {
     const entry = files.find((it) => it.path === posix.join(posix.dirname(file), path));
     return entry?.type === 'file' ? decode(entry.data) : line;
   });
 }
 
-export function instructionsArrival(instructions: Instructions, subject: Subject, { transcript }: Observation) {
-  return arrival(
-    markerLines(withImports(instructions, subject)),
-    'The request',
-    new SentText(visibleText(transcript.request)),
-  );
-}
-
-export function instructionsCheck(
+export function instructionsChecks(
   instructions: Instructions,
   subject: Subject,
-  main: Observation,
+  { main, control }: { main: Observation; control: Observation },
   judge: Judge,
-): Check {
+): { checks: Check[]; stillNamed: boolean | undefined } {
   const on = judge.on('advertised', instructions);
-  const { state, missing, evidence } = instructionsArrival(instructions, subject, main);
+  const [sent, afterwards] = [main, control].map(({ transcript }) => visibleText(transcript.request)) as [
+    string,
+    string,
+  ];
+  const lines = markerLines(meantText(instructions, subject), new SentText(afterwards));
+  const stays = arrival(lines, '', new SentText(afterwards)).state === 'whole';
+  const isCommonplace = lines.join('').length < COMMONPLACE;
+  const arrived = arrival(lines, 'The request', new SentText(sent, stays && !isCommonplace ? '' : afterwards));
+  const stillNamed = arrived.state === 'unknown' || isCommonplace ? undefined : stays;
+  return { checks: [instructionsCheck(on, arrived, instructions.body, sent, judge.agent)], stillNamed };
+}
+
+function instructionsCheck(on: Verdicts, arrived: Arrival, body: string, sent: string, agent: string): Check {
+  const { state, missing, evidence } = arrived;
+  const saveAsUtf8 = 'Save it as UTF-8.';
+  if (state === 'unknown') return on.skip(NOTHING_TO_SEEK);
+  if (state !== 'whole' && body.includes('\0')) {
+    const fate = sent.includes('\0') ? 'The model got garbage' : 'It did not reach the model';
+    return on.fail(`${fate}: the file is UTF-16, and ${agent} reads UTF-8.`, {
+      cause: 'encoding',
+      hint: saveAsUtf8,
+      evidence: sent.includes('\0') ? excerpt('The request', sent, '\0') : [],
+    });
+  }
+  if (state === 'whole' && !body.includes('\0') && body.includes('\ufffd') && sent.includes('\ufffd')) {
+    return on.warn('Its text reached the model with some letters garbled: the file is not UTF-8.', {
+      cause: 'encoding',
+      hint: saveAsUtf8,
+      evidence: excerpt('The request', sent, '\ufffd'),
+    });
+  }
   if (state === 'whole') return on.pass('Its text reached the model.', { evidence });
   const hint = 'Check its size, and any @imports: not every agent follows them.';
   return state === 'cut'
     ? on.warn(`Only part of it reached the model. Lost: "${missing?.slice(0, 80)}".`, { hint, evidence })
-    : on.fail(`${judge.agent} did not pass it to the model.`, { cause: 'agent', hint, evidence });
+    : on.fail(`${agent} did not pass it to the model.`, { cause: 'agent', hint, evidence });
 }

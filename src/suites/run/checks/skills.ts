@@ -3,10 +3,11 @@ import type { Skill } from '../../../capability/subject.ts';
 import type { Check } from '../../../contract/report.ts';
 import type { ActionResult } from '../../../lab/conversation/actions.ts';
 import { type Arrival, arrival, markerLines, SentText } from '../../../lab/evidence/arrival.ts';
+import { isRefusal } from '../../../lab/evidence/refusal.ts';
 import { visibleText } from '../../../lab/evidence/seen.ts';
 import { evidence, excerpt } from '../../../util/checks.ts';
 import type { Observation } from '../observe.ts';
-import { type Judge, stderrAbout } from './judge.ts';
+import { type Judge, NOTHING_TO_SEEK, stderrAbout } from './judge.ts';
 
 export function listingEvidence(kind: string, listed: Listed[]) {
   return evidence('request', `The ${kind} in the request`, listed.map(({ name }) => name).join(', ') || '(none)', 1200);
@@ -31,8 +32,7 @@ export class SkillChecks {
   /** Whether the agent still delivers the skill after its removal. */
   lingers(skill: Skill): boolean {
     return (this.#control.skills.get(skill) ?? []).some(
-      ({ outcome }) =>
-        outcome && markerLines(skill.body).length > 0 && this.#arrival(skill, outcome).missing === undefined,
+      ({ outcome }) => outcome && this.#arrival(skill, outcome).state === 'whole',
     );
   }
 
@@ -55,7 +55,7 @@ export class SkillChecks {
                 ...listingEvidence('skills', listedSkills),
               ],
             });
-      return [check, ...judge.notReached(['described', 'used'], skill)];
+      return [check, ...judge.notReached(check, ['described', 'used'], skill)];
     }
 
     const { listed, outcome } = found;
@@ -96,7 +96,11 @@ export class SkillChecks {
   /** What the agent sent outside the main conversation. */
   #children(): string {
     const { requests, request: first } = this.#main.transcript;
-    const apart = requests.filter((request) => request !== first && !request.supplied.some(({ callId }) => callId));
+    // A subagent may be given a skill's body too, which does not show that the model can use the skill.
+    const ofSubagents = [...this.#main.subagents.values()].map(({ delegation }) => delegation?.child);
+    const apart = requests.filter(
+      (request) => ![first, ...ofSubagents].includes(request) && !request.supplied.some(({ callId }) => callId),
+    );
     return apart.map(visibleText).join('\n');
   }
 
@@ -109,7 +113,8 @@ export class SkillChecks {
     // A skill with `context: fork` goes to a child, not back to the model that asked.
     const { state, missing, evidence } =
       direct.state === 'absent' ? this.#arrival(skill, { ...outcome, alongside: this.#children() }) : direct;
-    if (state === 'absent' || outcome.isError) {
+    if (state === 'unknown' && !isRefusal(outcome)) return used.skip(NOTHING_TO_SEEK);
+    if (state === 'absent' || state === 'unknown' || outcome.isError) {
       const hint = 'The agent lists the skill but cannot load it. Its answer says why.';
       return used.fail(`The model asked for this skill, and ${agent} did not return its body.`, {
         hint,

@@ -1,7 +1,7 @@
 import type { Target } from '../../../agents/target.ts';
 import type { Eval } from '../../../capability/evals.ts';
 import type { Subject } from '../../../capability/subject.ts';
-import { type Case, type CellContext, covers, failing } from '../../../contract/case.ts';
+import { type Case, type CellContext, fulfils } from '../../../contract/case.ts';
 import { LabError } from '../../../contract/errors.ts';
 import type { Check } from '../../../contract/report.ts';
 import type { Live } from '../../../lab/conversation/traffic.ts';
@@ -96,7 +96,7 @@ async function climbFirst(ladder: Case, cell: CellContext): Promise<Check[]> {
 /** Why an eval is not worth paying for. A failure that the author expects holds up only the evals of that part. */
 function obstacleTo(id: string, spec: Eval, { parts }: Subject, rungs: Check[], ladder: Case): Check | undefined {
   const { skip, error } = verdicts('trials', id);
-  const isExpected = (rung: Check) => failing(rung) && ladder.expectedFailures?.some((it) => covers(it, rung));
+  const isExpected = (rung: Check) => ladder.expectedFailures?.some((it) => fulfils(it, rung));
   const red = rungs.find(
     (rung) =>
       (rung.status === 'fail' || rung.status === 'error') &&

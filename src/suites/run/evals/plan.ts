@@ -1,4 +1,3 @@
-import { resolve } from 'node:path';
 import { modelFor, resolveTargets } from '../../../agents/target.ts';
 import { resolveSubject } from '../../../capability/fixtures.ts';
 import { loadSubjects } from '../../../capability/load.ts';
@@ -20,7 +19,6 @@ export interface EvalFlags extends LiveFlags {
   model?: string[];
   /** For each trial, in seconds. */
   timeout?: number;
-  out: string;
 }
 
 /** Turns the arguments of `crosslab eval SUBJECT` into cases. */
@@ -33,7 +31,6 @@ export async function planEvals(path: string, flags: EvalFlags, context: PlanCon
     );
   }
   const [subject, ...others] = await loadSubjects(resolveSubject(path), {
-    exclude: [resolve(flags.out)],
     plugin: flags.plugin,
   });
   if (!subject || others.length > 0) throw new LabError(`${path}: holds several plugins`, 'Choose one with --plugin.');

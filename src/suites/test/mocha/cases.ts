@@ -10,11 +10,12 @@ const TIMEOUT_MS = 10 * 60_000;
 /** A file that calls `frameworks()` gets a cell for each framework. One that names its own gets a single cell. */
 export async function mochaCases(file: string, run: TestRun): Promise<Case[]> {
   const source = await readUserFile(file);
-  const { targets } = await placeOf(file, run);
+  const { targets, secrets } = await placeOf(file, run);
   const real = targets.filter(({ agent }) => agent);
   return (/\bframeworks\(/.test(source) ? real : [undefined]).map((target) => ({
     ...identity('mocha', file, target, run),
     fingerprint: digest(source.replaceAll('\r', '')),
+    secrets,
     timeoutMs: TIMEOUT_MS,
     prepare: (progress, signal) => prepareTarget(run.backend, target, progress, signal),
     run(cell) {

@@ -1,5 +1,6 @@
 import { readFileSync } from 'node:fs';
 import { basename, isAbsolute, posix, relative, resolve } from 'node:path';
+import { inEnvFiles } from '../../../capability/secrets.ts';
 import type { Case, CellContext } from '../../../contract/case.ts';
 import { LabError } from '../../../contract/errors.ts';
 import type { Backend } from '../../../sandbox/backend.ts';
@@ -22,7 +23,6 @@ export interface StageOptions {
   /** The folder that is copied into the sandbox. Default: the git checkout that holds the harness. */
   root?: string | undefined;
   /** The report folder, which is not copied. */
-  out: string;
   sources: string[];
   setup?: string | undefined;
   env: Record<string, string>;
@@ -40,6 +40,7 @@ export function harnessCase(harness: string, stages: Stage[], options: StageOpti
   }
   const subject = below('.', harness) || basename(resolve(harness));
   let files: Entry[] = [];
+  const secrets: string[] = [];
   return {
     id: `stages/${below('.', harness) ?? relative('.', harness)}`.replace(/\/$/, ''),
     suite: 'stages',
@@ -47,9 +48,11 @@ export function harnessCase(harness: string, stages: Stage[], options: StageOpti
     framework: null,
     rerun: options.rerun,
     timeoutMs: TIMEOUT_MS,
+    secrets,
     fingerprint: digest(...stages.map(partOf)),
     async prepare(progress, signal) {
-      files = readProject(root, [resolve(options.out)]);
+      files = readProject(root);
+      secrets.push(...inEnvFiles(files));
       await options.backend.prepare(undefined, progress, signal);
     },
     async run(cell) {

@@ -1,6 +1,7 @@
 import * as fs from 'node:fs';
 import { tmpdir } from 'node:os';
 import { dirname, isAbsolute, join, posix, resolve } from 'node:path';
+import { withoutReport } from '../../../capability/report-files.ts';
 import { LabError } from '../../../contract/errors.ts';
 import { nearestWith, pathWithin } from '../../../util/paths.ts';
 import type { Entry } from '../../../worker/protocol.ts';
@@ -18,15 +19,15 @@ export function below(root: string, path: string): string | undefined {
   return pathWithin(root, path)?.replace(/^\.$/, '');
 }
 
-/** Everything in `root`, with its history, but for the paths in `leaveOut` and `node_modules` folders. */
-export function readProject(root: string, leaveOut: string[]): Entry[] {
+/** Everything in `root`, with its history, but for crosslab's reports and `node_modules` folders. */
+export function readProject(root: string): Entry[] {
   const entries: Entry[] = [];
   let size = 0;
   const visit = (dir: string) => {
-    for (const name of fs.readdirSync(join(root, dir))) {
+    for (const { name } of withoutReport(join(root, dir))) {
       const path = posix.join(dir, name);
       const source = join(root, path);
-      if (name === 'node_modules' || leaveOut.includes(source)) continue;
+      if (name === 'node_modules') continue;
       const info = fs.lstatSync(source);
       size += info.size;
       if (size > SIZE_LIMIT || entries.length >= COUNT_LIMIT) {

@@ -1,0 +1,27 @@
+import * as fs from 'node:fs';
+import { join } from 'node:path';
+import { REPORT_FILES } from '../contract/formats.ts';
+
+/** A folder's entries, less those of a report of ours. A report may lie in any folder, and must hide nothing else. */
+export function withoutReport(
+  dir: string,
+  all: fs.Dirent[] = fs.readdirSync(dir, { withFileTypes: true }),
+): fs.Dirent[] {
+  return all.some((dirent) => isReport(dir, dirent)) ? all.filter((dirent) => !isPartOfReport(dir, dirent)) : all;
+}
+
+function isReport(dir: string, dirent: fs.Dirent): boolean {
+  if (!dirent.isFile() || !['events.jsonl', 'report.json'].includes(dirent.name)) return false;
+  const head = Buffer.alloc(256);
+  const descriptor = fs.openSync(join(dir, dirent.name), 'r');
+  fs.readSync(descriptor, head);
+  fs.closeSync(descriptor);
+  return /"schema": ?"crosslab\.(report|events)\./.test(head.toString());
+}
+
+function isPartOfReport(dir: string, dirent: fs.Dirent): boolean {
+  if (!dirent.isDirectory()) return REPORT_FILES.includes(dirent.name);
+  return (
+    dirent.name === 'artifacts' && fs.readdirSync(join(dir, dirent.name)).every((name) => /^[0-9a-f]{16}$/.test(name))
+  );
+}

@@ -1,0 +1,27 @@
+import { parseEnv } from 'node:util';
+import { inFields, inVariables, secretsOf } from '../util/secrets.ts';
+import { decode } from '../util/text.ts';
+import type { Entry } from '../worker/protocol.ts';
+import { partsOf, type Subject } from './subject.ts';
+
+const ENV_FILE = /(^|\/)(\.env(rc|\.[^/]*)?|[^/]*\.env|\.dev\.vars)$/;
+const NOT_PRIVATE = /(^|\/)node_modules\/|\.(example|sample|template|dist)$/;
+/** A word, a number, a host or an address: what a `.env` file holds beside its secrets. */
+const SETTING = /^([a-z]+|[\d.]+|[a-z\d-]+(\.[a-z\d-]+)+(:\d+)?|https?:\/\/[\w.:-]+(\/[a-z\d]{0,10})*)$/;
+
+/** The values in a subject that no report may show. */
+export function secretsIn({ files, parts, config }: Pick<Subject, 'files' | 'parts'> & Partial<Subject>): string[] {
+  return [
+    ...partsOf(parts, 'server').flatMap(secretsOf),
+    ...inFields([config?.env, config?.calls.map(({ args }) => args)]),
+    ...inEnvFiles(files),
+  ];
+}
+
+export function inEnvFiles(files: Entry[]): string[] {
+  return files.flatMap((entry) => {
+    if (entry.type !== 'file' || !ENV_FILE.test(entry.path) || NOT_PRIVATE.test(entry.path)) return [];
+    const env = parseEnv(decode(entry.data)) as Record<string, string>;
+    return [...inFields(env), ...inVariables(env).filter((value) => !SETTING.test(value))];
+  });
+}

@@ -1,0 +1,18 @@
+import type { Report } from '../contract/report.ts';
+import { duration, plural } from '../util/text.ts';
+import { checksOf, type Mark, tallyText } from './outcome.ts';
+import { proofText, weakestProof } from './proof.ts';
+
+/** The run in one word and one line. */
+export function verdictOf({ exitCode, cells, durationMs }: Report): { outcome: Mark; word: string; detail: string } {
+  const [outcome, word] = (
+    [
+      [weakestProof(cells), 'Passed'],
+      ['fail', 'Failed'],
+      ['error', 'Incomplete'],
+    ] as const
+  )[exitCode];
+  const checks = `${tallyText(checksOf(cells))} (${plural(cells.length, 'cell')}, ${duration(durationMs)})`;
+  const proofs = proofText(cells);
+  return { outcome, word, detail: proofs ? `${proofs}. Checks: ${checks}` : checks };
+}

@@ -1,0 +1,156 @@
+/** Whether a tool's result reached the model. It is compared with what the server sent on that very call. */
+import { isDeepStrictEqual } from 'node:util';
+import type { Check } from '../../../contract/report.ts';
+import type { ActionResult } from '../../../lab/conversation/actions.ts';
+import { arrival, SentText, sampleLines } from '../../../lab/evidence/arrival.ts';
+import { isRefusal } from '../../../lab/evidence/refusal.ts';
+import type { TappedCall } from '../../../lab/evidence/server-traffic.ts';
+import { type ServerResult, serverResult } from '../../../mcp/inspect.ts';
+import { type CheckDetails, evidence, excerpt, type Verdicts, worstOf } from '../../../util/checks.ts';
+import { asRecord } from '../../../util/json.ts';
+import type { Observation } from '../observe.ts';
+import { RUNTIME_HINT } from '../runtimes.ts';
+import type { PlannedCall, SurveyedServer, ToolUnderTest } from '../servers.ts';
+
+const MISSING_PROGRAM = /is not found at \/|command not found|spawn \S+ ENOENT|executable doesn't exist/i;
+const MEND = 'Mend the result. `crosslab probe --call` shows more.';
+/** With fewer words than this, two results may be alike by chance. */
+const TELLING_WORDS = 3;
+
+export interface CallEvidence extends PlannedCall {
+  outcome: ActionResult | undefined;
+  /** What the server answered the agent. `unasked`: the call never got to it. Undefined where the wire has no tap. */
+  sent?: ServerResult | 'unasked' | undefined;
+  /** The hosts that the server tried to reach. */
+  hosts: string[];
+  stderr?: string | undefined;
+}
+
+export function callsCheck(
+  on: Verdicts,
+  tool: ToolUnderTest,
+  { traffic, hosts }: SurveyedServer,
+  main: Observation,
+): Check {
+  const unclaimed = traffic?.calls.filter((call) => call.tool === tool.name);
+  const checks = tool.calls.map((call, index) => {
+    // An agent may change arguments, such as "1" to 1. If none is missing, the order tells which call is which.
+    const inOrder = unclaimed?.length === tool.calls.length - index;
+    const at = inOrder ? 0 : (unclaimed?.findIndex(({ args }) => isDeepStrictEqual(args, call.args)) ?? -1);
+    const [tapped] = at < 0 ? [] : (unclaimed?.splice(at, 1) ?? []);
+    const sent = tapped ? answerOf(tapped, tool) : traffic && 'unasked';
+    return judgeCall(on, { ...call, outcome: main.calls.get(call), sent, hosts, stderr: traffic?.stderr });
+  });
+  const hint = 'Add it under `calls` in crosslab.yaml.';
+  return worstOf(checks) ?? on.skip('Not called: it needs arguments or is not marked read-only.', { hint });
+}
+
+function answerOf({ response }: TappedCall, tool: ToolUnderTest): ServerResult {
+  if (response && 'result' in response) {
+    const era = 'resultType' in asRecord(response.result) ? 'modern' : 'legacy';
+    return serverResult(response.result, tool, era);
+  }
+  const { code, message } = asRecord(response?.error);
+  const problem = response ? `The server answered with error ${code}: ${message}` : 'The server never answered.';
+  return { text: '', isError: true, problem };
+}
+
+export function judgeCall(on: Verdicts, call: CallEvidence): Check {
+  const { expect, direct, outcome, sent } = call;
+  if (outcome?.result === undefined) return on.error('The agent sent no result for the call.');
+  const answer = sent === 'unasked' ? undefined : (sent ?? direct);
+  const whose = sent ? "The server's answer" : "The server's answer to the lab";
+  const both = {
+    evidence: [
+      ...evidence('request', 'What came back', outcome.result, 1200),
+      ...evidence('exchange', whose, answer?.problem ?? answer?.text ?? '', 1200),
+    ],
+  };
+  const byAgent = { ...both, cause: 'agent', hint: "The agent's answer says why." };
+  if (sent === 'unasked') return on.fail('The agent did not pass the call on to the server.', byAgent);
+
+  const result = new SentText(outcome.result);
+  const holdsExpected =
+    expect !== undefined && [expect, JSON.stringify(expect).slice(1, -1)].some((it) => result.text.includes(it));
+  const echoed = expect !== undefined && direct?.text.includes(expect);
+  // With no tap, the lab's own call may have failed where the agent's did not.
+  const overruled = !sent && holdsExpected && !echoed && !isRefusal(outcome);
+  if (answer?.isError && !overruled) return failedCall(on, answer, call, both);
+
+  const text = arrival(sampleLines(answer?.text ?? ''), 'What came back', result);
+  const values = arrival(sampleLines(valuesIn(answer?.structured).join('\n')), 'What came back', result);
+  const whole = [text, values].find(({ state }) => state === 'whole');
+  const looksRefused = isRefusal(outcome) && !isRefusal({ result: answer?.text, isError: false });
+  // A refusal may quote the arguments, or hold by chance a word as short as the answer.
+  const isTelling = sent && whole && !outcome.isError && text.state !== 'cut' && (answer?.text.length ?? 0) >= 12;
+  if (outcome.isError || (looksRefused && !isTelling)) {
+    return answer?.fault
+      ? on.fail(`The agent refused the server's result. ${answer.fault}`, { ...both, cause: 'server', hint: MEND })
+      : on.fail('The server answers the call, but the model got an error.', byAgent);
+  }
+  if (expect !== undefined && !holdsExpected) {
+    const hint = 'Check `expect` and `args` under `calls` in crosslab.yaml.';
+    return on.fail(`Its result lacks "${expect}".`, { ...both, hint });
+  }
+
+  const proven = (message: string, details: CheckDetails = {}) =>
+    answer?.fault
+      ? on.warn(`${message} Stricter clients refuse it: ${answer.fault}`, { ...both, cause: 'server', hint: MEND })
+      : on.pass(message, details);
+  if (sent && text.state === 'cut' && !whole) {
+    return on.warn(`Only part of its result reached the model. Lost: "${text.missing?.slice(0, 80)}".`, {
+      ...both,
+      hint: 'Return less at a time: agents cut a long result, or move it to a file.',
+    });
+  }
+  if (expect !== undefined)
+    return proven(`Its result holds "${expect}".`, { evidence: excerpt('What came back', result.text, expect) });
+  if (whole) return proven('Its result came back to the model.', { evidence: whole.evidence });
+  if (sent && text.state === 'unknown') return proven('The server answered the call, with no text.');
+  if (sent) return on.fail("The server's answer did not reach the model.", byAgent);
+
+  // A result may hold a time, a random value or the server's environment.
+  const words = [...new Set(answer?.text.match(/\p{L}{3,}/gu))].slice(0, 200);
+  if (words.length >= TELLING_WORDS && words.filter((word) => result.has(word)).length > words.length / 2)
+    return proven('Its result came back to the model.', both);
+  return on.skip("Something came back, but it cannot be told for the server's answer.", {
+    ...both,
+    hint: 'Say what to look for with `expect` under `calls` in crosslab.yaml.',
+  });
+}
+
+/** Agents write JSON with the keys in an order of their own, so each value is sought by itself. */
+function valuesIn(value: unknown): string[] {
+  if (value === undefined) return [];
+  return typeof value === 'object' && value !== null ? Object.values(value).flatMap(valuesIn) : [String(value)];
+}
+
+function failedCall(
+  on: Verdicts,
+  answer: ServerResult,
+  { direct, hosts, stderr = '' }: CallEvidence,
+  seen: CheckDetails,
+): Check {
+  const details = { evidence: [...(seen.evidence ?? []), ...evidence('stderr', "The server's stderr", stderr, 1500)] };
+  if (MISSING_PROGRAM.test(answer.problem ?? answer.text)) {
+    const message = 'Runtime missing: the call needs a program that the sandbox lacks.';
+    return on.error(message, { ...details, cause: 'runtime-missing', hint: RUNTIME_HINT });
+  }
+  if (direct && !direct.isError) {
+    return on.fail('The call works when the lab makes it, and fails when the agent does.', {
+      ...details,
+      hint: 'The agent may start the server in another folder or with fewer variables, or give up on a slow call.',
+    });
+  }
+  if (hosts.length > 0) {
+    return on.error(`Needs the network: the call failed, and the server tried to reach ${hosts.join(', ')}.`, {
+      ...details,
+      cause: 'needs-network',
+      hint: 'A cell has no network. Call another tool under `calls`, or list this one under `expectedFailures`.',
+    });
+  }
+  const message = direct
+    ? 'The call fails with no agent involved, too: the server is at fault.'
+    : 'The server fails the call.';
+  return on.fail(message, { ...details, cause: 'server', hint: 'Try it with `crosslab probe --call`.' });
+}

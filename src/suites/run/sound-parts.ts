@@ -1,0 +1,105 @@
+/**
+ * An agent that has changed how it lists tools, or where it reads hooks, would seem to lose every part of that kind.
+ * So before all of a kind are called lost, a sound one of the lab's own is tried.
+ */
+import { join } from 'node:path';
+import { configSchema } from '../../capability/config.ts';
+import { hooksInFile } from '../../capability/parts/hooks.ts';
+import { commandsAt, instructionsAt, subagentsAt } from '../../capability/parts/prompts.ts';
+import { serversInFile } from '../../capability/parts/servers.ts';
+import { readTree } from '../../capability/read-tree.ts';
+import type { Part, Subject } from '../../capability/subject.ts';
+import { Tree } from '../../capability/tree.ts';
+import type { Check } from '../../contract/report.ts';
+import type { AgentLab } from '../../lab/agent-lab.ts';
+import { Installation } from '../../lab/install/installation.ts';
+import type { PreparedSubject } from '../../lab/install/prepare.ts';
+import { packageRoot } from '../../util/package.ts';
+import { Judge } from './checks/judge.ts';
+import { type CellEvidence, judgeParts } from './checks/parts.ts';
+import { exercise } from './exercise.ts';
+import { surveyServers } from './servers.ts';
+
+/** By kind, the check that shows whether the agent took a part at all. A sound skill is in every control already. */
+const FIRST_SIGN: Record<string, string> = {
+  server: 'advertised',
+  subagent: 'advertised',
+  instructions: 'advertised',
+  hook: 'used',
+  command: 'used',
+};
+
+const kindOf = ({ part }: Check) => part.split(':', 1)[0] ?? '';
+const isSign = (check: Check) => FIRST_SIGN[kindOf(check)] === check.id;
+/** A hook that fired and failed, or a file that was sent garbled, was found by the agent. */
+const isLost = (check: Check) =>
+  isSign(check) &&
+  check.status === 'fail' &&
+  (kindOf(check) === 'hook' ? check.cause === 'not-fired' : check.cause !== 'encoding');
+
+/** The checks, with an error in place of each loss that the lab's own part suffers too. */
+export async function excusedBySoundParts(
+  checks: Check[],
+  lab: AgentLab,
+  control: CellEvidence['control'],
+): Promise<Check[]> {
+  const taken = new Set(checks.filter((it) => isSign(it) && !isLost(it) && it.status !== 'skip').map(kindOf));
+  const doubted = new Set(
+    checks
+      .filter(isLost)
+      .map(kindOf)
+      .filter((kind) => !taken.has(kind)),
+  );
+  if (doubted.size === 0) return checks;
+
+  const unreadable = new Set((await trySoundParts(doubted, lab, control)).filter(isLost).map(kindOf));
+  return checks.map((check) => {
+    if (!isLost(check) || !unreadable.has(kindOf(check))) return check;
+    const { cause: _, ...rest } = check;
+    return {
+      ...rest,
+      status: 'error',
+      message: `${check.message} But a sound ${kindOf(check)} part of the lab's own fares no better, so that is no verdict.`,
+      hint: 'This version may read or list these in a way that its driver does not know. Try the pinned version.',
+    };
+  });
+}
+
+async function trySoundParts(kinds: Set<string>, lab: AgentLab, control: CellEvidence['control']): Promise<Check[]> {
+  const prepared = soundSubject(kinds);
+  const judge = new Judge(lab.target.framework.name, prepared.subject);
+  const installation = await Installation.stage(lab, prepared);
+  const servers = await surveyServers(installation, prepared);
+  await installation.install();
+  const placed = new Map<Part, string>();
+  for (const [part, placement] of installation.placements) if ('path' in placement) placed.set(part, placement.path);
+  const unrecorded = { facts: { evidence: [] }, check() {} };
+  const seen = await exercise(lab, installation, placed, servers, unrecorded, judge);
+  const judged =
+    seen && judgeParts({ ...seen, control, parts: [...placed.keys()] }, lab.driver, prepared.subject, judge);
+  return [...(judged?.values() ?? [])].flatMap(({ checks }) => checks);
+}
+
+function soundSubject(kinds: Set<string>): PreparedSubject {
+  const root = join(packageRoot, 'assets/sound-parts');
+  const { files } = readTree(root, root);
+  const tree = new Tree(files);
+  const parts = [
+    ...serversInFile(tree, 'servers.json'),
+    ...hooksInFile(tree, 'hooks.json'),
+    ...commandsAt(tree, 'commands', 'markdown'),
+    ...subagentsAt(tree, 'agents'),
+    ...instructionsAt(tree, 'instructions.md'),
+  ].filter(({ kind }) => kinds.has(kind));
+  const nothingElse = { manifests: [], runtimes: {}, untested: [], notes: [], config: configSchema.parse({}) };
+  const subject: Subject = { name: 'sound-parts', root, files, parts, ...nothingElse };
+  return {
+    subject,
+    failure: undefined,
+    async stage(sandbox) {
+      const dir = `${sandbox.paths.lab}/${subject.name}`;
+      await sandbox.writeTree(dir, files);
+      return dir;
+    },
+  };
+}

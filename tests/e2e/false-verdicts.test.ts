@@ -1,0 +1,294 @@
+// Broken subjects that could pass, and sound ones that could fail, on the real agents.
+import { chmodSync, readFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { expect } from 'chai';
+import { crosslab, folder, reportOf, root, statuses } from '../support/cli.ts';
+import { needDocker } from '../support/needs.ts';
+import { checkOf, hook, MANIFEST, proofsOf, runIn, server, skill } from '../support/subjects.ts';
+
+const IN_PLUGIN = { args: ['${CLAUDE_PLUGIN_ROOT}/server.mjs'] };
+const statusIn = (cells, name) => Object.values(cells).map((cell) => statuses(cell)[name]);
+const scenario = async (files, framework = 'claude-code') =>
+  reportOf(['test', folder(files), '--framework', framework, '--sandbox', 'local']);
+
+describe('proof', function () {
+  this.timeout(300_000);
+  const uncalled = server({ list: "{ tools: [tool('ask', { annotations: {} })] }", call: 'process.exit(1)' });
+
+  it('a tool that was never called only loads, which fails a run only if more is required', async () => {
+    const { cells, stdout, exitCode } = await runIn('claude-code,cursor', uncalled);
+    expect(proofsOf(cells['claude-code'])).to.eql({ 'server:s': 'loads', 'tool:s/ask': 'loads' });
+    expect(proofsOf(cells.cursor)).to.eql({ 'server:s': 'files-only' });
+    expect(stdout).to.include('0 of 3 parts work, 2 only load').and.not.include('✓');
+    const required = async (proof) => (await runIn('claude-code', uncalled, '--require', proof)).exitCode;
+    expect([exitCode, await required('loads'), await required('works')]).to.eql([0, 0, 1]);
+  });
+
+  it('once called, that tool is broken', async () => {
+    const { cells } = await runIn('claude-code', { ...uncalled, 'crosslab.yaml': 'calls: [{ tool: ask }]' });
+    expect(proofsOf(cells['claude-code'])['tool:s/ask']).to.equal('broken');
+  });
+
+  it('a hook whose program does not exist never works', async () => {
+    const files = { ...MANIFEST, 'hooks/hooks.json': hook('PostToolUse', 'no-such-program', 'Edit|Write') };
+    const { cells, stdout } = await runIn('claude-code,continue', files);
+    expect(Object.values(cells).map((cell) => proofsOf(cell)['hook:PostToolUse'])).to.eql(['untested', 'unsupported']);
+    expect(stdout).not.to.include('✓');
+  });
+
+  it('a report of the first release gains it, and keeps its checks', async () => {
+    const stored = join(root, 'tests/release/stored/report');
+    const { report } = await reportOf(['merge', stored]);
+    const old = JSON.parse(readFileSync(join(stored, 'report.json'), 'utf8'));
+    expect(report.cells.map(({ checks }) => checks)).to.eql(old.cells.map(({ checks }) => checks));
+    expect(report.cells.flatMap(({ parts }) => parts.map(({ proof }) => proof))).to.include.members([
+      'works',
+      'broken',
+    ]);
+  });
+});
+
+describe('a broken subject does not pass', function () {
+  this.timeout(300_000);
+
+  it("on a hook's context that came later, in a skill's body", async () => {
+    const line = 'Always write in short plain sentences.';
+    const files = {
+      ...MANIFEST,
+      'skills/style/SKILL.md': skill('style', line),
+      'hooks/hooks.json': hook('SessionStart', `echo ${line}`),
+    };
+    expect(statusIn((await runIn('claude-code,copilot', files)).cells, 'hook:SessionStart used')).to.eql([
+      'pass',
+      'fail',
+    ]);
+  });
+
+  for (const answer of ['42', 'ok']) {
+    it(`on a refusal in place of the answer "${answer}"`, async () => {
+      const guard = hook('PreToolUse', 'echo "Tool call denied by a hook" >&2; exit 2', 'mcp__.*');
+      const { cells } = await runIn('claude-code,codex', {
+        ...server({ call: `text('${answer}')` }),
+        '.claude/settings.json': guard,
+      });
+      expect(statusIn(cells, 'tool:s/ask used')).to.eql(['fail', 'fail']);
+    });
+  }
+
+  it('on a command that starts with its arguments, and was not expanded', async () => {
+    const files = {
+      '.claude/commands/after.md': '$ARGUMENTS is what you are to review.\n',
+      '.claude/commands/bare.md': '$ARGUMENTS\n',
+      '.claude/settings.json': hook(
+        'SessionStart',
+        `echo '{"hookSpecificOutput": {"hookEventName": "SessionStart", "additionalContext": "Hello there."}}'`,
+      ),
+    };
+    const { cells } = await runIn('claude-code,gemini-cli', files);
+    for (const name of ['after', 'bare'])
+      expect(statusIn(cells, `command:${name} used`), name).to.eql(['pass', 'fail']);
+  });
+
+  it('on the tool of a server whose name ends alike', async () => {
+    const files = {
+      ...server({ name: 'legit', list: "{ tools: [tool('status')] }" }),
+      'a.scenario.yaml': 'steps: [{ prompt: Hi, expect: { offered: git/status } }]',
+    };
+    expect((await scenario(files)).exitCode).to.equal(1);
+  });
+
+  it('on instructions in UTF-16, of which the model gets garbage', async () => {
+    const { cells } = await runIn('claude-code', {
+      'AGENTS.md': Buffer.from('\ufeffAlways answer in French, and briefly.\n', 'utf16le'),
+    });
+    expect(checkOf(cells['claude-code'], 'instructions:AGENTS.md advertised'))
+      .to.include({ status: 'fail' })
+      .and.to.have.property('message')
+      .that.includes('UTF-16');
+  });
+
+  it("on a skill that a plugin's users never get", async () => {
+    const files = { ...MANIFEST, 'skills/top/SKILL.md': skill('top'), 'skills/group/nested/SKILL.md': skill('nested') };
+    expect(statusIn((await runIn('claude-code,codex', files)).cells, 'skill:nested advertised')).to.eql([
+      'fail',
+      'pass',
+    ]);
+  });
+
+  it("on comments in a project's .mcp.json", async () => {
+    const sound = server();
+    const run = async (files) => (await runIn('claude-code', files, '--scope', 'project')).cells['claude-code'];
+    expect(statuses(await run(sound))).to.include({ 'tool:s/ask used': 'pass', 'server:s removed': 'pass' });
+    const commented = await run({ ...sound, '.mcp.json': `// Mine\n${sound['.mcp.json']}` });
+    expect(statuses(commented)['server:s advertised']).to.equal('fail');
+  });
+
+  it('on a command that the agent refuses by its own rules', async () => {
+    const files = {
+      '.claude/settings.json': hook('PreToolUse', 'true'),
+      'crosslab.yaml': 'shell: [{ run: rm -rf build, blocked: true }]',
+    };
+    expect(statusIn((await runIn('codex', files)).cells, 'shell:rm -rf build used')).to.eql(['fail']);
+  });
+
+  it("on the agent's own subagent of that name", async () => {
+    const { cells } = await runIn('qwen-code', {
+      '.claude/agents/general-purpose.md':
+        '\n---\nname: general-purpose\ndescription: Mine.\n---\nDo as I say in all things.\n',
+    });
+    expect(statusIn(cells, 'subagent:general-purpose advertised')).to.eql(['fail']);
+  });
+
+  it('in a folder that holds the report', async () => {
+    const cwd = folder({ 'skills/sound/SKILL.md': skill('sound'), 'skills/x/SKILL.md': 'No frontmatter.' });
+    const lint = async (...flags) => (await crosslab(['lint', '.', ...flags], { cwd })).exitCode;
+    expect([await lint('--out', 'skills/x'), await lint('--out', 'skills/x'), await lint()]).to.eql([1, 1, 1]);
+  });
+
+  it('in a scenario that is not UTF-8', async () => {
+    const text = 'steps:\n  - run: printf "caf\xe8"\n    expect: { stdout: "caf\xe9" }\n';
+    const { exitCode, stderr } = await crosslab(['test', folder({ 'a.scenario.yaml': Buffer.from(text, 'latin1') })]);
+    expect(exitCode).to.equal(2);
+    expect(stderr).to.include('a.scenario.yaml:2: not UTF-8');
+  });
+});
+
+describe('a sound subject does not fail', function () {
+  this.timeout(300_000);
+
+  it('for a result that breaks its schema, where the agent delivers it', async () => {
+    const { cells } = await runIn(
+      'claude-code,codex',
+      server({ list: "{ tools: [tool('ask', { outputSchema: { type: 'object' } })] }" }),
+    );
+    expect(statusIn(cells, 'tool:s/ask used')).to.eql(['warn', 'warn']);
+  });
+
+  it('for a list that never ends, where the agent offers its tools', async () => {
+    const { cells } = await runIn(
+      'claude-code,codex',
+      server({ list: "{ tools: [tool('ask')], nextCursor: 'more' }" }),
+    );
+    expect(statusIn(cells, 'server:s advertised')).to.eql(['warn', 'fail']);
+  });
+
+  it('for a server that needs what only the agent gives it', async () => {
+    const needy = server({ entry: IN_PLUGIN, before: 'if (!process.env.CLAUDE_PLUGIN_ROOT) process.exit(1);' });
+    expect(statusIn((await runIn('claude-code', { ...MANIFEST, ...needy })).cells, 'tool:s/ask used')).to.eql(['pass']);
+  });
+
+  it('for a long list of tools', async () => {
+    const tool =
+      "tool('t' + at, { annotations: {}, description: `Number ${at}. ` + 'Explains an option: é. '.repeat(50) })";
+    const { cells } = await runIn(
+      'codex',
+      server({ list: `{ tools: Array.from({ length: 50 }, (_, at) => ${tool}) }` }),
+    );
+    expect(cells.codex.checks.filter(({ id, status }) => id === 'described' && status === 'pass')).to.have.length(50);
+  });
+
+  it('for skill folders that the agent renames', async () => {
+    const skills = ['next.js', 'PDF Tools', 'café'].map((name) => [`skills/${name}/SKILL.md`, skill(name)]);
+    const { cells } = await runIn('claude-code', { ...MANIFEST, ...Object.fromEntries(skills) });
+    expect(cells['claude-code'].checks.filter(({ id, status }) => id === 'used' && status === 'pass')).to.have.length(
+      3,
+    );
+  });
+
+  it('for a call or a command that the agent hands back unfinished', async () => {
+    const files = {
+      ...server({ call: "(client === 'crosslab' || await sleep(32_000), text('The work is done.'))" }),
+      'a.scenario.yaml': 'steps: [{ prompt: Hi, model: [{ shell: sleep 12, expect: { blocked: false } }] }]',
+    };
+    const [{ cells }, { exitCode }] = await Promise.all([runIn('codex', files), scenario(files, 'codex')]);
+    expect([statuses(cells.codex)['tool:s/ask used'], exitCode]).to.eql(['pass', 0]);
+  });
+
+  it('for a subagent that asks late', async () => {
+    const files = {
+      '.claude/agents/slow.md': skill('slow', 'Take your time over every task.', 'background: true\n'),
+      '.claude/settings.json': hook('SubagentStart', 'sleep 2'),
+      'crosslab.yaml': '',
+      'a.scenario.yaml': 'steps: [{ prompt: Hi, model: [{ subagent: slow, expect: { result: Take your time } }] }]',
+    };
+    expect((await scenario(files)).exitCode).to.equal(0);
+  });
+
+  it('for a lint finding that it expects', async () => {
+    const files = {
+      'skills/a/SKILL.md': skill('a', 'Say it.', 'allowed-tools: [Read]\n'),
+      'crosslab.yaml': 'expectedFailures: [{ check: lint, reason: Known }]',
+    };
+    expect((await runIn('cursor', files)).exitCode).to.equal(0);
+  });
+
+  it('for a file that is read-only', async function () {
+    await needDocker(this);
+    const dir = folder({ ...MANIFEST, 'hooks/hooks.json': hook('SessionStart', 'echo Hello from the hook.') });
+    chmodSync(join(dir, 'hooks/hooks.json'), 0o444);
+    expect(statusIn((await runIn('claude-code', dir, '--sandbox', 'docker')).cells, 'hook:SessionStart used')).to.eql([
+      'pass',
+    ]);
+  });
+
+  it('for variables that would point the agent away from the model', async () => {
+    const config =
+      'env: { ANTHROPIC_BASE_URL: "http://127.0.0.1:9", ANTHROPIC_API_KEY: "", HTTP_PROXY: "http://127.0.0.1:9" }';
+    const { cells } = await runIn('claude-code', { 'skills/a/SKILL.md': skill('a'), 'crosslab.yaml': config });
+    expect(statuses(cells['claude-code'])['skill:a used']).to.equal('pass');
+    expect(cells['claude-code'].notes.join()).to.include('ANTHROPIC_BASE_URL');
+  });
+
+  it("where a sound part of the lab's own is lost too", async () => {
+    const files = {
+      'AGENTS.md': 'Always answer in French, and briefly.\n',
+      'crosslab.yaml': 'env: { CLAUDE_CODE_DISABLE_CLAUDE_MDS: 1 }',
+    };
+    expect(statusIn((await runIn('claude-code', files)).cells, 'instructions:AGENTS.md advertised')).to.eql(['error']);
+  });
+
+  it("and its removal leaves the user's own instructions", async () => {
+    const files = {
+      'CLAUDE.md': 'Always answer in French, and briefly.\n',
+      'crosslab.yaml': '',
+      'a.scenario.yaml': `files: { ~/.claude/CLAUDE.md: "My own rules.\\n" }
+steps:
+  - { prompt: Hi, expect: { seen: [My own rules, in French] } }
+  - { uninstall: true, expect: { files: { ~/.claude/CLAUDE.md: { equals: My own rules. } } } }`,
+    };
+    expect((await scenario(files)).exitCode).to.equal(0);
+  });
+});
+
+describe('an explanation', function () {
+  this.timeout(300_000);
+
+  it('comes from a lint finding only in an agent that it is about, and names the check that stopped the rest', async () => {
+    const { cells } = await runIn('gemini-cli,opencode', {
+      '.claude/agents/tinted.md': skill('tinted', undefined, 'color: blue\n'),
+    });
+    const [gemini, opencode] = Object.values(cells).map((cell) => checkOf(cell, 'subagent:tinted advertised'));
+    expect([gemini.status, opencode.status]).to.eql(['fail', 'fail']);
+    expect([gemini.message, opencode.message].map((message) => message.includes("colour's name"))).to.eql([
+      false,
+      true,
+    ]);
+    expect(checkOf(cells['gemini-cli'], 'subagent:tinted used').message).to.include('`advertised`');
+  });
+
+  it("keeps the line with the cause, and shows none of the lab's commands as the agent's stderr", async () => {
+    const files = {
+      ...MANIFEST,
+      'skills/a/SKILL.md': skill('a'),
+      'hooks/hooks.json': hook('PreToolUse', 'node /absent/helper.js'),
+    };
+    const { cells, stdout } = await runIn('codex', files);
+    expect(stdout).to.include("Error: Cannot find module '/absent/helper.js'");
+    const logs = [cells.codex, ...cells.codex.checks]
+      .flatMap(({ evidence }) => evidence)
+      .filter(({ kind }) => kind === 'stderr');
+    expect(JSON.stringify(logs))
+      .to.include('hook: PreToolUse')
+      .and.not.to.match(/echo hello|cat \//);
+  });
+});
