@@ -39,12 +39,20 @@ export function logExcerpt(log: string, limit = LOG_LIMIT): Excerpt {
   return { text: lastLines(text, limit) };
 }
 
+/** The end of a text, from the start of a line. A line that would take most of the room loses its middle. */
 export function lastLines(text: string, characters: number, lines = Infinity): string {
-  const all = text.slice(Math.max(0, text.length - characters)).split('\n');
-  const startsInLine = text.length > characters && text[text.length - Math.floor(characters) - 1] !== '\n';
-  if (startsInLine && all.length === 1) return `…${all[0]}`;
-  const kept = all.slice(Number(startsInLine)).slice(-lines).join('\n');
-  return kept.length < text.length ? `…\n${kept}` : text;
+  const cut = Math.max(0, text.length - Math.floor(characters));
+  const lineStart = cut === 0 ? 0 : text.lastIndexOf('\n', cut - 1) + 1;
+  const all = text.slice(cut).split('\n');
+  if (lineStart < cut) {
+    const [rest = ''] = all;
+    const half = Math.floor(rest.length / 2);
+    if (all.length > 1 && rest.length < characters / 2) all.shift();
+    else all[0] = `${text.slice(lineStart, Math.min(cut, lineStart + half))} … ${rest.slice(half)}`;
+  }
+  const kept = all.slice(-lines).join('\n');
+  const isFromStart = all.length <= lines && text.split('\n', all.length + 1).length === all.length;
+  return isFromStart ? kept : `…\n${kept}`;
 }
 
 export function firstLines(text: string, characters: number, lines = Infinity): string {

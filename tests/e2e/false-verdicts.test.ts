@@ -67,11 +67,11 @@ describe('a broken subject does not pass', function () {
   for (const answer of ['42', 'ok']) {
     it(`on a refusal in place of the answer "${answer}"`, async () => {
       const guard = hook('PreToolUse', 'echo "Tool call denied by a hook" >&2; exit 2', 'mcp__.*');
-      const { cells } = await runIn('claude-code,codex', {
+      const { cells } = await runIn('claude-code,codex,qwen-code', {
         ...server({ call: `text('${answer}')` }),
         '.claude/settings.json': guard,
       });
-      expect(statusIn(cells, 'tool:s/ask used')).to.eql(['fail', 'fail']);
+      expect(statusIn(cells, 'tool:s/ask used')).to.eql(['fail', 'fail', 'fail']);
     });
   }
 

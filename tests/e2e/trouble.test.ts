@@ -8,10 +8,15 @@ import { descendants, processes, until } from '../support/hanging.ts';
 import { needDocker } from '../support/needs.ts';
 import { runIn, server } from '../support/subjects.ts';
 
-/** Suspends the command, as Ctrl-Z does, once it has started `program`. Returns what it reports when it goes on. */
-async function suspended(args, program, seconds) {
+/** Suspends the command, as Ctrl-Z does, once it has printed `sign` and started `program`. Returns what it reports when it goes on. */
+async function suspended(args, program, seconds, sign = '') {
   const out = folder();
   const running = crosslab([args[0], '--out', out, ...args.slice(1)]);
+  let printed = '';
+  running.stdout.on('data', (chunk) => {
+    printed += chunk;
+  });
+  await until('it is under way', () => printed.includes(sign));
   const hasStarted = () =>
     processes().some(({ pid, command }) => program.test(command) && descendants(running.pid).includes(pid));
   await until('the program runs', hasStarted);
@@ -37,7 +42,12 @@ describe('trouble on the machine', function () {
       'slow.js': "await new Promise((resolve) => setTimeout(resolve, 1000));\nawait import('./provider.js');",
     });
     cpSync(join(root, 'assets/battery/plugins'), dir, { recursive: true });
-    const { report, stdout } = await suspended(['conformance', '--plugin', join(dir, 'slow.js')], /slow\.js\0$/, 16);
+    const { report, stdout } = await suspended(
+      ['conformance', '--plugin', join(dir, 'slow.js')],
+      /slow\.js\0$/,
+      11,
+      '[PASS]',
+    );
     expect(report.summary.fail).to.equal(0);
     expect(stdout).not.to.include('[FAIL]');
   });

@@ -116,6 +116,7 @@ function brokenHook(on: Verdicts, firing: Firing, agent: string): Check {
     });
   }
   return on.fail(`The hook fired and exited with code ${firing.code}.`, {
+    cause: 'crashed',
     hint: "Its output says why. A path that starts at / often means that this agent does not set the plugin's root variable.",
     evidence,
   });

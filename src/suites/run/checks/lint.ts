@@ -48,8 +48,9 @@ function bearsOn({ part, rule, file }: LintFinding, check: Check): boolean {
     return file.endsWith('.json') && /^(syntax|byte-order|manifest)|shape$/.test(rule);
   // Findings on these are about their frontmatter, which has been accepted by the time they are used.
   if (check.id === 'used' && /^(skill|subagent):/.test(check.part) && rule !== 'encoding') return false;
-  // What a command says cannot be why it was never started.
-  if (check.cause === 'not-fired' && ['root-placeholder', 'hook-script'].includes(rule)) return false;
+  // What a hook's command says can only be why it crashed.
+  if (check.part.startsWith('hook:') && ['root-placeholder', 'hook-script'].includes(rule) && check.cause !== 'crashed')
+    return false;
   // Two manifests may each declare a part by one name, and the agent got only one of them.
   const isInItsFile = check.location?.file.endsWith(posix.basename(file)) ?? true;
   return isInItsFile && part === check.part.replace(/^tool:([^/]*)\/.*/s, 'server:$1');

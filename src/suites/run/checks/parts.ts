@@ -10,7 +10,7 @@ import type { SurveyedServer } from '../servers.ts';
 import { commandCheck } from './commands.ts';
 import { hookCheck, shellCheck } from './hooks.ts';
 import type { Judge } from './judge.ts';
-import { instructionsChecks, isDescribedIn, subagentChecks } from './prompts.ts';
+import { instructionsChecks, isDescribedIn, meantText, subagentChecks } from './prompts.ts';
 import { SkillChecks } from './skills.ts';
 import { serverChecks } from './tools.ts';
 
@@ -35,7 +35,7 @@ export function judgeParts(seen: CellEvidence, driver: Driver, subject: Subject,
   const { parts, main, control, servers, firings, commands } = seen;
   const skills = new SkillChecks(main, control, judge);
   const lastHook = parts.findLast(({ kind }) => kind === 'hook');
-  const elsewhere = lastHook ? besidesHooks(seen) : '';
+  const elsewhere = lastHook ? besidesHooks(seen, subject) : '';
 
   function judgePart(part: Part): Judged {
     switch (part.kind) {
@@ -75,7 +75,7 @@ export function judgeParts(seen: CellEvidence, driver: Driver, subject: Subject,
 }
 
 /** What the first request holds whatever hooks print: the agent's own words, and what it shows of the other parts. */
-function besidesHooks({ parts, main, control }: CellEvidence): string {
+function besidesHooks({ parts, main, control }: CellEvidence, subject: Subject): string {
   const { listedSkills, listedSubagents, transcript } = main;
   const opening = visibleText(transcript.request);
   const isNew = (before: Listed[]) => (listed: Listed) => !before.some(({ name }) => name === listed.name);
@@ -88,6 +88,10 @@ function besidesHooks({ parts, main, control }: CellEvidence): string {
     control.firedAgain.size > 0 ? '' : visibleText(control.transcript.request),
     // A description in a list of bullets runs on into the next entries.
     ...listed.map(({ description = '' }) => description.split('\n- ', 1)[0]),
-    ...partsOf(parts, 'instructions').flatMap(({ body }) => body.split('\n').filter((line) => opening.includes(line))),
+    ...partsOf(parts, 'instructions').flatMap((part) =>
+      meantText(part, subject)
+        .split('\n')
+        .filter((line) => opening.includes(line)),
+    ),
   ].join('\n');
 }

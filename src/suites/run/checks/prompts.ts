@@ -67,7 +67,7 @@ function childCheck(on: Verdicts, delegation: Delegation | undefined, prompt: Ar
 }
 
 /** The text that the author meant, with that of the files which lines such as `@./more.md` bring in. */
-function meantText({ body, file }: Instructions, { files }: Subject): string {
+export function meantText({ body, file }: Instructions, { files }: Subject): string {
   // UTF-16, read as UTF-8, has a NUL beside each letter.
   return body.replaceAll('\0', '').replace(/^@(\S+)\s*$/gm, (line, path: string) => {
     const entry = files.find((it) => it.path === posix.join(posix.dirname(file), path));
