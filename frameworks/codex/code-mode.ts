@@ -1,11 +1,16 @@
 /** In code mode, Codex's default, the model has one tool that runs JavaScript, and calls all others from there. */
+
 import { promptText } from '../../src/agents/listing.ts';
 import type { Call, ModelRequest, OfferedTool } from '../../src/model/dialect.ts';
+import { records } from '../../src/model/dialect.ts';
 import type { Talk } from '../../src/model/script.ts';
+import { asRecord, parseJson } from '../../src/util/json.ts';
 
 const OUTPUT_TOKENS = 200_000;
 /** Whatever a script asks for, Codex cuts its output at about 40 KB. */
 const PAGE_BYTES = 30_000;
+/** Tells a tool's result from a command that prints JSON. */
+const RESULT = '= ';
 const WAIT_MS = 30_000;
 /** A command gets about two minutes, as in other agents. */
 const COMMAND_WAITS = 4;
@@ -25,7 +30,20 @@ export function waitFor(result: string, request: ModelRequest): Call | undefined
   return id ? inExec(request, 'wait', { cell_id: id, yield_time_ms: WAIT_MS, max_tokens: OUTPUT_TOKENS }) : undefined;
 }
 
-/** So is a command that takes over 10 s. */
+/** A script's output stands under a heading, and a tool's result is printed there as JSON. */
+export function unwrap(result: string): { text: string; isError: boolean } {
+  const [heading = '', status] = /^Script (completed|failed)\nWall time .*\nOutput:\n\n?/.exec(result) ?? [];
+  const text = result.slice(heading.length);
+  const { content, structuredContent, isError } = asRecord(
+    text.startsWith(RESULT) && parseJson(text.slice(RESULT.length)),
+  );
+  if (!Array.isArray(content)) return { text, isError: status === 'failed' };
+  const blocks = [...records(content).map((block) => (block.type === 'text' ? block.text : block)), structuredContent];
+  const texts = blocks.flatMap((block) => (typeof block === 'string' ? block : (JSON.stringify(block) ?? [])));
+  return { text: texts.join('\n'), isError: isError === true };
+}
+
+/** A command that takes over 10 s is handed back unfinished too. */
 export function shell(cmd: string, request: ModelRequest): Call {
   const args = { cmd, login: false };
   const source = `let run = await tools.exec_command(${JSON.stringify(args)}), output = run.output;
@@ -43,7 +61,7 @@ export function applyPatch(patch: string, request: ModelRequest): Call {
 }
 
 export function callTool({ name, namespace }: OfferedTool, args: Record<string, unknown>, request: ModelRequest): Call {
-  const source = `text(await tools[${JSON.stringify(name)}](${JSON.stringify(args)}))`;
+  const source = `text("${RESULT}" + JSON.stringify(await tools[${JSON.stringify(name)}](${JSON.stringify(args)})))`;
   return script(request, source) ?? { name, namespace, args };
 }
 

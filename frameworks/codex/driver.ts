@@ -3,7 +3,7 @@ import type { Driver } from '../../src/agents/driver.ts';
 import { promptText, section } from '../../src/agents/listing.ts';
 import { shellQuote } from '../../src/util/text.ts';
 import { appServer } from './app-server.ts';
-import { applyPatch, callTool, discover, shell, waitFor } from './code-mode.ts';
+import { applyPatch, callTool, discover, shell, unwrap, waitFor } from './code-mode.ts';
 import { editPatch, writePatch } from './patch.ts';
 
 /** `codex exec` writes the whole turn to stderr, with each command and its output. */
@@ -59,6 +59,7 @@ export default {
   ownHosts: /(^|\.)(chatgpt|github)\.com$/,
   shell,
   waitFor,
+  unwrap,
   complaints: (stderr) => (TRANSCRIPT.test(stderr) ? (stderr.match(COMPLAINT) ?? []).join('\n') : stderr),
 
   files: {

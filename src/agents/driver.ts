@@ -132,6 +132,8 @@ export interface Driver {
   complaints?(stderr: string): string;
   /** For an agent that hands back a slow call before it has ended: the call that waits for the rest, given such a result. */
   waitFor?(result: string, request: ModelRequest): Call | undefined;
+  /** For an agent that wraps each result in words and JSON of its own: the result alone. */
+  unwrap?(result: string): { text: string; isError: boolean };
   /** The lint findings that are known to trip this agent, of those that trip only some. */
   quirks: Quirk[];
   /** Files that the agent makes by itself, as `~/…` or from the project. They are never a subject's leftovers. */

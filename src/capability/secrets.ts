@@ -6,16 +6,19 @@ import { partsOf, type Subject } from './subject.ts';
 
 const ENV_FILE = /(^|\/)(\.env(rc|\.[^/]*)?|[^/]*\.env|\.dev\.vars)$/;
 const NOT_PRIVATE = /(^|\/)node_modules\/|\.(example|sample|template|dist)$/;
-/** A word, a number, a host or an address: what a `.env` file holds beside its secrets. */
-const SETTING = /^([a-z]+|[\d.]+|[a-z\d-]+(\.[a-z\d-]+)+(:\d+)?|https?:\/\/[\w.:-]+(\/[a-z\d]{0,10})*)$/;
+/** Words, a number, a host or an address: what a `.env` file holds beside its secrets. */
+const SETTING =
+  /^([A-Z]?[a-z]{1,15}([ _-][A-Z]?[a-z]{1,15})*|[\d.]+|[a-z\d-]+(\.[a-z\d-]+)+(:\d+)?|https?:\/\/[\w.:-]+(\/[a-z\d]{0,10})*)$/;
 
 /** The values in a subject that no report may show. */
 export function secretsIn({ files, parts, config }: Pick<Subject, 'files' | 'parts'> & Partial<Subject>): string[] {
+  // A part's name is no secret, and reports tell parts apart by it.
+  const names = parts.map(({ id }) => id).join();
   return [
     ...partsOf(parts, 'server').flatMap(secretsOf),
-    ...inFields([config?.env, config?.calls.map(({ args }) => args)]),
+    ...inFields([config?.env, config?.calls.map(({ args: { key: _, ...args } }) => args)]),
     ...inEnvFiles(files),
-  ];
+  ].filter((secret) => !names.includes(secret));
 }
 
 export function inEnvFiles(files: Entry[]): string[] {

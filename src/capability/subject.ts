@@ -83,6 +83,8 @@ export interface Subagent extends PartBase {
 export interface Instructions extends PartBase {
   kind: 'instructions';
   body: string;
+  /** The files that it brings in with `@path`, and their text. */
+  imports: { file: string; body: string }[];
 }
 
 export type Part = Skill | Server | Hook | SlashCommand | Subagent | Instructions;

@@ -40,7 +40,7 @@ export interface MachineTrouble {
   /** Says what happened, as a sentence. */
   note(what: string): void;
   /** The check as it will be reported: after any trouble, a failure or a warning is an error. */
-  weigh(check: Check): Check;
+  asReported(check: Check): Check;
 }
 
 export type CellFacts = Pick<

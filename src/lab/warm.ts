@@ -10,7 +10,7 @@ const WARM_UP_MS = 120_000;
 const attempts = new WeakMap<Backend, Map<string, Promise<void>>>();
 
 /**
- * Makes a target ready for `Lab.open`: installs its agent, and lets it take one turn with no subject and no network,
+ * Makes a target ready for `AgentLab.open`: installs its agent, and lets it take one turn with no subject and no network,
  * so that cells find its code unpacked and compiled.
  */
 export async function prepareTarget(

@@ -87,7 +87,7 @@ export async function runCell(testCase: Case, options: CellOptions): Promise<Cel
   process.off('SIGCONT', resumed);
 
   const { id, suite, subject, framework, require } = testCase;
-  const fair = checks.map(trouble.weigh);
+  const fair = checks.map(trouble.asReported);
   const required = require ? requiredChecks({ ...facts, checks: fair }, require) : [];
   return {
     ...{ id, suite, subject, framework },

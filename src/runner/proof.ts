@@ -30,7 +30,7 @@ export function proofsOf({ checks, frameworkVersion }: Judged): PartProof[] {
 }
 
 function serverOf(part: string): string[] {
-  // The names of both may hold a slash.
+  // Server and tool names may hold a slash too, so every split is tried.
   const slashes = part.startsWith('tool:') ? [...part.matchAll(/\//g)] : [];
   return slashes.map(({ index }) => `server:${part.slice('tool:'.length, index)}`);
 }
@@ -64,8 +64,9 @@ const SHORTFALLS: Partial<Record<PartProof['proof'], string>> = {
 
 /** A failure for each part with too little proof, unless a failure or an error already tells of it. */
 export function requiredChecks(cell: Judged, wanted: RequiredProof): Check[] {
+  const isOfLostServer = (part: string, cause?: string) => cause === 'not-reached' && part.startsWith('tool:');
   const told = new Set(
-    cell.checks.flatMap(({ part, status, cause }) => (status === 'error' || cause === 'not-reached' ? part : [])),
+    cell.checks.flatMap(({ part, status, cause }) => (status === 'error' || isOfLostServer(part, cause) ? part : [])),
   );
   if (told.has('cell')) return [];
   const first = new Map(cell.checks.toReversed().map((check) => [check.part, check]));

@@ -8,7 +8,7 @@ export function machineTrouble(): MachineTrouble {
     note(what) {
       trouble ??= what;
     },
-    weigh(check) {
+    asReported(check) {
       if (!trouble || check.id === 'lint' || check.status === 'pass' || check.status === 'skip') return check;
       // Without a cause, no expected failure can cover it.
       const { cause: _, ...rest } = check;

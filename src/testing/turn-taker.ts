@@ -4,7 +4,7 @@ import { LabError } from '../contract/errors.ts';
 import type { Play } from '../lab/conversation/scripted-model.ts';
 import { playSteps, type StepResult, stepSchema } from '../lab/conversation/steps.ts';
 import { type AskOptions, describeEnd, type Transcript } from '../lab/conversation/transcript.ts';
-import { matchTools, namesakes, readingsOf } from '../lab/evidence/names.ts';
+import { candidateTools, matchTools, namesakes } from '../lab/evidence/names.ts';
 import { type SentCommand, suppliedText, withoutEchoes } from '../lab/evidence/seen.ts';
 import type { SandboxedAgent } from '../lab/sandboxed-agent.ts';
 import type { OfferedTool } from '../model/dialect.ts';
@@ -26,6 +26,7 @@ export class TurnTaker {
   readonly #withApprovals: boolean;
   /** Our own words so far, which the agent's history repeats. */
   readonly #prompts: string[] = [];
+  readonly #tasks: string[] = [];
   readonly #commands: SentCommand[] = [];
 
   constructor(agent: SandboxedAgent, ask: Ask, withApprovals = false) {
@@ -56,12 +57,16 @@ export class TurnTaker {
     }
 
     this.#commands.push(...steps.flatMap(commandsOf));
+    this.#tasks.push(...steps.flatMap(({ delegation }) => delegation?.task ?? []));
     const offered = onOffer;
     const names = (list: { name: string }[]) => list.map(({ name }) => name);
     const { mode, approvals, stdout, stderr } = transcript;
     return {
       results: steps.map((step) => this.#resultOf(step)),
-      seen: withoutEchoes(suppliedText(transcript.requests, this.#prompts), this.#commands),
+      seen: this.#tasks.reduce(
+        (rest, task) => rest.replaceAll(task, ''),
+        withoutEchoes(suppliedText(transcript.requests, this.#prompts), this.#commands),
+      ),
       offers: (name, kind) => offers(offered, name, kind, agent.servers),
       offered: { skills: names(offered.skills), tools: names(offered.tools), subagents: names(offered.subagents) },
       requests: transcript.requests.map(({ body }) => body),
@@ -105,7 +110,7 @@ function offers(onOffer: OnOffer, name: string, kind: Parameters<Turn['offers']>
   const is = {
     skill: among(onOffer.skills),
     subagent: among(onOffer.subagents),
-    tool: matchTools(readingsOf(name, servers, kind === 'tool'), onOffer.tools).size > 0,
+    tool: matchTools(candidateTools(name, servers, kind === 'tool'), onOffer.tools).size > 0,
   };
   return kind ? is[kind] : Object.values(is).includes(true);
 }

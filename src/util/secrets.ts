@@ -40,7 +40,11 @@ export function isStandIn(text: string): boolean {
   return /example|your|dummy|fake|test|placeholder|changeme|x{6}|0{8}|123456|abcdef/i.test(text);
 }
 
-const SECRET_NAME = /key|token|secret|passw|credential|auth(?!or(?!iz))|cookie|bearer|(^|[_-])(pat|pass|header)$/i;
+const SECRET_NAME =
+  /key(?!word|board|map)|token(?!s\b|iz)|secret|passw|credential|auth(?!or(?!iz))|cookie|bearer|(^|[_-])(pat|pass|pwd|header)$/i;
+/** `name=value`, `"name": "value"` or `--name value`, inside a longer text such as a command line or JSON. */
+const NAMED_VALUE =
+  /(?<![\w-])(?:--([\w-]{1,60}) +|([\w-]{1,60})\\?["']? ?[=:] ?)(?=\\?["']?(?:(?:Bearer|Basic|token) )?([^\s"'\\;&,}]{1,4000}))/g;
 const SHORTEST_IN_ENV = 8;
 
 /** The credentials in a URL: its user, its password and its query's values. */
@@ -51,13 +55,30 @@ function inUrl(text: string): string[] {
   return [...values, ...values.map((value) => unescapeUri(value))];
 }
 
+/** The secrets inside one argument or value. */
+function inText(text: string): string[] {
+  const named = [...text.matchAll(NAMED_VALUE)].flatMap(([, flag, name = flag ?? '', value = '']) =>
+    isSecretName(name) ? value : [],
+  );
+  return [...inUrl(text), ...named];
+}
+
+function isSecretName(name: string): boolean {
+  return name !== 'PWD' && SECRET_NAME.test(name) && !NO_SECRET_NAME.test(name);
+}
+
+/** The value of something with a secret's name, or the default in `${NAME:-default}`. */
+function asSecret(value: string): string[] {
+  return [value, ...[...value.matchAll(/\$\{[^}:]+:-([^}]+)\}/g)].map(([, fallback = '']) => fallback)];
+}
+
 /** The values of `--api-key X`, `--token=X` and `PASSWORD=X`. */
 function inArguments(args: string[]): string[] {
   return args.flatMap((arg, index) => {
     const [, name = '', value = arg] = /^([\w.-]+)=(.*)$/s.exec(arg) ?? [];
     const flag = args[index - 1] ?? '';
     const named = SECRET_NAME.test(name) || (/^-[\w-]+$/.test(flag) && SECRET_NAME.test(flag) && !arg.startsWith('-'));
-    return named ? [value] : inUrl(value);
+    return named ? asSecret(value) : [...inUrl(value), ...inText(arg)];
   });
 }
 
@@ -81,7 +102,7 @@ export function inFields(value: unknown): string[] {
   if (!isRecord(value)) return [];
   return Object.entries(value).flatMap(([name, inner]) => {
     if (typeof inner !== 'string') return inFields(inner);
-    return (SECRET_NAME.test(name) && !NO_SECRET_NAME.test(name) ? [inner] : inUrl(inner)).filter(isWorthHiding);
+    return (isSecretName(name) ? asSecret(inner) : inText(inner)).filter(isWorthHiding);
   });
 }
 
@@ -104,7 +125,9 @@ export function secretsOf({
   args: string[];
   env: unknown;
 }): string[] {
-  const inHeaders = Object.entries(headers).flatMap(([name, value]) => (PLAIN_HEADER.test(name) ? [] : value));
+  const inHeaders = Object.entries(headers).flatMap(([name, value]) =>
+    PLAIN_HEADER.test(name) ? [] : asSecret(value),
+  );
   const whole = [...inHeaders, ...inUrl(url), ...inArguments(args), ...inFields(env)];
   // A server that quotes "Bearer X" back may quote X alone.
   return [...whole, ...whole.map((value) => value.split(' ').at(-1) ?? '')].filter(isWorthHiding);

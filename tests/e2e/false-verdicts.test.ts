@@ -177,6 +177,33 @@ describe('a sound subject does not fail', function () {
     expect(statusIn((await runIn('claude-code', { ...MANIFEST, ...needy })).cells, 'tool:s/ask used')).to.eql(['pass']);
   });
 
+  it('for a call that works only once', async () => {
+    const once = server({
+      before: "import { existsSync, mkdirSync } from 'node:fs';",
+      call: "existsSync('made') ? { ...text('It exists.'), isError: true } : (mkdirSync('made'), text('Made it.'))",
+    });
+    expect(statusIn((await runIn('claude-code', once)).cells, 'tool:s/ask used')).to.eql(['pass']);
+  });
+
+  it('for instructions that bring in another file, where the agent follows that', async () => {
+    const files = {
+      'CLAUDE.md': 'Keep to the rules in @docs/rules.md at all times.\n',
+      'docs/rules.md': 'Always answer in French, and briefly.\n',
+    };
+    expect(statusIn((await runIn('claude-code,codex', files)).cells, 'instructions:CLAUDE.md advertised')).to.eql([
+      'pass',
+      'warn',
+    ]);
+  });
+
+  it("for the quotes in a tool's result, which an agent escapes", async () => {
+    const files = {
+      ...server({ call: `text('He said "hello".')` }),
+      'a.scenario.yaml': `steps: [{ prompt: Hi, model: [{ tool: ask, expect: { result: { equals: 'He said "hello".' } } }] }]`,
+    };
+    expect((await scenario(files, 'codex')).exitCode).to.equal(0);
+  });
+
   it('for a long list of tools', async () => {
     const tool =
       "tool('t' + at, { annotations: {}, description: `Number ${at}. ` + 'Explains an option: é. '.repeat(50) })";

@@ -70,6 +70,11 @@ describe('a required proof', () => {
     expect(short('loads').map(({ part }) => part)).to.eql(['hook:untested']);
   });
 
+  it('fails a part whose later checks were not reached, where nothing else tells of it', () => {
+    const hidden = [check('advertised', 'skill:a', 'skip'), check('used', 'skill:a', 'skip', { cause: 'not-reached' })];
+    expect(short('loads', hidden)).to.have.length(1);
+  });
+
   it('changes no proof, and blames no part for a cell that could not be tested', () => {
     expect(proofs([...checks, ...short('works')])).to.eql(proofs(checks));
     expect(short('works', [...checks, stopped])).to.eql([]);

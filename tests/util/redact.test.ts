@@ -1,6 +1,7 @@
 import { expect } from 'chai';
 import fc from 'fast-check';
 import { secretsIn } from '../../src/capability/secrets.ts';
+import { lostText } from '../../src/lab/evidence/arrival.ts';
 import { urlTarget } from '../../src/suites/probe/target.ts';
 import { excerpt } from '../../src/util/checks.ts';
 import { logExcerpt } from '../../src/util/excerpts.ts';
@@ -22,6 +23,19 @@ describe("hiding a server's secrets", () => {
     expect(hide('one-1111 two-2222 three-33 four-444 five@555 five%40555 six-6666')).to.equal(
       '*** *** *** *** *** *** ***',
     );
+  });
+
+  it('finds them inside a command line, JSON, a connection string and a default', () => {
+    const hide = hiding({
+      args: ['-c', 'node a.js --api-key one-1111', '{"apiKey":"two-2222"}', 'host=db password=three-33'],
+      env: { DB_PWD: 'four-444', HEADERS: '{"Authorization": "Bearer five-555"}', TOKEN: '${TOKEN:-six-6666}' },
+    });
+    expect(hide('one-1111 two-2222 three-33 four-444 five-555 six-6666')).to.equal('*** *** *** *** *** ***');
+  });
+
+  it('finds one that a message quotes in part', () => {
+    const secret = 'Zq7Kp2Lm9Xv4Rt8Wn3Bc6Hd5';
+    expect(hider([secret])(lostText(`${'word '.repeat(13)}${secret}`))).not.to.include('Zq7Kp2');
   });
 
   it('leaves ordinary arguments and variables alone', () => {
@@ -67,7 +81,7 @@ describe('the redactor', () => {
     const files = [
       file(
         '.env',
-        '\ufeffUPSTREAM=Zq81mLw0Pk\r\n# note\r\nexport API_TOKEN="open sesame"\r\nMODE=production\r\nURL=http://localhost:3000/mcp',
+        '\ufeffUPSTREAM=Zq81mLw0Pk\r\n# note\r\nexport API_TOKEN="open sesame"\r\nMODE=production\r\nSKILL=weather-report\r\nURL=http://localhost:3000/mcp',
       ),
       file('.env.example', 'API_TOKEN=put-yours-here'),
     ];

@@ -1,5 +1,6 @@
 import { posix } from 'node:path';
 import { asText, readDocument, sourceOf } from '../document.ts';
+import { importsOf } from '../imports.ts';
 import { readMarkdown } from '../markdown.ts';
 import type { Instructions, SlashCommand, Subagent } from '../subject.ts';
 import type { Tree } from '../tree.ts';
@@ -43,5 +44,6 @@ export function subagentsAt(tree: Tree, path: string): Subagent[] {
 
 export function instructionsAt(tree: Tree, file: string): Instructions[] {
   if (!tree.isFile(file)) return [];
-  return [{ kind: 'instructions', id: `instructions:${file}`, file, formats: [], body: sourceOf(tree, file) }];
+  const imports = importsOf(tree, file).map((path) => ({ file: path, body: sourceOf(tree, path) }));
+  return [{ kind: 'instructions', id: `instructions:${file}`, file, formats: [], body: sourceOf(tree, file), imports }];
 }

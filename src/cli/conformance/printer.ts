@@ -54,7 +54,7 @@ export class Printer {
 
   /** A check, with its reason and notes. What several checks share, such as a plugin's stderr, is shown once. */
   check(check: Check, title: string): void {
-    const { status, message, hint, evidence } = this.redactor.data(this.#trouble?.weigh(check) ?? check);
+    const { status, message, hint, evidence } = this.redactor.data(this.#trouble?.asReported(check) ?? check);
     const details = evidence
       .filter(({ kind, text }) => kind !== 'exchange' && !this.#shown.has(text) && this.#shown.add(text))
       .flatMap(({ kind, label, text }) => {

@@ -132,17 +132,20 @@ export class Actions {
 
   /** Calls tools by the agent's own names, all in one reply. */
   async call(calls: Call[]): Promise<ActionResult[]> {
-    const waitFor = (outcome?: ActionResult) => this.#driver.waitFor?.(outcome?.result ?? '', this.request);
-    const all = outcomes(await this.#talk.call(calls));
-    for (const outcome of all) {
-      for (let wait = waitFor(outcome); wait; ) {
-        const [more] = outcomes(await this.#talk.call([wait]));
-        wait = waitFor(more);
-        outcome.result += `\n${more?.result ?? ''}`;
-        outcome.alongside += more?.alongside ? `\n${more.alongside}` : '';
-      }
-    }
+    const all: ActionResult[] = [];
+    for (const first of outcomes(await this.#talk.call(calls))) all.push(await this.#whole(first));
     return all;
+  }
+
+  /** Waits for the rest of a result that was handed back unfinished, and takes the agent's wrapping off. */
+  async #whole(outcome: ActionResult): Promise<ActionResult> {
+    const { result, alongside } = outcome;
+    if (result === undefined) return outcome;
+    const { text, isError } = this.#driver.unwrap?.(result) ?? { text: result, isError: false };
+    const wait = this.#driver.waitFor?.(result, this.request);
+    if (!wait) return { result: text, isError: isError || outcome.isError, alongside };
+    const rest = await this.#callOne(wait);
+    return { ...rest, alongside: [alongside, rest.alongside].filter(Boolean).join('\n') };
   }
 
   async #callOne(call: Call): Promise<ActionResult> {

@@ -53,7 +53,10 @@ export class FileSteps {
   async #change({ path, before, after }: FileChange, act: () => Promise<ActionResult>): Promise<FileResult> {
     if (before !== undefined && this.#agent.driver.files.readsFirst) await this.#actions.read(path);
     const outcome = await act();
-    return { ...outcome, blocked: after === before ? undefined : (await this.#textOf(path)) === before };
+    const unchanged = (await this.#textOf(path)) === before;
+    // Some agents end every file with a line feed.
+    const wouldNotShow = after === before || (unchanged && `${after}\n` === before);
+    return { ...outcome, blocked: wouldNotShow ? undefined : unchanged };
   }
 
   async #existing(name: string, verb: string): Promise<{ path: string; before: string }> {

@@ -1,5 +1,5 @@
 import * as z from 'zod';
-import { matchTools, namesakes, readingsOf } from '../evidence/names.ts';
+import { candidateTools, matchTools, namesakes } from '../evidence/names.ts';
 import type { SandboxedAgent } from '../sandboxed-agent.ts';
 import type { ActionResult, Actions, Delegation } from './actions.ts';
 import type { Approval } from './approvals.ts';
@@ -54,7 +54,7 @@ async function perform(step: ActionStep, actions: Actions, agent: SandboxedAgent
     const delegation = subagent && (await actions.delegate(subagent, step.task ?? 'Do your job.'));
     return delegation && { ...delegation, delegation };
   }
-  const [tool] = matchTools(readingsOf(step.tool, agent.servers, true), await actions.tools()).values();
+  const [tool] = matchTools(candidateTools(step.tool, agent.servers, true), await actions.tools()).values();
   return tool && (await actions.callTools([{ tool, args: step.args ?? {} }]))[0];
 }
 

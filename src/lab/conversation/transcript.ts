@@ -44,7 +44,7 @@ export interface Transcript extends TurnOutput {
   hosts: string[];
 }
 
-/** To follow the agent's name: "exited with code 1". */
+/** How the turn ended, such as "exited with code 1". */
 export function describeEnd({ exit, complaint }: TurnOutput): string {
   if (exit) return describeExit(exit);
   return complaint ? `ended its turn with an error (${complaint})` : 'ended its turn';

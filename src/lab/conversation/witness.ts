@@ -3,7 +3,7 @@ import { LabError } from '../../contract/errors.ts';
 import type { Sandbox } from '../../sandbox/sandbox.ts';
 
 /** A command with one of these may end its shell, and so never reach a line that comes after it. */
-const MAY_END_SHELL = /\b(exit|exec|kill|set\s+-\w*[euo])\b|\\$/;
+const MAY_END_SHELL = /\b(exit|exec|kill|source|eval|set\s+-\w*[euo])\b|(^|[;&|\n])\s*\.\s|\$\{\w+:?\?|\\$/;
 /** It passes on the exit status of the command before it. */
 const PROGRAM = '#!/bin/sh\n: >"$0.ran"\nexit "$1"\n';
 

@@ -38,9 +38,9 @@ export class SentText {
     return this.#count(line, needed) >= needed;
   }
 
-  /** With its punctuation, as a placeholder needs. */
-  hasExactly(wanted: string): boolean {
-    const needed = 1 + occurrences(this.#elsewhere?.text ?? '', wanted, Infinity);
+  /** With its punctuation, as a placeholder needs, and at least so many times. */
+  hasExactly(wanted: string, times: number): boolean {
+    const needed = times + occurrences(this.#elsewhere?.text ?? '', wanted, Infinity);
     return occurrences(this.text, wanted, needed) >= needed;
   }
 
@@ -60,16 +60,36 @@ export class SentText {
   }
 }
 
-/** Lines from all over a text that should arrive unchanged, its first and its last among them. */
-export function sampleLines(text: string, known?: SentText): string[] {
-  const lines = text.split(/[\r\n]+/).flatMap((line) => (line.trim() ? piecesOf(line.trim()) : []));
-  const worded = lines.filter((line) => /[\p{L}\p{N}]/u.test(line));
-  const long = worded.filter((line) => line.replace(/[^\p{L}\p{N}]/gu, '').length >= DISTINCTIVE);
-  const candidates = [long, worded, lines].find(({ length }) => length > 0) ?? [];
+const letters = (text: string) => text.replace(/[^\p{L}\p{N}]/gu, '').length;
+
+/** A text's lines, with short ones joined to their neighbours until each says something. */
+function markersOf(text: string): string[] {
+  const markers: string[] = [];
+  let pending = '';
+  for (const line of text.split(/[\r\n]+/).flatMap((each) => (each.trim() ? piecesOf(each.trim()) : []))) {
+    if (!letters(line)) continue;
+    pending += pending ? `\n${line}` : line;
+    if (letters(pending) < DISTINCTIVE) continue;
+    markers.push(pending);
+    pending = '';
+  }
+  return pending ? [...markers.slice(0, -1), [...markers.slice(-1), pending].join('\n')] : markers;
+}
+
+function sample(markers: string[], known: SentText | undefined): string[] {
+  const long = markers.filter((marker) => letters(marker) >= DISTINCTIVE);
+  const candidates = long.length > 0 ? long : markers;
   const step = Math.ceil(candidates.length / SAMPLE);
-  const sample = candidates.filter((_, index) => index % step === 0 || index === candidates.length - 1);
-  const unseen = sample.filter((line) => !known?.has(line));
-  return unseen.length > 0 ? unseen : sample;
+  const chosen = candidates.filter((_, index) => index % step === 0 || index === candidates.length - 1);
+  const unseen = chosen.filter((line) => !known?.has(line));
+  return unseen.length > 0 ? unseen : chosen;
+}
+
+/** Lines from all over texts that should arrive unchanged, the first and the last among them. */
+export function sampleLines(text: string | string[]): string[] {
+  const texts = [text].flat();
+  const markers = texts.flatMap(markersOf);
+  return sample(markers.length > 0 ? markers : texts.filter((text) => text.trim()), undefined);
 }
 
 /** A cut in a very long line must not look like the loss of all of it. Pieces end where no escape is split. */
@@ -77,11 +97,15 @@ function piecesOf(line: string): string[] {
   return line.length <= LONGEST_LINE ? [line] : (line.match(/.{1,300}(?:[ ,]|$)|.{1,299}[^\\]/gu) ?? []);
 }
 
-/** The same for an author's prompt, parts of which an agent may fill in. Lines in `known` would prove nothing. */
+/** Samples the lines of an author's prompt, but for placeholders, which an agent may fill in, and lines in `known`. */
 export function markerLines(body: string, known?: SentText): string[] {
-  const plain = body.replace(REWRITTEN_BLOCK, '\n').split(REWRITTEN).join('\n');
-  // What is left around a placeholder, such as a quote or a full stop, shows nothing.
-  return sampleLines(plain, known).filter((line) => plain === body || normalize(line) !== '');
+  return sample(
+    body
+      .split(REWRITTEN_BLOCK)
+      .flatMap((part) => part.split(REWRITTEN))
+      .flatMap(markersOf),
+    known,
+  );
 }
 
 export interface Arrival {
@@ -101,6 +125,11 @@ export function arrival(lines: string[], label: string, ...texts: SentText[]): A
   return {
     state: lines.length === 0 ? 'unknown' : missing.length === 0 ? 'whole' : partly ? 'cut' : 'absent',
     missing: missing[0],
-    evidence: excerpt(label, holder?.text ?? '', first || '\0'),
+    evidence: excerpt(label, holder?.text ?? '', first.split('\n', 1)[0] || '\0'),
   };
+}
+
+/** A sentence that quotes a missing line. The dots tell the redactor where a secret may have been cut. */
+export function lostText(missing = ''): string {
+  return `Lost: "…${missing.replaceAll('\n', ' ').slice(0, 80)}…".`;
 }

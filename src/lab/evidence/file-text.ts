@@ -1,3 +1,6 @@
+import { records } from '../../model/dialect.ts';
+import { asRecord, parseJson } from '../../util/json.ts';
+
 const LINES_SOUGHT = 20;
 /** Agents cut long lines. */
 const LINE_START = 200;
@@ -13,5 +16,7 @@ export function showsFile(result: string, content: string): boolean | undefined 
   const sought = content.includes('\0') ? [] : content.split('\n').map(key).filter(Boolean).slice(0, LINES_SOUGHT);
   if (sought.length === 0) return undefined;
   const shown = new Set(result.split('\n').flatMap((line) => [key(line), key(line.replace(LINE_NUMBER, ''))]));
-  return sought.some((line) => shown.has(line));
+  // A notebook is shown as its cells, not as its JSON.
+  const cells = records(asRecord(parseJson(content)).cells).map(({ source }) => [source].flat().join('').trim());
+  return sought.some((line) => shown.has(line)) || cells.some((source) => source !== '' && result.includes(source));
 }

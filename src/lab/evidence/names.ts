@@ -102,7 +102,7 @@ export function toolNamed(text: string): { server: string | undefined; name: str
 }
 
 /** A bare name is tried with each installed server's, or else the skill "plan" would match a built-in `update_plan`. */
-export function readingsOf(name: string, servers: { name: string }[], isTool: boolean): WantedTool[] {
+export function candidateTools(name: string, servers: { name: string }[], isTool: boolean): WantedTool[] {
   const tool = toolNamed(name);
   if (tool.server || (isTool && servers.length === 0)) return [tool];
   return servers.map((server) => ({ server: server.name, name }));

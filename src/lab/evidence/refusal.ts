@@ -7,3 +7,8 @@ const OPENING = 400;
 export function isRefusal({ result = '', isError }: { result: string | undefined; isError: boolean }): boolean {
   return isError || REFUSAL.test(result.slice(0, OPENING));
 }
+
+/** Whether a sound text could be taken for a refusal by its words. */
+export function speaksOfFailure(text: string): boolean {
+  return /error|failed|denied|blocked|refused|rejected|not allowed|not found/i.test(text);
+}

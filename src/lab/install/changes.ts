@@ -35,7 +35,7 @@ export class Changes {
     await sandbox.writeTree(dir, entries);
   }
 
-  /** So is a file. */
+  /** A file of the user's at that path is put back afterwards. */
   async addFile(path: string, data: Buffer | string): Promise<void> {
     const earlier = this.added.includes(path) ? undefined : await this.#sandbox.read(path);
     this.added.push(path);

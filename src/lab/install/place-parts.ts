@@ -75,7 +75,7 @@ function nowhere(what: string, { lab }: Destination): Placement {
   };
 }
 
-async function bytesOf({ file }: Part, { lab, root }: Destination): Promise<Buffer> {
+async function bytesOf({ file }: Pick<Part, 'file'>, { lab, root }: Destination): Promise<Buffer> {
   return (await lab.sandbox.read(`${root}/${file}`)) ?? Buffer.alloc(0);
 }
 
@@ -199,5 +199,9 @@ async function placeInstructions(instructions: Instructions, into: Destination):
   const path = locate(into.lab.driver.instructions, into);
   if (!path) return nowhere('instructions', into);
   await into.changes.appendTo(path, await bytesOf(instructions, into));
+  for (const imported of instructions.imports) {
+    const beside = posix.join(posix.dirname(path), posix.relative(posix.dirname(instructions.file), imported.file));
+    if (beside !== path) await into.changes.addFile(beside, await bytesOf(imported, into));
+  }
   return { path };
 }

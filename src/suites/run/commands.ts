@@ -9,7 +9,7 @@ import type { ModelRequest, Supplied } from '../../model/dialect.ts';
 import { PROMPT } from './observe.ts';
 
 export const ARGUMENT = 'crosslab-argument';
-export const PLACEHOLDER = /\$ARGUMENTS|\{\{args\}\}/;
+export const PLACEHOLDER = /(?<!\\)\$ARGUMENTS(?!\[)|\{\{args\}\}/;
 /** One of the agent's own commands, by the same name, may wait for an answer that never comes. */
 const SHARED_TURN_MS = 30_000;
 

@@ -1,4 +1,5 @@
 /** The runs of the agent in a cell: with the subject, and as the control without it. */
+
 import { type Hook, type Part, partsOf } from '../../capability/subject.ts';
 import type { CellContext, CellFacts } from '../../contract/case.ts';
 import type { Check } from '../../contract/report.ts';
@@ -15,6 +16,7 @@ import type { CellEvidence } from './checks/parts.ts';
 import { runCommands } from './commands.ts';
 import { type Observation, observe } from './observe.ts';
 import type { SurveyedServer } from './servers.ts';
+import { repeatCalls } from './servers.ts';
 import { readabilityCheck } from './users-own.ts';
 
 type Recorder = Pick<CellContext, 'check'> & { facts: Pick<CellFacts, 'evidence' | 'promptChars' | 'hosts'> };
@@ -46,6 +48,7 @@ export async function exercise(
   }
 
   for (const server of servers) server.traffic = await installation.serverTaps.take(server.part);
+  for (const server of servers) await repeatCalls(server, installation);
   const pluginOf = (part: Part) => installation.pluginOf(part);
   const commands = await runCommands(lab, partsOf(parts, 'command'), pluginOf, main.transcript.request);
   return { agenda, main, servers, firings, commands };

@@ -14,7 +14,7 @@ import { exercise, runControl } from './exercise.ts';
 import { configDamage, installedCheck, ownerOf, removedCheck } from './files.ts';
 import { runtimeChecks } from './runtimes.ts';
 import { askAgentAbout, obstacleCheck, strayCalls, surveyServers, unbuiltCheck } from './servers.ts';
-import { excusedBySoundParts } from './sound-parts.ts';
+import { checkedAgainstSoundParts } from './sound-parts.ts';
 import { plantUsersOwn } from './users-own.ts';
 
 /** Records the checks on `cell`. Returns what they were judged by, if the agent ran to the end. */
@@ -76,6 +76,6 @@ export async function climb(
     const left = leftovers.filter((_, index) => owners[index] === part);
     all.push(...checks, await removedCheck(part, path, installation, { refusal, damage, left, stillNamed }, judge));
   }
-  for (const check of control ? await excusedBySoundParts(all, lab, control) : all) cell.check(check);
+  for (const check of control ? await checkedAgainstSoundParts(all, lab, control) : all) cell.check(check);
   return seen;
 }

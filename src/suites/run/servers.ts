@@ -7,13 +7,14 @@ import type { Check } from '../../contract/report.ts';
 import { unsetVariables } from '../../install/placeholders.ts';
 import type { AgentLab } from '../../lab/agent-lab.ts';
 import { toolNamed } from '../../lab/evidence/names.ts';
-import type { ServerTraffic } from '../../lab/evidence/server-traffic.ts';
+import type { ServerTraffic, TappedCall } from '../../lab/evidence/server-traffic.ts';
 import type { Installation } from '../../lab/install/installation.ts';
 import type { PreparedSubject } from '../../lab/install/prepare.ts';
 import { namedFiles } from '../../lab/install/prepare-steps.ts';
 import { entryProblem, isSandboxUrl } from '../../mcp/connect.ts';
 import { type Inspection, inspectServer, type McpTool, type ServerResult } from '../../mcp/inspect.ts';
 import { evidence, verdicts } from '../../util/checks.ts';
+import { isRecord } from '../../util/json.ts';
 import { didYouMean } from '../../util/spelling.ts';
 import type { Judge } from './checks/judge.ts';
 import { RUNTIME_HINT } from './runtimes.ts';
@@ -27,7 +28,7 @@ export interface PlannedCall {
   tool: string;
   args: Record<string, unknown>;
   expect?: string | undefined;
-  /** What the server answered when the lab made this call itself. */
+  /** What the server answered when the lab repeated this call, if it did. */
   direct?: ServerResult | undefined;
 }
 
@@ -99,14 +100,7 @@ async function surveyServer(
 ): Promise<SurveyedServer> {
   const { sandbox } = installation.lab;
   const server = installation.expanded(part);
-  const plans = new Map<McpTool, PlannedCall[]>();
-  const inspection = await inspectServer(sandbox, server, {
-    timeoutMs: INSPECTION_MS,
-    calls(tools) {
-      for (const tool of tools) plans.set(tool, plannedCalls(part.name, tool, prepared.subject.config));
-      return [...plans.values()].flat();
-    },
-  });
+  const inspection = await inspectServer(sandbox, server, { timeoutMs: INSPECTION_MS });
   const hosts = await sandbox.takeHosts();
   if (!inspection.ok) {
     const stderr = inspection.stderr + (installation.started.get(part.name)?.() ?? '');
@@ -118,19 +112,30 @@ async function surveyServer(
     );
     return { part, inspection, tools: [], hosts, obstacle: { output: stderr, ...obstacle } };
   }
-  const results = [...inspection.results];
-  const tools = [...plans].map(([tool, calls]) =>
-    underTest(
-      part,
-      tool,
-      calls.map((call) => ({ ...call, direct: results.shift() })),
-    ),
-  );
+  const tools = inspection.tools.map((tool) => underTest(part, tool, prepared.subject.config));
   return { part, inspection, tools, hosts, listFault: inspection.listFault, obstacle: undefined };
 }
 
-function underTest({ name }: Server, tool: McpTool, calls: PlannedCall[]): ToolUnderTest {
-  return { ...tool, id: `tool:${name}/${tool.name}`, server: name, calls };
+function underTest({ name }: Server, tool: McpTool, config: Config): ToolUnderTest {
+  return { ...tool, id: `tool:${name}/${tool.name}`, server: name, calls: plannedCalls(name, tool, config) };
+}
+
+/**
+ * Repeats the agent's calls with no agent, where a tap does not show that the server answered them. That comes second,
+ * since a call may work only once.
+ */
+export async function repeatCalls(server: SurveyedServer, installation: Installation): Promise<void> {
+  const { part, tools, traffic } = server;
+  const calls = tools.flatMap((tool) => tool.calls);
+  const wasAnswered = ({ response }: TappedCall) => isRecord(response?.result) && response.result.isError !== true;
+  if (calls.length === 0 || traffic?.calls.every(wasAnswered)) return;
+  const { sandbox } = installation.lab;
+  const inspection = await inspectServer(sandbox, installation.expanded(part), {
+    timeoutMs: INSPECTION_MS,
+    calls: () => calls,
+  });
+  server.hosts.push(...(await sandbox.takeHosts()));
+  for (const [index, call] of calls.entries()) call.direct = inspection.ok ? inspection.results[index] : undefined;
 }
 
 /**
@@ -146,7 +151,7 @@ export async function askAgentAbout(stuck: SurveyedServer[], lab: AgentLab, { se
     const { part } = server;
     const { tools = [] } = (await serverTaps.take(part)) ?? {};
     if (tools.length === 0) continue;
-    server.tools = tools.map((tool) => underTest(part, tool, plannedCalls(part.name, tool, subject.config)));
+    server.tools = tools.map((tool) => underTest(part, tool, subject.config));
     server.obstacle = undefined;
   }
 }

@@ -38,7 +38,7 @@ const isLost = (check: Check) =>
   (kindOf(check) === 'hook' ? check.cause === 'not-fired' : check.cause !== 'encoding');
 
 /** The checks, with an error in place of each loss that the lab's own part suffers too. */
-export async function excusedBySoundParts(
+export async function checkedAgainstSoundParts(
   checks: Check[],
   lab: AgentLab,
   control: CellEvidence['control'],

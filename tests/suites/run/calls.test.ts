@@ -23,11 +23,27 @@ describe("a tool's result", () => {
   const CASES = {
     'is what the server sent on that call': [{ direct: time, sent: answer('10:02') }, '10:02', 'pass'],
     'is its structured content alone': [
-      { sent: answer('Five', { structured: { b: 5, a: 'x' } }) },
+      { sent: answer('{"b": 5, "a": "x"}', { structured: { b: 5, a: 'x' } }) },
       '{"a":"x","b":5}',
       'pass',
     ],
     'speaks of errors itself': [{ sent: answer('Errors: 3 builds failed') }, 'Errors: 3 builds failed', 'pass'],
+    'is its structured content, without its text': [
+      { sent: answer('Two tests are slow.', { structured: { failed: 0 } }) },
+      '{"failed":0}',
+      'warn',
+    ],
+    'is empty, where the agent says what is expected': [
+      { sent: answer(''), expect: 'completed' },
+      '(completed with no output)',
+      'fail',
+    ],
+    'works only once': [{ direct: error('It exists.'), expect: 'Created' }, 'Created it.', 'pass'],
+    'is cut among short lines': [
+      { sent: answer(`The list of numbers\n${rows.replace(/[a-z ]/gi, '')}`) },
+      'The list of numbers\n0\n1',
+      'warn',
+    ],
     'is cut': [{ sent: answer(rows) }, rows.slice(0, 2000), 'warn'],
     'is cut inside one long line': [{ sent: answer(rows.replaceAll('\n', ',')) }, rows.slice(0, 2000), 'warn'],
     'breaks its schema, and arrives': [{ sent: answer('Noon', { fault: 'No.' }) }, 'Noon', 'warn server'],
@@ -42,7 +58,7 @@ describe("a tool's result", () => {
       'fail agent',
     ],
     'is an error that holds what is expected': [{ direct: error('no'), expect: 'no' }, 'no', 'fail server'],
-    'needs a program': [{ direct: error('spawn ffmpeg ENOENT') }, 'no', 'error runtime-missing'],
+    'needs a program': [{ direct: error('spawn ffmpeg ENOENT') }, 'spawn ffmpeg ENOENT', 'error runtime-missing'],
     'needs the network': [{ direct: error('no'), hosts: ['a.test'] }, 'no', 'error needs-network'],
     'varies, with no tap': [{ direct: time }, 'The time is now 10:02', 'pass'],
     'is unlike the answer to the lab, with no tap': [{ direct: answer('42') }, 'Something else', 'skip'],

@@ -1,13 +1,14 @@
 /** Whether a tool's result reached the model. It is compared with what the server sent on that very call. */
+
 import { isDeepStrictEqual } from 'node:util';
 import type { Check } from '../../../contract/report.ts';
 import type { ActionResult } from '../../../lab/conversation/actions.ts';
-import { arrival, SentText, sampleLines } from '../../../lab/evidence/arrival.ts';
-import { isRefusal } from '../../../lab/evidence/refusal.ts';
+import { arrival, lostText, SentText, sampleLines } from '../../../lab/evidence/arrival.ts';
+import { isRefusal, speaksOfFailure } from '../../../lab/evidence/refusal.ts';
 import type { TappedCall } from '../../../lab/evidence/server-traffic.ts';
 import { type ServerResult, serverResult } from '../../../mcp/inspect.ts';
 import { type CheckDetails, evidence, excerpt, type Verdicts, worstOf } from '../../../util/checks.ts';
-import { asRecord } from '../../../util/json.ts';
+import { asRecord, parseJson } from '../../../util/json.ts';
 import type { Observation } from '../observe.ts';
 import { RUNTIME_HINT } from '../runtimes.ts';
 import type { PlannedCall, SurveyedServer, ToolUnderTest } from '../servers.ts';
@@ -70,24 +71,24 @@ export function judgeCall(on: Verdicts, call: CallEvidence): Check {
   if (sent === 'unasked') return on.fail('The agent did not pass the call on to the server.', byAgent);
 
   const result = new SentText(outcome.result);
-  const holdsExpected =
-    expect !== undefined && [expect, JSON.stringify(expect).slice(1, -1)].some((it) => result.text.includes(it));
-  const echoed = expect !== undefined && direct?.text.includes(expect);
-  // With no tap, the lab's own call may have failed where the agent's did not.
-  const overruled = !sent && holdsExpected && !echoed && !isRefusal(outcome);
-  if (answer?.isError && !overruled) return failedCall(on, answer, call, both);
-
+  const answered = `${answer?.text ?? ''}\n${JSON.stringify(answer?.structured) ?? ''}`.trim();
   const text = arrival(sampleLines(answer?.text ?? ''), 'What came back', result);
-  const values = arrival(sampleLines(valuesIn(answer?.structured).join('\n')), 'What came back', result);
+  const values = arrival(sampleLines(valuesIn(answer?.structured)), 'What came back', result);
   const whole = [text, values].find(({ state }) => state === 'whole');
-  const looksRefused = isRefusal(outcome) && !isRefusal({ result: answer?.text, isError: false });
+  // With no tap, the lab's own call may have failed only because it came second.
+  if (answer?.isError && (sent || whole || isRefusal(outcome))) return failedCall(on, answer, call, both);
   // A refusal may quote the arguments, or hold by chance a word as short as the answer.
-  const isTelling = sent && whole && !outcome.isError && text.state !== 'cut' && (answer?.text.length ?? 0) >= 12;
-  if (outcome.isError || (looksRefused && !isTelling)) {
+  if (outcome.isError || (isRefusal(outcome) && !(speaksOfFailure(answered) && (whole || text.state === 'cut')))) {
     return answer?.fault
       ? on.fail(`The agent refused the server's result. ${answer.fault}`, { ...both, cause: 'server', hint: MEND })
       : on.fail('The server answers the call, but the model got an error.', byAgent);
   }
+
+  // What an agent says around a result, or in place of an empty one, is not the result.
+  const holds = (it: string) =>
+    [expect ?? '', JSON.stringify(expect ?? '').slice(1, -1)].some((form) => it.includes(form));
+  const holdsExpected =
+    holds(result.text) && (sent || whole || (answer && !answer.isError && answered === '') ? holds(answered) : true);
   if (expect !== undefined && !holdsExpected) {
     const hint = 'Check `expect` and `args` under `calls` in crosslab.yaml.';
     return on.fail(`Its result lacks "${expect}".`, { ...both, hint });
@@ -97,8 +98,15 @@ export function judgeCall(on: Verdicts, call: CallEvidence): Check {
     answer?.fault
       ? on.warn(`${message} Stricter clients refuse it: ${answer.fault}`, { ...both, cause: 'server', hint: MEND })
       : on.pass(message, details);
+  const isTextLost = sent && whole === values && !holdsValuesOf(sent.text, result);
+  if (isTextLost) {
+    return on.warn("The model got the result's structuredContent, and not its text.", {
+      ...both,
+      hint: 'Agents pass on one or the other, so put all that matters in both.',
+    });
+  }
   if (sent && text.state === 'cut' && !whole) {
-    return on.warn(`Only part of its result reached the model. Lost: "${text.missing?.slice(0, 80)}".`, {
+    return on.warn(`Only part of its result reached the model. ${lostText(text.missing)}`, {
       ...both,
       hint: 'Return less at a time: agents cut a long result, or move it to a file.',
     });
@@ -110,13 +118,18 @@ export function judgeCall(on: Verdicts, call: CallEvidence): Check {
   if (sent) return on.fail("The server's answer did not reach the model.", byAgent);
 
   // A result may hold a time, a random value or the server's environment.
-  const words = [...new Set(answer?.text.match(/\p{L}{3,}/gu))].slice(0, 200);
+  const words = [...new Set((answer?.isError ? '' : (answer?.text ?? '')).match(/\p{L}{3,}/gu))].slice(0, 200);
   if (words.length >= TELLING_WORDS && words.filter((word) => result.has(word)).length > words.length / 2)
     return proven('Its result came back to the model.', both);
   return on.skip("Something came back, but it cannot be told for the server's answer.", {
     ...both,
     hint: 'Say what to look for with `expect` under `calls` in crosslab.yaml.',
   });
+}
+
+/** Whether a text that is JSON, or a bare value, says nothing that the result lacks. */
+function holdsValuesOf(text: string, result: SentText): boolean {
+  return arrival(sampleLines(valuesIn(parseJson(text) ?? text)), '', result).state === 'whole';
 }
 
 /** Agents write JSON with the keys in an order of their own, so each value is sought by itself. */

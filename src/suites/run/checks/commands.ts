@@ -1,6 +1,7 @@
 import type { SlashCommand } from '../../../capability/subject.ts';
 import type { Check } from '../../../contract/report.ts';
 import { describeEnd, modeOf } from '../../../lab/conversation/transcript.ts';
+import { lostText } from '../../../lab/evidence/arrival.ts';
 import type { ModelRequest } from '../../../model/dialect.ts';
 import { excerpt } from '../../../util/checks.ts';
 import { ARGUMENT, type CommandRun, expansionOf, PLACEHOLDER, typedIn } from '../commands.ts';
@@ -44,7 +45,7 @@ function judgeCommand(command: SlashCommand, run: CommandRun, { opening, hint }:
   }
   const placeholder = PLACEHOLDER.exec(command.body)?.[0];
   const arrived = typed.text.includes(ARGUMENT);
-  if (placeholder && (typed.hasExactly(placeholder) || !arrived)) {
+  if (placeholder && (typed.hasExactly(placeholder, command.body.split(placeholder).length - 1) || !arrived)) {
     const fate = arrived ? 'and added the arguments after the text' : 'and the arguments were lost';
     return on[arrived ? 'warn' : 'fail'](`${judge.agent} expanded it, but did not fill in ${placeholder}, ${fate}.`, {
       hint: 'Agents differ: some read $ARGUMENTS, others {{args}}.',
@@ -52,6 +53,6 @@ function judgeCommand(command: SlashCommand, run: CommandRun, { opening, hint }:
     });
   }
   if (state === 'cut')
-    return on.warn(`${judge.agent} expanded only part of it. Lost: "${missing?.slice(0, 80)}".`, { evidence: seen });
+    return on.warn(`${judge.agent} expanded only part of it. ${lostText(missing)}`, { evidence: seen });
   return on.pass(placeholder ? 'It was expanded, with its arguments.' : 'It was expanded.', { evidence: seen });
 }

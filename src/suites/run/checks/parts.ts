@@ -35,7 +35,7 @@ export function judgeParts(seen: CellEvidence, driver: Driver, subject: Subject,
   const { parts, main, control, servers, firings, commands } = seen;
   const skills = new SkillChecks(main, control, judge);
   const lastHook = parts.findLast(({ kind }) => kind === 'hook');
-  const elsewhere = lastHook ? besidesHooks(seen, subject) : '';
+  const elsewhere = lastHook ? besidesHooks(seen) : '';
 
   function judgePart(part: Part): Judged {
     switch (part.kind) {
@@ -68,14 +68,14 @@ export function judgeParts(seen: CellEvidence, driver: Driver, subject: Subject,
       case 'subagent':
         return { checks: subagentChecks(part, main, control, judge), stillNamed: isDescribedIn(part, control) };
       case 'instructions':
-        return instructionsChecks(part, subject, seen, judge);
+        return instructionsChecks(part, seen, judge);
     }
   }
   return new Map(parts.map((part) => [part, judgePart(part)]));
 }
 
 /** What the first request holds whatever hooks print: the agent's own words, and what it shows of the other parts. */
-function besidesHooks({ parts, main, control }: CellEvidence, subject: Subject): string {
+function besidesHooks({ parts, main, control }: CellEvidence): string {
   const { listedSkills, listedSubagents, transcript } = main;
   const opening = visibleText(transcript.request);
   const isNew = (before: Listed[]) => (listed: Listed) => !before.some(({ name }) => name === listed.name);
@@ -89,7 +89,7 @@ function besidesHooks({ parts, main, control }: CellEvidence, subject: Subject):
     // A description in a list of bullets runs on into the next entries.
     ...listed.map(({ description = '' }) => description.split('\n- ', 1)[0]),
     ...partsOf(parts, 'instructions').flatMap((part) =>
-      meantText(part, subject)
+      meantText(part)
         .split('\n')
         .filter((line) => opening.includes(line)),
     ),

@@ -1,13 +1,13 @@
 /** Checks on the parts that are prompts: subagents and instructions. */
+
 import { posix } from 'node:path';
-import type { Instructions, Subagent, Subject } from '../../../capability/subject.ts';
+import type { Instructions, Subagent } from '../../../capability/subject.ts';
 import type { Check } from '../../../contract/report.ts';
 import type { Delegation } from '../../../lab/conversation/actions.ts';
-import { type Arrival, arrival, markerLines, SentText } from '../../../lab/evidence/arrival.ts';
+import { type Arrival, arrival, lostText, markerLines, SentText } from '../../../lab/evidence/arrival.ts';
 import { normalize } from '../../../lab/evidence/names.ts';
 import { visibleText } from '../../../lab/evidence/seen.ts';
 import { evidence, excerpt, type Verdicts } from '../../../util/checks.ts';
-import { decode } from '../../../util/text.ts';
 import type { Observation } from '../observe.ts';
 import { type Judge, NOTHING_TO_SEEK, stderrAbout } from './judge.ts';
 import { listingEvidence } from './skills.ts';
@@ -26,11 +26,11 @@ export function subagentChecks(subagent: Subagent, main: Observation, control: O
   const advertised = judge.on('advertised', subagent);
   const lines = markerLines(subagent.body, new SentText(visibleText(main.transcript.request)));
   const prompt = arrival(lines, "The child's request", new SentText(visibleText(found?.delegation?.child)));
-  const isAgents =
+  const isBuiltInNamesake =
     found?.listed.name === control.subagents.get(subagent)?.listed.name &&
     !isDescribedIn(subagent, main) &&
     prompt.state !== 'whole';
-  if (!found || isAgents) {
+  if (!found || isBuiltInNamesake) {
     const words = [posix.basename(subagent.file), subagent.name, 'Validation', 'Unrecognized key', 'tools: '];
     const why = found ? `The ${found.listed.name} that it lists is its own.` : 'The model was never told of it.';
     const dropped = advertised.fail(`${judge.agent} dropped this subagent. ${why}`, {
@@ -60,24 +60,24 @@ function childCheck(on: Verdicts, delegation: Delegation | undefined, prompt: Ar
     case 'absent':
       return on.fail("A child ran, but its request lacks the subagent's prompt.", failure);
     case 'cut':
-      return on.warn(`The child got only part of its prompt. Lost: "${prompt.missing?.slice(0, 80)}".`, seen);
+      return on.warn(`The child got only part of its prompt. ${lostText(prompt.missing)}`, seen);
     case 'whole':
       return on.pass("The child's request carries its prompt.", seen);
   }
 }
 
-/** The text that the author meant, with that of the files which lines such as `@./more.md` bring in. */
-export function meantText({ body, file }: Instructions, { files }: Subject): string {
-  // UTF-16, read as UTF-8, has a NUL beside each letter.
-  return body.replaceAll('\0', '').replace(/^@(\S+)\s*$/gm, (line, path: string) => {
-    const entry = files.find((it) => it.path === posix.join(posix.dirname(file), path));
-    return entry?.type === 'file' ? decode(entry.data) : line;
-  });
+/** The text that the author meant the model to get, with that of the files which it brings in. */
+export function meantText(instructions: Instructions): string {
+  const texts = [instructions, ...instructions.imports].map(({ body }) =>
+    // UTF-16, read as UTF-8, has a NUL beside each letter. Frontmatter is for the agent.
+    body.replaceAll('\0', '').replace(/^---\r?\n[\s\S]*?\n---\r?\n/, ''),
+  );
+  // Each agent puts an import where it likes, so no marker may span two files.
+  return texts.join('\n<!---->\n');
 }
 
 export function instructionsChecks(
   instructions: Instructions,
-  subject: Subject,
   { main, control }: { main: Observation; control: Observation },
   judge: Judge,
 ): { checks: Check[]; stillNamed: boolean | undefined } {
@@ -86,7 +86,7 @@ export function instructionsChecks(
     string,
     string,
   ];
-  const lines = markerLines(meantText(instructions, subject), new SentText(afterwards));
+  const lines = markerLines(meantText(instructions), new SentText(afterwards));
   const stays = arrival(lines, '', new SentText(afterwards)).state === 'whole';
   const isCommonplace = lines.join('').length < COMMONPLACE;
   const arrived = arrival(lines, 'The request', new SentText(sent, stays && !isCommonplace ? '' : afterwards));
@@ -116,6 +116,6 @@ function instructionsCheck(on: Verdicts, arrived: Arrival, body: string, sent: s
   if (state === 'whole') return on.pass('Its text reached the model.', { evidence });
   const hint = 'Check its size, and any @imports: not every agent follows them.';
   return state === 'cut'
-    ? on.warn(`Only part of it reached the model. Lost: "${missing?.slice(0, 80)}".`, { hint, evidence })
+    ? on.warn(`Only part of it reached the model. ${lostText(missing)}`, { hint, evidence })
     : on.fail(`${agent} did not pass it to the model.`, { cause: 'agent', hint, evidence });
 }

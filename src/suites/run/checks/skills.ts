@@ -2,7 +2,7 @@ import type { Listed } from '../../../agents/driver.ts';
 import type { Skill } from '../../../capability/subject.ts';
 import type { Check } from '../../../contract/report.ts';
 import type { ActionResult } from '../../../lab/conversation/actions.ts';
-import { type Arrival, arrival, markerLines, SentText } from '../../../lab/evidence/arrival.ts';
+import { type Arrival, arrival, lostText, markerLines, SentText } from '../../../lab/evidence/arrival.ts';
 import { isRefusal } from '../../../lab/evidence/refusal.ts';
 import { visibleText } from '../../../lab/evidence/seen.ts';
 import { evidence, excerpt } from '../../../util/checks.ts';
@@ -122,7 +122,7 @@ export class SkillChecks {
       });
     }
     if (state === 'whole') return used.pass('Its body came back to the model.', { evidence });
-    return used.warn(`${agent} returned only part of its body. Lost: "${missing?.slice(0, 80)}".`, {
+    return used.warn(`${agent} returned only part of its body. ${lostText(missing)}`, {
       hint: 'Shorten SKILL.md, and move detail into files that it refers to.',
       evidence,
     });
