@@ -1,4 +1,5 @@
 // Renews tests/recorded from the real agents: `npm run record -- [FRAMEWORK or FIXTURE...]`. It needs bubblewrap.
+
 import { mkdirSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { isDeepStrictEqual } from 'node:util';
@@ -14,6 +15,7 @@ import { prepareSubject } from '../src/lab/install/prepare.ts';
 import { prepareTarget } from '../src/lab/warm.ts';
 import { localBackend } from '../src/sandbox/local.ts';
 import { readSettings } from '../src/sandbox/settings.ts';
+import { actionsIn } from '../src/suites/run/hooks/timeline.ts';
 import { climb } from '../src/suites/run/ladder.ts';
 import { pack, RECORDED, replay } from '../tests/support/recordings.ts';
 import { trim } from './record/trim.ts';
@@ -59,8 +61,14 @@ async function record(target: Target, { fixture, scope }: (typeof WANTED)[number
     ...{ framework: target.label, version: lab.version, fixture, scope: scope ?? 'user', ...(reads && { reads }) },
     parts: seen.parts.map((part) => subject.parts.indexOf(part)),
     servers: seen.servers.map((server) => ({ ...server, part: server.part.id })),
-    witnesses: [...main.shell, ...control.shell].map(({ witness, ran }) => ({ line: witness, ran })),
-    firings: Object.fromEntries([...seen.firings].map(([{ id }, runs]) => [id, runs])),
+    witnesses: [main, control]
+      .flatMap(actionsIn)
+      .flatMap(({ witness, done, trace }) => (witness ? { name: witness, ran: done, trace: trace && witness } : [])),
+    counts: main.moments.map(({ from }) => from),
+    firings: Object.fromEntries(
+      [...seen.turns[0].firings].map(([{ id }, runs]) => [id, runs.map((run) => ({ ...run, env: '' }))]),
+    ),
+    typedSkills: Object.fromEntries([...seen.typedSkills].map(([{ id }, run]) => [id, stored(run)])),
     firedAgain: [...control.firedAgain].map(({ id }) => id),
     commands: Object.fromEntries([...seen.commands].map(([{ id }, run]) => [id, stored(run)])),
     main: stored(main.transcript),
@@ -85,6 +93,9 @@ async function record(target: Target, { fixture, scope }: (typeof WANTED)[number
 
 const words = process.argv.slice(2);
 const targets = await resolveTargets(undefined, settings);
+const known = [...WANTED.map(({ fixture }) => fixture), ...targets.map(({ label }) => label)];
+const unknown = words.find((word) => !known.includes(word));
+if (unknown) throw new Error(`${unknown} is not recorded. Add it to WANTED, or name one of ${known.join(', ')}.`);
 const named = (all: string[], one: string) => words.includes(one) || !words.some((word) => all.includes(word));
 const jobs = targets.flatMap((target) =>
   WANTED.filter(({ only }) => only?.includes(target.label) ?? true)

@@ -1,3 +1,6 @@
+import { resolveSubject } from '../src/capability/fixtures.ts';
+import { loadSubjects } from '../src/capability/load.ts';
+import { partsOf, type Subject } from '../src/capability/subject.ts';
 import type { Report } from '../src/contract/report.ts';
 
 export const SUPPORT_FILE = 'docs/support.md';
@@ -8,6 +11,8 @@ export const SECTIONS: Record<string, string> = {
   'layout-instructions': 'An instruction file',
   'skill-quirks': 'Skills as people write them',
   'quirky-plugin': 'Hooks, subagents and placeholders that agents disagree on',
+  'hook-events': 'What sets a hook off',
+  'hook-effects': "What a hook can ask for, in Claude Code's words",
 };
 
 type ReportCell = Report['cells'][number];
@@ -22,7 +27,15 @@ function verdict({ checks, parts }: ReportCell, part: string): string {
   return proof === undefined || proof === 'unsupported' ? '–' : proof;
 }
 
-function table({ cells }: Report): string[] {
+/** A hook's id says little, so its matcher is added, and the effect that its command names. */
+function labelOf(id: string, subject: Subject): string {
+  const hook = partsOf(subject.parts, 'hook').find((it) => it.id === id);
+  const effect = /hook\.mjs" (\S+)$/.exec(String(hook?.handler.command))?.[1];
+  const details = [hook?.matcher, hook?.handler.if && 'if', effect].filter(Boolean).join(', ').replaceAll('|', '\\|');
+  return `\`${id}\`${details && ` (${details.replaceAll('*', '\\*').replaceAll('_', '\\_')})`}`;
+}
+
+function table({ cells }: Report, subject: Subject): string[] {
   const parts = new Set(
     cells.flatMap(({ checks }) => checks.filter(({ id }) => id !== 'lint').map(({ part }) => part)),
   );
@@ -30,7 +43,7 @@ function table({ cells }: Report): string[] {
     ['', ...cells.map(({ framework, frameworkVersion }) => `${framework} ${frameworkVersion}`)],
     ['---', ...cells.map(() => '---')],
     ['Installed as', ...cells.map(({ installedBy }) => installedBy)],
-    ...[...parts].sort().map((part) => [`\`${part}\``, ...cells.map((cell) => verdict(cell, part))]),
+    ...[...parts].sort().map((part) => [labelOf(part, subject), ...cells.map((cell) => verdict(cell, part))]),
   ];
   const reasons = cells.flatMap(({ checks }) =>
     checks.filter(({ id, status }) => id === 'installed' && status === 'skip'),
@@ -38,13 +51,14 @@ function table({ cells }: Report): string[] {
   return [...rows.map((row) => `| ${row.join(' | ')} |`), '', ...new Set(reasons.map(({ message }) => `- ${message}`))];
 }
 
-export function supportTable(reports: Map<string, Report>): string {
-  const sections = Object.entries(SECTIONS).flatMap(([name, heading]) => [
+export async function supportTable(reports: Map<string, Report>): Promise<string> {
+  const subjects = await Promise.all(Object.keys(SECTIONS).map((name) => loadSubjects(resolveSubject(name))));
+  const sections = Object.entries(SECTIONS).flatMap(([name, heading], index) => [
     `## ${heading}`,
     '',
     `[fixtures/${name}](../fixtures/${name})`,
     '',
-    ...table(reports.get(name) as Report),
+    ...table(reports.get(name) as Report, subjects[index][0]),
     '',
   ]);
   return `# What each agent supports

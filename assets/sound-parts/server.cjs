@@ -1,4 +1,4 @@
-// Lists one tool, which is never called.
+// A server with one tool.
 const tool = {
   name: 'sound',
   description: 'Shows that tools are listed.',
@@ -12,6 +12,7 @@ const results = {
   },
   ping: {},
   'tools/list': { tools: [tool] },
+  'tools/call': { content: [{ type: 'text', text: 'The sound tool has answered.' }] },
 };
 
 require('node:readline')

@@ -1,6 +1,7 @@
 import type { AgentStart, Driver } from '../../src/agents/driver.ts';
 import { bulletList, promptText, section } from '../../src/agents/listing.ts';
 import { streamJson } from '../../src/agents/protocols/stream-json.ts';
+import { hookBehaviour } from './hooks.ts';
 
 const MCP = 'mcp__';
 /** One search returns at most 64 tools. */
@@ -22,6 +23,14 @@ function allowedTools({ servers }: AgentStart): string[] {
   return ['--allowedTools', ['Bash', 'Read', 'Edit', 'Write', 'Skill', ...allowed].join(',')];
 }
 
+const deferred: NonNullable<Driver['deferred']> = {
+  names: (request) =>
+    section(promptText(request), /deferred tools are now available via ToolSearch.*\n/, /\n\n|<\//)
+      .split('\n')
+      .filter(Boolean),
+  load: (names) => ({ name: 'ToolSearch', args: { query: `select:${names.join(',')}`, max_results: SEARCH_SIZE } }),
+};
+
 export default {
   dialect: 'anthropic',
   quirks: ['description-length', 'untyped-url'],
@@ -41,6 +50,7 @@ export default {
     },
   }),
   launch: (launch) => [...claude(launch, ...allowedTools(launch)), '--', launch.prompt],
+  resume: (launch) => [...claude(launch, ...allowedTools(launch), '--continue'), '--', launch.prompt],
   conversation: { protocol: streamJson, argv: (start) => claude(start, ...allowedTools(start), ...STREAM) },
   approvals: {
     protocol: streamJson,
@@ -63,30 +73,26 @@ export default {
         // A skill whose name differs from its folder is listed as `folder (name)`.
         .map((skill) => ({ ...skill, name: skill.name.replace(/ \([^()]*\)$/, '') })),
     use: ({ name }) => ({ name: 'Skill', args: { skill: name } }),
+    typed: ({ folder, name, plugin }) => (plugin ? `/${plugin}:${name}` : `/${folder}`),
   },
 
   tools: {
     async discover(talk) {
-      const listing = section(
-        promptText(talk.first),
-        /deferred tools are now available via ToolSearch.*\n/,
-        /\n\n|<\//,
+      const names = deferred.names(talk.first).filter((name) => name.startsWith(MCP));
+      const searches = Array.from({ length: Math.ceil(names.length / SEARCH_SIZE) }, (_, index) =>
+        deferred.load(names.slice(index * SEARCH_SIZE, (index + 1) * SEARCH_SIZE)),
       );
-      const names = listing.split('\n').filter((name) => name.startsWith(MCP));
-      const searches = Array.from({ length: Math.ceil(names.length / SEARCH_SIZE) }, (_, index) => {
-        const query = `select:${names.slice(index * SEARCH_SIZE, (index + 1) * SEARCH_SIZE).join(',')}`;
-        return { name: 'ToolSearch', args: { query, max_results: SEARCH_SIZE } };
-      });
       const { request } = await talk.call(searches);
       return request.tools.filter(({ name }) => name.startsWith(MCP));
     },
   },
+  deferred,
 
   hooks: {
     places: { user: '~/.claude/settings.json', project: '.claude/settings.json' },
-    shellTool: 'Bash',
     timeoutUnit: 'seconds',
   },
+  hookBehaviour,
   commands: {
     places: { user: '~/.claude/commands', project: '.claude/commands' },
     syntax: 'markdown',
@@ -103,6 +109,10 @@ export default {
           /\n\nWhen you launch|The following skills/,
         ),
       ),
+    // It skips the hooks of a project's subagent until the user has trusted the folder, which a headless run does not ask.
+    trust: ({ home, project }, { hasHooks }) =>
+      hasHooks && { file: `${home}/.claude.json`, path: ['projects', project, 'hasTrustDialogAccepted'], value: true },
+    choosesModel: true,
     spawn: ({ name }, prompt) => [
       { name: 'Agent', args: { subagent_type: name, description: 'Lab task', prompt, run_in_background: false } },
     ],
@@ -112,10 +122,13 @@ export default {
   plugins: {
     formats: ['claude-plugin'],
     scopes: ['user', 'project'],
-    install: ({ name, marketplace, scope }) => ({
+    install: ({ name, marketplace, scope, userConfig }) => ({
       commands: [
         ['claude', 'plugin', 'marketplace', 'add', marketplace.dir],
-        ['claude', 'plugin', 'install', '--scope', scope, `${name}@${marketplace.name}`],
+        [
+          ...['claude', 'plugin', 'install', '--scope', scope, `${name}@${marketplace.name}`],
+          ...Object.entries(userConfig).map(([key, value]) => `--config=${key}=${value}`),
+        ],
       ],
     }),
     remove: ({ name, marketplace, scope }) => [

@@ -37,7 +37,9 @@ function protocol(approvalPolicy: string): Protocol {
       return (text) =>
         new Promise((resolve, reject) => {
           endTurn = resolve;
-          request('turn/start', { threadId, input: [{ type: 'text', text }] }).catch(reject);
+          // Codex's own clients turn this command into a request of its own.
+          if (text === '/compact') request('thread/compact/start', { threadId }).catch(reject);
+          else request('turn/start', { threadId, input: [{ type: 'text', text }] }).catch(reject);
         });
     },
   };

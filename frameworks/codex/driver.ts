@@ -4,8 +4,10 @@ import { promptText, section } from '../../src/agents/listing.ts';
 import { shellQuote } from '../../src/util/text.ts';
 import { appServer } from './app-server.ts';
 import { applyPatch, callTool, discover, shell, unwrap, waitFor } from './code-mode.ts';
+import { hookBehaviour } from './hooks.ts';
 import { editPatch, writePatch } from './patch.ts';
 
+const UNATTENDED = ['--skip-git-repo-check', '--trust', '--dangerously-bypass-hook-trust'];
 /** `codex exec` writes the whole turn to stderr, with each command and its output. */
 const TRANSCRIPT = /^(OpenAI Codex v.*|exec)$/m;
 const COMPLAINT =
@@ -43,15 +45,8 @@ export default {
       }),
     },
   }),
-  launch: ({ prompt }) => [
-    'codex',
-    'exec',
-    '--skip-git-repo-check',
-    '--trust',
-    '--dangerously-bypass-hook-trust',
-    '--',
-    prompt,
-  ],
+  launch: ({ prompt }) => ['codex', 'exec', ...UNATTENDED, '--', prompt],
+  resume: ({ prompt }) => ['codex', 'exec', 'resume', '--last', ...UNATTENDED, '--', prompt],
   conversation: appServer('never'),
   // Its default policy leaves it to Codex's own sandbox to say what needs an approval, and that sandbox is off.
   approvals: appServer('untrusted'),
@@ -88,9 +83,9 @@ export default {
 
   hooks: {
     places: { user: '~/.codex/hooks.json', project: '.codex/hooks.json' },
-    shellTool: 'Bash',
     timeoutUnit: 'seconds',
   },
+  hookBehaviour,
   commands: { lacks: 'Codex has no slash commands but its own.' },
   subagents: {
     places: { user: '~/.codex/agents', project: '.codex/agents' },
@@ -108,11 +103,12 @@ export default {
         description,
       }));
     },
+    unlisted: 'default',
     spawn: ({ name }, message, id) => [
       {
         namespace: 'collaboration',
         name: 'spawn_agent',
-        args: { agent_type: name, task_name: `task_${id}`, fork_turns: 'none', message },
+        args: { ...(name !== 'default' && { agent_type: name }), task_name: `task_${id}`, fork_turns: 'none', message },
       },
       { namespace: 'collaboration', name: 'wait_agent', args: { timeout_ms: 30_000 } },
     ],

@@ -1,6 +1,7 @@
 import type { Driver } from '../../src/agents/driver.ts';
 import { bulletList, promptText, section, taggedList, toolDescription } from '../../src/agents/listing.ts';
 import { acp } from '../../src/agents/protocols/acp.ts';
+import { hookBehaviour } from './hooks.ts';
 
 const replace = (path: string, old_str: string, new_str: string) => ({
   name: 'edit',
@@ -50,9 +51,9 @@ export default {
   },
   hooks: {
     places: { user: '~/.copilot/hooks/hooks.json', project: '.github/hooks/hooks.json' },
-    shellTool: 'Bash',
     timeoutUnit: 'seconds',
   },
+  hookBehaviour,
   commands: { lacks: 'Copilot CLI expands no slash commands in a headless run.', inUi: true },
   subagents: {
     places: { user: '~/.copilot/agents', project: '.github/agents' },

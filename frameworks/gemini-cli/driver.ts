@@ -1,6 +1,7 @@
 import type { AgentStart, Driver, Launch } from '../../src/agents/driver.ts';
 import { promptText, taggedList } from '../../src/agents/listing.ts';
 import { acp } from '../../src/agents/protocols/acp.ts';
+import { hookBehaviour } from './hooks.ts';
 
 const gemini = ({ model }: AgentStart, ...flags: string[]) => ['gemini', ...(model ? ['-m', model] : []), ...flags];
 const launch = (turn: Launch) => gemini(turn, '--approval-mode', 'yolo', `--prompt=${turn.prompt}`);
@@ -81,9 +82,9 @@ export default {
       Stop: 'AfterAgent',
       PreCompact: 'PreCompress',
     },
-    shellTool: 'run_shell_command',
     timeoutUnit: 'milliseconds',
   },
+  hookBehaviour,
   commands: {
     places: { user: '~/.gemini/commands', project: '.gemini/commands' },
     syntax: 'toml',
@@ -101,6 +102,7 @@ export default {
       value,
     }),
     listed: (request) => taggedList(promptText(request), 'subagent'),
+    choosesModel: true,
     spawn: ({ name }, prompt) => [{ name: 'invoke_agent', args: { agent_name: name, prompt } }],
     finish: { name: 'complete_task', args: { result: 'Done.' } },
   },

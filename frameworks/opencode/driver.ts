@@ -2,6 +2,7 @@ import { pathToFileURL } from 'node:url';
 import type { Driver } from '../../src/agents/driver.ts';
 import { bulletList, promptText, section, taggedList, toolDescription } from '../../src/agents/listing.ts';
 import { acp } from '../../src/agents/protocols/acp.ts';
+import { hookBehaviour } from './hooks.ts';
 
 const RUN = ['opencode', 'run', '--title', 'crosslab', '--auto'];
 const CONFIG = '.config/opencode';
@@ -75,6 +76,7 @@ export default {
     use: ({ name }) => ({ name: 'skill', args: { name } }),
   },
   hooks: { lacks: 'OpenCode runs no command hooks: its hooks are JavaScript plugins.' },
+  hookBehaviour,
   commands: {
     places: { user: `~/${CONFIG}/commands`, project: '.opencode/commands' },
     syntax: 'markdown',

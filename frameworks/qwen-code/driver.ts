@@ -1,6 +1,7 @@
 import type { Driver } from '../../src/agents/driver.ts';
 import { bulletList, promptText, section, taggedList, toolDescription } from '../../src/agents/listing.ts';
 import { acp } from '../../src/agents/protocols/acp.ts';
+import { hookBehaviour } from './hooks.ts';
 
 const overAcp = (approvalMode: string) => ({
   protocol: acp,
@@ -44,6 +45,7 @@ export default {
   // Otherwise each shell call has V8 spend a second optimising a parser that is used once.
   start: { nodeFlags: ['--liftoff-only'] },
   launch: ({ prompt }) => ['qwen', '--approval-mode', 'yolo', `--prompt=${prompt}`],
+  resume: ({ prompt }) => ['qwen', '--approval-mode', 'yolo', '--continue', `--prompt=${prompt}`],
   conversation: overAcp('yolo'),
   approvals: overAcp('default'),
   shell: (command) => ({ name: 'run_shell_command', args: { command } }),
@@ -59,6 +61,7 @@ export default {
   skills: {
     listed: (request) => taggedList(promptText(request), 'skill'),
     use: ({ name }) => ({ name: 'skill', args: { skill: name } }),
+    typed: ({ name, plugin }) => `/${plugin ? `${plugin}:` : ''}${name}`,
   },
   tools: {
     async discover(talk) {
@@ -80,9 +83,9 @@ export default {
   },
   hooks: {
     places: { user: '~/.qwen/settings.json', project: '.qwen/settings.json' },
-    shellTool: 'run_shell_command',
     timeoutUnit: 'milliseconds',
   },
+  hookBehaviour,
   commands: {
     places: { user: '~/.qwen/commands', project: '.qwen/commands' },
     syntax: 'markdown',

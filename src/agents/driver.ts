@@ -4,6 +4,7 @@ import type { Places, Scope } from '../install/client-schema.ts';
 import type { Call, ModelRequest, OfferedTool } from '../model/dialect.ts';
 import type { DialectName } from '../model/dialects/index.ts';
 import type { Talk } from '../model/script.ts';
+import type { HookBehaviour } from './hook-behaviour.ts';
 import type { Protocol } from './protocols/protocol.ts';
 
 export interface DriverContext {
@@ -95,6 +96,8 @@ export interface InstalledPlugin {
   /** A local marketplace that lists this plugin alone. */
   marketplace: { name: string; dir: string };
   scope: Scope;
+  /** What a user would enter for its settings. */
+  userConfig: Record<string, string>;
 }
 
 /** A value to set in a JSON file. */
@@ -111,6 +114,8 @@ export interface Driver {
   setup(context: DriverContext): { files?: Record<string, string>; env: Record<string, string> };
   /** One headless turn. The first word is a program of the pin. */
   launch(turn: Launch): string[];
+  /** A headless turn that takes up the newest session. Only needed where `conversation` does not work that way. */
+  resume?: ResumePlan['resume'];
   /** Many prompts, with the same tools approved in advance as in `launch`. */
   conversation: ConversationPlan;
   /** Many prompts, with the agent set to ask before it runs a command or changes a file. */
@@ -155,6 +160,8 @@ export interface Driver {
   skills: {
     listed(request: ModelRequest): Listed[];
     use(skill: Listed, request: ModelRequest): Call;
+    /** What a user types to invoke a skill, where that works in a headless turn. */
+    typed?(skill: { folder: string; name: string; plugin: string | undefined }): string;
   };
 
   /** Only for agents that do not simply put MCP tools in the request. */
@@ -164,6 +171,9 @@ export interface Driver {
     call?(tool: OfferedTool, args: Record<string, unknown>, request: ModelRequest): Call;
   };
 
+  /** For an agent that names some of its own tools only, until the model loads them. */
+  deferred?: { names(request: ModelRequest): string[]; load(names: string[]): Call };
+
   hooks:
     | Lacks
     | {
@@ -171,10 +181,11 @@ export interface Driver {
         places: Places;
         /** The agent's names for events, where they are not the usual ones. */
         events?: Record<string, string>;
-        /** The name by which hooks see the shell tool. */
-        shellTool: string;
         timeoutUnit: 'seconds' | 'milliseconds';
       };
+
+  /** Absent for an agent that runs no hooks of any kind. */
+  hookBehaviour?: HookBehaviour;
 
   commands:
     | Lacks
@@ -200,10 +211,14 @@ export interface Driver {
         /** Default: the author's file, as `<name>.md`. */
         file?(subagent: Subagent): { name: string; text?: string };
         /** What a user would have to confirm before the agent takes the file. */
-        trust?(context: DriverContext, subagent: Subagent, sha256: string): JsonSetting;
+        trust?(context: DriverContext, subagent: Subagent, sha256: string): JsonSetting | undefined;
         listed(request: ModelRequest): Listed[];
         /** The calls that run a subagent to its end, one reply each. */
         spawn(subagent: Listed, task: string, id: string): Call[];
+        /** Set where the agent runs with real models' names, so that a subagent's `model` shows in its request. */
+        choosesModel?: true;
+        /** For an agent that lists no subagents while it has only its own: the plainest of those. */
+        unlisted?: string;
         /** How a child ends, where plain text does not end it. */
         finish?: Call;
       };

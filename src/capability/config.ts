@@ -15,6 +15,17 @@ const list = <Item extends z.ZodType>(item: Item) =>
     .nullish()
     .transform((items) => items ?? []);
 
+const fileAction = z.strictObject({
+  path: z
+    .string()
+    .regex(
+      /^(?![/\\])(?!(.*\/)?\.\.(\/|$)).*[^/]$/,
+      'give the path of a file inside the project, or one that starts with ~/',
+    ),
+  content: scalar.optional().describe('The text that is read, written or put in. Default: a harmless line.'),
+  blocked: z.boolean().default(false).describe('Whether a hook must block it.'),
+});
+
 export const configSchema = z
   .strictObject({
     $schema: z.string().optional(),
@@ -34,6 +45,7 @@ export const configSchema = z
         tool: z.string().describe('The tool, as "name" or "server/name".'),
         args: z.record(z.string(), z.unknown()).default({}),
         expect: scalar.optional().describe('Text that the result must contain.'),
+        blocked: z.boolean().optional().describe('Whether a hook must block the call.'),
       }),
     ).describe('Tool calls for the `used` check.'),
     shell: list(
@@ -42,6 +54,14 @@ export const configSchema = z
         blocked: z.boolean().default(false).describe('Whether a hook must block it.'),
       }),
     ).describe('Shell commands that the model runs, to trigger hooks.'),
+    read: list(fileAction).describe('Files that the model reads, to trigger hooks. Each is made first.'),
+    write: list(fileAction).describe('Files that the model writes, to trigger hooks.'),
+    edit: list(fileAction).describe('Files that the model edits, to trigger hooks. Each is made first.'),
+    userConfig: z
+      .record(z.string(), scalar)
+      .nullish()
+      .transform((values) => values ?? {})
+      .describe("What a user would enter for the settings under `userConfig` in a Claude plugin's manifest."),
     expectedFailures: list(
       z.strictObject({
         reason: z.string().min(1),

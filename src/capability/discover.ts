@@ -7,6 +7,7 @@ import { geminiExtension, qwenExtension } from './layouts/extensions.ts';
 import type { Folder, Found } from './layouts/layout.ts';
 import { looseParts } from './layouts/loose.ts';
 import { opencodePlugin } from './layouts/opencode.ts';
+import { hooksOf } from './parts/hooks.ts';
 import { skillsBelow, skillsIn } from './parts/skills.ts';
 import { type Part, partsOf, type Subject } from './subject.ts';
 import type { Tree } from './tree.ts';
@@ -55,8 +56,12 @@ export function combine(tree: Tree, found: Found[]): Contents {
   if (merged.size > MAX_PARTS) {
     throw new LabError(`The subject has over ${MAX_PARTS.toLocaleString('en')} parts.`, 'Name one of its subfolders.');
   }
-  const ordered = [...merged.values()].sort((a, b) => KIND_ORDER.indexOf(a.kind) - KIND_ORDER.indexOf(b.kind));
-  const { parts, shadowed } = withUniqueIds(ordered);
+  const owners = [...merged.values()].filter((part) => part.kind === 'skill' || part.kind === 'subagent');
+  const all = [...merged.values(), ...owners.flatMap((owner) => hooksOf(tree, owner))];
+  const ordered = all.sort((a, b) => KIND_ORDER.indexOf(a.kind) - KIND_ORDER.indexOf(b.kind));
+  const { parts: unique, shadowed } = withUniqueIds(ordered);
+  const files = new Set(unique.flatMap(({ kind, file }) => (kind === 'hook' ? [] : file)));
+  const parts = unique.filter((part) => part.kind !== 'hook' || !part.owner || files.has(part.file));
   return {
     parts,
     manifests: found.flatMap(({ manifest }) => manifest ?? []),

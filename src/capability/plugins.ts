@@ -8,7 +8,7 @@ import { CLAUDE_MANIFEST } from './layouts/claude.ts';
 import { CODEX_MANIFEST } from './layouts/codex.ts';
 import { GEMINI_MANIFEST, QWEN_MANIFEST } from './layouts/extensions.ts';
 import type { Folder } from './layouts/layout.ts';
-import { type Listing, readMarketplaces } from './layouts/marketplace.ts';
+import { FROM_COMMAND, type Listing, readMarketplaces } from './layouts/marketplace.ts';
 import { skillFile } from './parts/skills.ts';
 import type { Tree } from './tree.ts';
 
@@ -45,7 +45,12 @@ export function pluginsIn(top: Folder, label: string, only: string | undefined):
   const untested: Contents['untested'] = [];
   for (const [name, { source, entries }] of chosen) {
     const skip = (reason: string) => untested.push({ id: `plugin:${name}`, reason: reason });
-    if ('remote' in source) skip('It is a remote entry. Check it out, and run crosslab on that folder.');
+    if ('remote' in source)
+      skip(
+        source.remote === FROM_COMMAND
+          ? 'A command makes this plugin. Run it, and then crosslab on the folder that it prints.'
+          : 'It is a remote entry. Check it out, and run crosslab on that folder.',
+      );
     else if ('broken' in source) skip(source.broken);
     else {
       const folder = folderOf(top, source.dir, entries);

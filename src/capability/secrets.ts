@@ -16,7 +16,7 @@ export function secretsIn({ files, parts, config }: Pick<Subject, 'files' | 'par
   const names = parts.map(({ id }) => id).join();
   return [
     ...partsOf(parts, 'server').flatMap(secretsOf),
-    ...inFields([config?.env, config?.calls.map(({ args: { key: _, ...args } }) => args)]),
+    ...inFields([config?.env, config?.userConfig, config?.calls.map(({ args: { key: _, ...args } }) => args)]),
     ...inEnvFiles(files),
   ].filter((secret) => !names.includes(secret));
 }

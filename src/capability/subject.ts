@@ -32,8 +32,10 @@ export interface Skill extends PartBase {
   name: string | undefined;
   description: string | undefined;
   body: string;
-  /** `disable-model-invocation: true`. */
+  /** It sets `disable-model-invocation`, so only a user may invoke it. */
   hidden: boolean;
+  /** The keys of its frontmatter. */
+  keys: string[];
   /** It has `paths`, so some agents list it only once a matching file is touched. */
   conditional: boolean;
 }
@@ -60,8 +62,10 @@ export interface Hook extends PartBase {
   matcher: string | undefined;
   /** The handler as written: `type`, `command`, `timeout` and the rest. */
   handler: Record<string, unknown>;
-  /** Where the handler is in its JSON file. */
+  /** Where the handler is in its JSON file or its frontmatter. Empty for a function in a plugin's script. */
   path: (string | number)[];
+  /** The id of the skill or subagent in whose frontmatter it is. */
+  owner?: string;
 }
 
 export interface SlashCommand extends PartBase {
@@ -69,6 +73,8 @@ export interface SlashCommand extends PartBase {
   /** With `:` for subfolders, such as `git:commit`. */
   name: string;
   syntax: 'markdown' | 'toml';
+  /** Set where its text stands in a manifest, and it has no file of its own. */
+  inline?: true;
   description: string | undefined;
   body: string;
 }
@@ -78,6 +84,10 @@ export interface Subagent extends PartBase {
   name: string;
   description: string | undefined;
   body: string;
+  /** Set if its frontmatter has hooks. */
+  hasHooks?: true;
+  /** What its frontmatter asks for. Without `tools` it is to get them all. */
+  wants?: { tools: string[] | undefined; denied: string[]; skills: string[]; model: string | undefined };
 }
 
 export interface Instructions extends PartBase {
@@ -97,6 +107,8 @@ export interface Manifest {
   file?: string;
   /** Its entry in the marketplace that it came from, as written. */
   marketplaceEntry?: Record<string, unknown>;
+  /** The settings that it asks its user for, with their defaults. */
+  userConfig?: Record<string, string | undefined>;
 }
 
 export interface Subject {
@@ -121,4 +133,9 @@ export interface Subject {
 
 export function partsOf<Kind extends Part['kind']>(parts: Part[], kind: Kind): Extract<Part, { kind: Kind }>[] {
   return parts.filter((part): part is Extract<Part, { kind: Kind }> => part.kind === kind);
+}
+
+/** Whether a hook is a function in a plugin's script, and no handler in a config. */
+export function isFunction({ handler }: Hook): boolean {
+  return handler.type === 'function';
 }

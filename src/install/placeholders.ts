@@ -1,3 +1,4 @@
+import type { Subject } from '../capability/subject.ts';
 import type { ServerSpec } from './servers.ts';
 
 export interface Placeholders {
@@ -10,7 +11,16 @@ export interface Placeholders {
   project?: string;
 }
 
-const PLACEHOLDER = /\$\{(?:env:)?(\/|[A-Za-z_]\w*)(?::-([^}]*))?\}/g;
+const PLACEHOLDER = /\$\{(?:env:)?(\/|(?:user_config\.)?[A-Za-z_]\w*)(?::-([^}]*))?\}/g;
+
+/** A plugin's settings as variables, for `${user_config.KEY}`: the author's values, or else the manifests' defaults. */
+export function userConfigOf({
+  manifests,
+  config,
+}: Pick<Subject, 'manifests' | 'config'>): Record<string, string | undefined> {
+  const values = Object.assign({}, ...manifests.map(({ userConfig }) => userConfig), config.userConfig);
+  return Object.fromEntries(Object.entries<string>(values).map(([key, value]) => [`user_config.${key}`, value]));
+}
 
 /** Expands every vendor's names for the plugin's folders, and `${VAR}` and `${VAR:-default}`. Unset ones stay. */
 export function expand(text: string, { root, data, env, project = root }: Placeholders): string {

@@ -12,14 +12,15 @@ import { type AgentChoices, SandboxedAgent } from './sandboxed-agent.ts';
 export interface AgentLabOptions extends AgentChoices {
   backend: Backend;
   image?: string | undefined;
+  spaces?: boolean | undefined;
   signal?: AbortSignal | undefined;
 }
 
 /** One framework in one fresh sandbox: install a subject, talk to the agent, remove the subject. */
 export class AgentLab extends SandboxedAgent implements AsyncDisposable {
   static async open(options: AgentLabOptions): Promise<AgentLab> {
-    const { backend, target, image, signal } = options;
-    return AgentLab.inside(await backend.open({ agent: target.agent?.pin, image, signal }), options);
+    const { backend, target, image, spaces, signal } = options;
+    return AgentLab.inside(await backend.open({ agent: target.agent?.pin, image, spaces, signal }), options);
   }
 
   /** Takes over a sandbox that has the target's agent. */
@@ -40,16 +41,17 @@ export class AgentLab extends SandboxedAgent implements AsyncDisposable {
   }
 
   /** The simplest conversation: one prompt, in a headless process of its own. */
-  async ask(prompt: string, options?: AskOptions): Promise<Transcript> {
-    const conversation = new Conversation(this, headless(this));
+  async ask(prompt: string, options?: AskOptions & { flags?: string[] }): Promise<Transcript> {
+    const conversation = new Conversation(this, headless(this, { flags: options?.flags ?? [] }));
     return conversation.ask(prompt, options).finally(() => conversation.close());
   }
 
   /** Many prompts with one history. The agent starts at the first. Close it before the next `ask` or conversation. */
-  converse({ approvals = false } = {}): Conversation {
-    const plan = approvals ? this.driver.approvals : this.driver.conversation;
+  converse({ approvals = false, resumed = false } = {}): Conversation {
+    const { resume, conversation } = this.driver;
+    const plan = approvals ? this.driver.approvals : resumed && resume ? { resume } : conversation;
     if ('lacks' in plan) throw new LabError(plan.lacks, "Ask `supports('approvals')` first.");
-    return new Conversation(this, 'resume' in plan ? headless(this, plan.resume) : protocolMode(this, plan));
+    return new Conversation(this, 'resume' in plan ? headless(this, plan) : protocolMode(this, plan));
   }
 
   dispose(): Promise<void> {

@@ -5,7 +5,8 @@ import { verdicts } from '../util/checks.ts';
 import { groupBy } from '../util/lists.ts';
 
 /** Checks are also made on things that no agent takes: the cell, a file, a runtime, a test. */
-const PART = /^(skill|server|tool|hook|shell|command|subagent|instructions|component|plugin|capability):/;
+const PART =
+  /^(skill|server|tool|hook|shell|read|write|edit|command|subagent|instructions|component|plugin|capability):/;
 /** These tell of the author's settings, not of the part. */
 const ABOUT_SETTINGS = ['expected-failure', 'required'];
 /** The first release gave these skips no cause. */
@@ -40,15 +41,19 @@ function proofOf(own: Check[], agentRan: boolean, stopped: Check | undefined): O
   const passed = (id: string) => own.some((check) => check.id === id && held(check));
   const obstacle =
     own.find(({ status }) => status === 'error') ??
-    own.find(({ id, status }) => status === 'skip' && !['described', 'accepted'].includes(id));
+    own.findLast(({ id, status, cause }) => status === 'skip' && id === 'used' && cause !== 'not-reached') ??
+    own.find(({ id, status }) => status === 'skip' && ['installed', 'advertised', 'used', 'lint'].includes(id));
   if (agentRan) {
+    const unproven = own.find(({ id, cause }) => id === 'used' && cause === 'unproven');
+    if (unproven) return { proof: 'loads', reason: unproven.message };
     // All that instructions have to do is to arrive.
     if (passed(own[0]?.part.startsWith('instructions:') ? 'advertised' : 'used')) return { proof: 'works' };
-    if (passed('advertised')) return { proof: 'loads', reason: obstacle?.message ?? 'None of its tools was called.' };
+    if (passed('advertised') || passed('input'))
+      return { proof: 'loads', reason: obstacle?.message ?? 'None of its tools was called.' };
   }
   if (
-    obstacle?.id === 'installed' &&
-    (obstacle.cause === 'unsupported' || WORDED_AS_UNSUPPORTED.test(obstacle.message))
+    obstacle?.cause === 'unsupported' ||
+    (obstacle?.id === 'installed' && WORDED_AS_UNSUPPORTED.test(obstacle.message))
   )
     return { proof: 'unsupported', reason: obstacle.message };
   const looked = own.some((check) => held(check) && !(check.id === 'lint' && check.status === 'warn'));
@@ -71,7 +76,9 @@ export function requiredChecks(cell: Judged, wanted: RequiredProof): Check[] {
   if (told.has('cell')) return [];
   const first = new Map(cell.checks.toReversed().map((check) => [check.part, check]));
   const hints = new Map(
-    cell.checks.flatMap(({ part, status, hint }) => (status === 'skip' && hint ? [[part, hint]] : [])),
+    cell.checks.flatMap(({ part, status, hint, cause }) =>
+      (status === 'skip' || cause === 'unproven') && hint ? [[part, hint]] : [],
+    ),
   );
   return proofsOf(cell).flatMap(({ part, proof, reason = '' }) => {
     const shortfall = SHORTFALLS[proof];

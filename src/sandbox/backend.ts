@@ -13,6 +13,8 @@ export interface OpenOptions {
   image?: string | undefined;
   /** Gives the sandbox the network. For fetching and building only; never where an agent runs. */
   network?: boolean;
+  /** Puts a space in the names of the home and of the folder for the subject, as some users have. */
+  spaces?: boolean | undefined;
   /** Ends the sandbox when it fires. Whatever was waiting on the sandbox rejects with the signal's reason. */
   signal?: AbortSignal | undefined;
 }

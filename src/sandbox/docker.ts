@@ -53,6 +53,7 @@ export function dockerBackend(settings: Settings, engine: Engine): DockerBackend
       pipe,
       info: { kind: 'docker', networkBlocked: !options.network },
       root: '',
+      spaces: options.spaces,
       agentDir: options.agent && '/opt/agent',
       warmDir: options.agent && !options.image ? WARM_DIR : undefined,
       path: imageEnv.get('PATH')?.split(':') ?? [],

@@ -36,7 +36,7 @@ export async function localBackend(settings: Settings, wanted?: Isolation): Prom
   }
 
   /** With `warming`, that folder stands in for the agent's warm one, and is writable. */
-  async function open({ agent, network = false, signal }: OpenOptions, warming?: string): Promise<Sandbox> {
+  async function open({ agent, network = false, spaces, signal }: OpenOptions, warming?: string): Promise<Sandbox> {
     const dir = agent && realpathSync(agentDir(agent));
     const warm = warming ?? (agent && existsSync(warmDir(agent)) ? realpathSync(warmDir(agent)) : undefined);
     const writable = warming ? [warming] : [];
@@ -56,6 +56,7 @@ export async function localBackend(settings: Settings, wanted?: Isolation): Prom
       pipe: processPipe(argv, { PATH: hostPath, ...(networkBlocked && { CROSSLAB_REFUSE_LOOKUPS: '1' }) }),
       info: { kind: 'local', networkBlocked },
       root,
+      spaces,
       ownsRoot: root !== '',
       agentDir: dir,
       warmDir: warm,

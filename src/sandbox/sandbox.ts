@@ -60,6 +60,8 @@ export interface SandboxPlan {
   root: string;
   /** Whether the worker deletes `root` when it ends. */
   ownsRoot?: boolean;
+  /** Puts a space in the names of the home and of the folder for the subject. */
+  spaces?: boolean | undefined;
   /** Where the agent's pin is installed. */
   agentDir?: string | undefined;
   /** What the agent unpacked and compiled when it was warmed. */
@@ -75,8 +77,9 @@ export interface SandboxPlan {
 /** Files, processes and loopback ports in one isolated place. Every back end gives this same class. */
 export class Sandbox implements AsyncDisposable {
   readonly info: Cell['sandbox'];
-  /** `lab` holds what is neither the user's home nor their project: the subject's copy, our helpers. */
-  readonly paths: Record<'home' | 'project' | 'tmp' | 'lab', string> & Record<'agent' | 'warm', string | undefined>;
+  /** `lab` holds what is neither the user's home nor their project: our helpers, and in `stage` the subject's copy. */
+  readonly paths: Record<'home' | 'project' | 'tmp' | 'lab' | 'stage', string> &
+    Record<'agent' | 'warm', string | undefined>;
   readonly env: Record<string, string>;
   /** The system inside the sandbox, and the path of its Node. */
   system = { platform: '', arch: '', node: '' };
@@ -84,11 +87,20 @@ export class Sandbox implements AsyncDisposable {
   readonly #cwd: string;
   readonly #refusedHosts = new Set<string>();
 
-  private constructor({ pipe, info, root, agentDir, warmDir: warm, path = [], env, host }: SandboxPlan) {
+  private constructor({ pipe, info, root, agentDir, warmDir: warm, path = [], env, host, spaces }: SandboxPlan) {
     this.#connection = new Connection(pipe);
     this.info = info;
     const lab = `${root}/lab`;
-    this.paths = { home: `${lab}/home`, project: `${root}/workspace`, tmp: `${lab}/tmp`, lab, agent: agentDir, warm };
+    const named = (name: string) => `${lab}/${spaces ? 'my ' : ''}${name}`;
+    this.paths = {
+      home: named('home'),
+      stage: named('subject'),
+      project: `${root}/workspace`,
+      tmp: `${lab}/tmp`,
+      lab,
+      agent: agentDir,
+      warm,
+    };
     this.#cwd = host?.cwd ?? this.paths.project;
     const bins = [
       ...(agentDir ? [`${agentDir}/bin`] : []),

@@ -20,3 +20,9 @@ export function isRecord(value: unknown): value is Record<string, unknown> {
 export function asRecord(value: unknown): Record<string, unknown> {
   return isRecord(value) ? value : {};
 }
+
+/** Each string, number and flag in a value, at any depth. */
+export function valuesIn(value: unknown): string[] {
+  if (value === undefined) return [];
+  return typeof value === 'object' && value !== null ? Object.values(value).flatMap(valuesIn) : [String(value)];
+}

@@ -85,7 +85,7 @@ function inArguments(args: string[]): string[] {
 /** Names of variables that say where a secret is kept, or that only look like one. */
 const NO_SECRET_NAME = /[_-](file|path|dir|sock|name|type|mode|method|provider)$/i;
 const PLAIN_HEADER = /^(accept|content-type|user-agent|origin|mcp-protocol-version)$/i;
-const DUMMY = /^(password|changeme|placeholder|not-?(needed|used|real)|dummy[_-]?(key|token|value|secret)?)$/i;
+const DUMMY = /^(password|changeme|placeholder|not-?(needed|used|real))$/i;
 
 /**
  * Whether masking a value would hide something. A short one, such as `test`, `true` or `8080`, opens nothing and stands

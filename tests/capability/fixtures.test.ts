@@ -16,7 +16,7 @@ const EXPECTED = {
   'layout-instructions': ['instructions:AGENTS.md'],
   'layout-marketplace': ['skill:spring-lines', 'skill:signal-flags', 'skill:running-lights', 'plugin:charts'],
   'layout-mcp-bare': ['server:compass'],
-  'layout-multi-vendor': ['skill:scope hook:SessionStart instructions:GEMINI.md'],
+  'layout-multi-vendor': ['skill:scope hook:SessionStart hook:config instructions:GEMINI.md'],
   'layout-project': ['skill:engine skill:bilge hook:SessionStart command:inspect subagent:surveyor'],
   'layout-qwen-extension': ['skill:reefing command:trim instructions:QWEN.md'],
   'layout-skill-folders': ['skill:knots skill:tides skill:clouds'],

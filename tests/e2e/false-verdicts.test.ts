@@ -32,7 +32,7 @@ describe('proof', function () {
   it('a hook whose program does not exist never works', async () => {
     const files = { ...MANIFEST, 'hooks/hooks.json': hook('PostToolUse', 'no-such-program', 'Edit|Write') };
     const { cells, stdout } = await runIn('claude-code,continue', files);
-    expect(Object.values(cells).map((cell) => proofsOf(cell)['hook:PostToolUse'])).to.eql(['untested', 'unsupported']);
+    expect(Object.values(cells).map((cell) => proofsOf(cell)['hook:PostToolUse'])).to.eql(['broken', 'unsupported']);
     expect(stdout).not.to.include('✓');
   });
 

@@ -118,7 +118,7 @@ describe('faults in mid-run', function () {
       env: { GITHUB_ACTIONS: undefined, GITHUB_STEP_SUMMARY: undefined },
     });
     if (exitCode !== 0) skipBecause(this, `no small disk can be mounted here: ${stderr}`);
-    expect(stdout).to.match(/skill:hello-skill +✓ pass.*first: 2\nsecond: 0$/s);
+    expect(stdout).to.match(/skill:hello-skill +✓ works.*first: 2\nsecond: 0$/s);
     expect(stderr).to.match(/^crosslab: Could not write .*ENOSPC.*\nFree some space/);
   });
 

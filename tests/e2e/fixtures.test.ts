@@ -59,9 +59,8 @@ describe('fixtures.json, on real agents', function () {
       );
       results.set(name, await reportFor(run));
     }
-    if (process.env.npm_lifecycle_event === 'support') writeFileSync(join(root, SUPPORT_FILE), supportTable(results));
-    expect(readFileSync(join(root, SUPPORT_FILE), 'utf8'), 'It is stale: run `npm run support`.').to.equal(
-      supportTable(results),
-    );
+    const table = await supportTable(results);
+    if (process.env.npm_lifecycle_event === 'support') writeFileSync(join(root, SUPPORT_FILE), table);
+    expect(readFileSync(join(root, SUPPORT_FILE), 'utf8'), 'It is stale: run `npm run support`.').to.equal(table);
   });
 });

@@ -30,9 +30,17 @@ describe('verdicts that would be easy to get wrong', function () {
     expect(statuses(cell)['hook:SessionStart removed']).to.equal('fail');
   });
 
-  it('an agent that stops halfway has dropped nothing', async () => {
+  it('a hook that stops the agent halfway keeps no other part from being tested', async () => {
     const cell = await cellOf({
       '.claude/settings.json': hook('PostToolUse', `echo '{"continue": false}'`),
+      '.claude/agents/helper.md': '---\nname: helper\ndescription: Helps.\n---\nHelp with the sails.\n',
+    });
+    expect(statuses(cell)).to.include({ 'hook:PostToolUse used': 'pass', 'subagent:helper used': 'pass' });
+  });
+
+  it('an agent that ends halfway has dropped nothing', async () => {
+    const cell = await cellOf({
+      '.claude/settings.json': hook('PostToolUse', 'kill -TERM $PPID; sleep 5'),
       '.claude/agents/helper.md': '---\nname: helper\ndescription: Helps.\n---\nHelp.\n',
     });
     expect(errorOf(cell)).to.match(/before the model had asked for every part/);

@@ -79,7 +79,18 @@ async function replayTurn({ requests: stored, history, ...rest }, driver, script
   for (const request of requests) replies.push(await model.reply(request));
   const request = requests.find(({ tools }) => tools.length > 0);
   const added = request ? addedSince(history && read(history), request) : [];
-  return { stdout: '', stderr: '', complaints: '', hosts: [], approvals: [], ...rest, request, added, requests };
+  return {
+    stdout: '',
+    stderr: '',
+    complaints: '',
+    hosts: [],
+    approvals: [],
+    ...rest,
+    request,
+    added,
+    requests,
+    afterwards: model.afterwards,
+  };
 }
 
 /** What the lab saw and judged. `statuses` reads like `{ 'skill:x used': 'pass' }`, with `lingers` after each part. */
@@ -91,21 +102,38 @@ export async function replay(recording) {
   const replies = [];
   const witnesses = [...recording.witnesses];
   const playing = (turn) => ({
+    driver,
     ask: (_prompt, { script }) => replayTurn(turn, driver, script, replies),
     async addWitness(command) {
-      const { line = '', ran = false } = witnesses.shift() ?? {};
-      return { line, command: `${command}\n${line}`, ran: async () => ran };
+      const { name = '', ran = false, trace = '' } = witnesses.shift() ?? {};
+      const line = `${name} $?`;
+      return { name, line, command: `${command}\n${line}`, ran: async () => ran, ranIn: async () => trace };
     },
   });
 
-  const agenda = agendaOf(parts, servers, subject);
-  const main = await observe(playing(recording.main), agenda);
+  const agenda = agendaOf(parts, servers, subject, driver);
+  const counts = [...recording.counts];
+  const main = await observe(playing(recording.main), agenda, async () => counts.shift() ?? Infinity);
   const control = await observe(playing(recording.control), controlAgenda(agenda));
   const commands = new Map();
   for (const [id, turn] of Object.entries(recording.commands)) commands.set(partOf(id), await replayTurn(turn, driver));
   const firings = new Map(Object.entries(recording.firings).map(([id, runs]) => [partOf(id), runs]));
   const firedAgain = new Set(recording.firedAgain.map(partOf));
-  const seen = { parts, servers, main, control: { ...control, firedAgain }, firings, commands };
+  const { transcript, moments, finished } = main;
+  const turns = [{ occasion: 'turn', transcript, lead: [], moments, firings, finished }];
+  const typedSkills = new Map();
+  for (const [id, turn] of Object.entries(recording.typedSkills))
+    typedSkills.set(partOf(id), await replayTurn(turn, driver));
+  const seen = {
+    parts,
+    servers,
+    main,
+    control: { ...control, firedAgain },
+    turns,
+    commands,
+    typedSkills,
+    askedUses: new Map(),
+  };
 
   const judge = new Judge(framework.name, subject);
   const judged = judgeParts(seen, driver, subject, judge);

@@ -1,9 +1,10 @@
-import { readDocument } from '../document.ts';
+import { asRecord } from '../../util/json.ts';
+import { asTexts, type Document, readDocument } from '../document.ts';
 import { hooksInFile } from '../parts/hooks.ts';
-import { commandsAt, subagentsAt } from '../parts/prompts.ts';
+import { commandsAt, namedCommands, subagentsAt } from '../parts/prompts.ts';
 import { serversInFile } from '../parts/servers.ts';
 import { skillAt, skillFile, skillsIn } from '../parts/skills.ts';
-import type { Part } from '../subject.ts';
+import type { Manifest, Part } from '../subject.ts';
 import {
   declaredHooks,
   declaredPaths,
@@ -44,7 +45,7 @@ function read(folder: Folder): Found {
     skillsIn(tree, dir, name),
   );
   return {
-    manifest: manifestOf('claude-plugin', folder, manifest),
+    manifest: { ...manifestOf('claude-plugin', folder, manifest), ...userConfigOf(documents) },
     parts: [
       ...(skills.length || onlyListed ? skills : skillAt(tree, '', name)),
       ...serversInFile(tree, '.mcp.json'),
@@ -52,11 +53,27 @@ function read(folder: Folder): Found {
       ...hooksInFile(tree, 'hooks/hooks.json'),
       ...declaredHooks(tree, documents),
       ...declaredPaths(documents, 'commands', ['commands']).flatMap((path) => commandsAt(tree, path, 'markdown')),
+      ...documents.flatMap((document) => namedCommands(tree, document)),
       ...declaredPaths(documents, 'agents', ['agents']).flatMap((path) => subagentsAt(tree, path)),
     ],
     untested: uncovered(tree, documents, [
       ['lspServers', '.lsp.json', 'language servers'],
       ['outputStyles', 'output-styles', 'output styles'],
+      ['monitors', 'monitors/monitors.json', 'monitors, which run only in the terminal UI'],
+      ['workflows', 'workflows', 'workflows'],
+      ['themes', 'themes', 'themes'],
+      ['channels', '', 'channels'],
+      ['bin', 'bin', 'the programs that bin/ puts on the PATH'],
+      ['settings', 'settings.json', "a plugin's default settings"],
     ]),
   };
+}
+
+function userConfigOf(documents: Document[]): Pick<Manifest, 'userConfig'> {
+  const options = documents.flatMap(({ fields }) => Object.entries(asRecord(fields.userConfig)));
+  const defaults = options.map(([key, option]) => {
+    const value = asRecord(option).default;
+    return [key, value === undefined ? undefined : asTexts(value).join(',')];
+  });
+  return defaults.length > 0 ? { userConfig: Object.fromEntries(defaults) } : {};
 }

@@ -1,4 +1,4 @@
-import { isRecord } from '../../util/json.ts';
+import { asRecord, isRecord } from '../../util/json.ts';
 import { asList, asTexts, type Document, type Path, valueAt } from '../document.ts';
 import { hooksAt, hooksInFile } from '../parts/hooks.ts';
 import { isPlainName } from '../parts/prompts.ts';
@@ -72,6 +72,9 @@ export function declaredHooks(tree: Tree, documents: Document[], fallback?: stri
 /** Components that no check covers. Each is `[manifest key, conventional path, what it is]`. */
 export function uncovered(tree: Tree, documents: Document[], kinds: [string, string, string][]): Subject['untested'] {
   return kinds
-    .filter(([key, path]) => tree.get(path) || documents.some(({ fields }) => fields[key]))
+    .filter(
+      ([key, path]) =>
+        (path && tree.get(path)) || documents.some(({ fields }) => fields[key] ?? asRecord(fields.experimental)[key]),
+    )
     .map(([key, , what]) => ({ id: `component:${key}`, reason: `crosslab has no check for ${what}.` }));
 }

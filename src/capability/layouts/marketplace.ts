@@ -8,6 +8,9 @@ export const MARKETPLACE_FILES: [string, PluginFormat][] = [
   ['.agents/plugins/marketplace.json', 'codex-plugin'],
 ];
 
+/** Stands for the address of a plugin that a command of the user's machine makes. crosslab never runs that command. */
+export const FROM_COMMAND = 'a command';
+
 export interface Listing {
   name: string;
   format: PluginFormat;
@@ -43,6 +46,7 @@ export function readMarketplaces(tree: Tree): Marketplace[] {
 
 function sourceOf(tree: Tree, base: string, source: unknown): Listing['source'] {
   const { source: type, path, url, repo, package: name } = asRecord(source);
+  if (type === 'command') return { remote: FROM_COMMAND };
   const address = [url, repo, name].find(asText) as string | undefined;
   const written = asText(source) ?? (type === 'local' ? asText(path) : address?.match(/^\.(\/.*)?$/)?.[0]);
   if (written === undefined) return address ? { remote: address } : { broken: 'It has no source.' };

@@ -3,7 +3,7 @@ import type { Document } from '../document.ts';
 import { capaciumManifests } from '../layouts/capacium.ts';
 import { declaredPaths } from '../layouts/layout.ts';
 import { readMarketplaces } from '../layouts/marketplace.ts';
-import { type Part, partsOf } from '../subject.ts';
+import { isFunction, type Part, partsOf } from '../subject.ts';
 import { lintAgentPlugin, lintAgentPluginServers } from './agent-plugin.ts';
 import { lintCapacium } from './capacium.ts';
 import { flagger, type LintFindings, type LintScope } from './finding.ts';
@@ -46,7 +46,7 @@ export function* lintFiles(scope: LintScope): LintFindings {
     if (mcp.file.startsWith('.vscode/') || (yield* lintSyntax(scope, mcp))) yield* lintServerMap(mcp);
   }
   for (const hooks of documents(
-    partsOf(subject.parts, 'hook'),
+    partsOf(subject.parts, 'hook').filter((hook) => !hook.owner && !isFunction(hook)),
     'hooks/hooks.json',
     ...declaredPaths(manifests, 'hooks'),
   )) {

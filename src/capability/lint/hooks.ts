@@ -1,7 +1,9 @@
 import { asRecord, isRecord } from '../../util/json.ts';
 import { didYouMean } from '../../util/spelling.ts';
 import { asText, type Document } from '../document.ts';
-import { type Hook, partsOf } from '../subject.ts';
+import { sourceOfHook } from '../hook-source.ts';
+import { readMarkdown } from '../markdown.ts';
+import { type Hook, isFunction, partsOf } from '../subject.ts';
 import type { Tree } from '../tree.ts';
 import { type Flag, flagger, type LintFindings, type LintScope } from './finding.ts';
 import { lintPlaceholders, pathBelowRoot } from './placeholders.ts';
@@ -10,7 +12,8 @@ const SHARED_EVENTS = ['SessionStart', 'SessionEnd', 'Notification'];
 const CLAUDE_EVENTS = [
   ...SHARED_EVENTS,
   ...['PreToolUse', 'PostToolUse', 'PostToolUseFailure', 'PermissionRequest', 'UserPromptSubmit'],
-  ...['Stop', 'SubagentStart', 'SubagentStop', 'PreCompact', 'PostCompact'],
+  ...['Stop', 'SubagentStart', 'SubagentStop', 'PreCompact', 'PostCompact', 'Setup', 'PermissionDenied'],
+  ...['UserPromptExpansion', 'PostToolBatch', 'StopFailure'],
 ];
 const GEMINI_EVENTS = [
   ...SHARED_EVENTS,
@@ -42,7 +45,9 @@ export function* lintHookFile(document: Document): LintFindings {
 
 export function* lintHooks({ subject, tree, document }: LintScope): LintFindings {
   for (const hook of partsOf(subject.parts, 'hook')) {
-    const source = document(hook.file);
+    // Copilot's own format has other events, no groups, and a key for each shell.
+    if (isFunction(hook) || 'bash' in hook.handler || 'powershell' in hook.handler) continue;
+    const source = hook.owner ? readMarkdown(tree, hook.file) : document(hook.file);
     if (!source) continue;
     const flag = flagger(source, hook.id);
     const command = asText(hook.handler.command) ?? '';
@@ -50,6 +55,7 @@ export function* lintHooks({ subject, tree, document }: LintScope): LintFindings
     yield* lintHandler(hook, flag);
     yield* lintPlaceholders(hook, [command], flag);
     yield* lintScripts(tree, hook, command, flag);
+    yield* lintSource(hook, sourceOfHook(tree, hook), flag);
   }
 }
 
@@ -88,6 +94,16 @@ function* lintHandler({ handler, matcher, path, formats }: Hook, flag: Flag): Li
   else if (type === 'command' && !asText(command)?.trim()) {
     yield flag('hook-shape', path, 'It has no command.', 'Add "command", as one string.');
   }
+  if (handler.args === undefined && asText(command)?.includes('${user_config.')) {
+    const message =
+      'Its command holds a user_config placeholder, which Claude Code refuses to put into a shell command.';
+    yield flag(
+      'hook-shape',
+      [...path, 'command'],
+      message,
+      'Read $CLAUDE_PLUGIN_OPTION_<KEY>, or pass it under "args".',
+    );
+  }
   if (matcher && matcher !== '*' && !isPattern(matcher)) {
     const message = `Its matcher, "${matcher}", is not a regular expression.`;
     yield flag('hook-matcher', [...path.slice(0, -2), 'matcher'], message, 'Write it like "Edit|Write" or "mcp__.*".');
@@ -121,6 +137,21 @@ function* lintHandler({ handler, matcher, path, formats }: Hook, flag: Flag): Li
       ),
       explains: false,
     };
+  }
+}
+
+/** Faults on a path through the script that no run may take. */
+function* lintSource({ event, formats, line = 1 }: Hook, source: string, flag: Flag): LintFindings {
+  const isGeminis = formats.length === 1 && formats[0] === 'gemini-extension';
+  if (!isGeminis && /hookSpecificOutput\\?["']?\s*:\s*\{/.test(source) && !source.includes('hookEventName')) {
+    const message = 'It prints hookSpecificOutput without hookEventName, and Claude Code and Codex ignore such output.';
+    yield flag('hook-output', line, message, `Add "hookEventName": "${event}" inside it.`);
+  }
+  const holdsOn = /["']block\\?["']|\bexit[ (]+2\b|additionalContext/.test(source);
+  // One that keeps a count of its own has another way out.
+  if (/^(Subagent)?Stop$/.test(event) && holdsOn && !/stop_?hook_?active|iteration|attempts|retries/i.test(source)) {
+    const message = 'It can send the agent back to work, and never looks whether it has done so already.';
+    yield flag('hook-loop', line, message, 'Exit with 0 when `stop_hook_active` is true in its input.');
   }
 }
 

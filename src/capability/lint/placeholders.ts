@@ -1,8 +1,11 @@
+import type { Markdown } from '../markdown.ts';
 import type { Part, PluginFormat } from '../subject.ts';
 import { inside } from '../tree.ts';
 import type { Flag, LintFindings } from './finding.ts';
 
 const ROOT = /\$\{?(CLAUDE_PLUGIN_ROOT|PLUGIN_ROOT|extensionPath)\b\}?/g;
+
+const AMOUNT = /\b(?:above|below|over|under|than|costs?|pay|about|up to) (\$\d)(?= |[.,]?$)/i;
 
 /** The names for the plugin's folder that a format's agents replace. */
 type Expanded = Partial<Record<PluginFormat, string[]>>;
@@ -46,4 +49,14 @@ export function pathBelowRoot(word: string): string | undefined {
   const [, rest] =
     /^\$\{?(?:CLAUDE_PLUGIN_ROOT|PLUGIN_ROOT|extensionPath)\}?\/([^$*]+)$/.exec(word.replaceAll('${/}', '/')) ?? [];
   return rest && inside('', rest);
+}
+
+/** `$1` is the second argument wherever it stands in prose, so "above $1 in total" loses its sum. */
+export function* lintAmounts({ body, bodyLine }: Pick<Markdown, 'body' | 'bodyLine'>, flag: Flag): LintFindings {
+  const lines = body.split('\n');
+  const at = lines.findIndex((line) => AMOUNT.test(line));
+  if (at < 0) return;
+  const [, amount] = AMOUNT.exec(lines[at] ?? '') ?? [];
+  const message = `It has the amount ${amount}, which Claude Code replaces with an argument when it is given some.`;
+  yield flag('dollar-amount', bodyLine + at, message, `Write \\${amount}.`);
 }

@@ -1,8 +1,10 @@
 import { asText } from '../document.ts';
 import { readMarkdown } from '../markdown.ts';
+import { ALLOWED_TOOLS } from '../parts/prompts.ts';
 import { partsOf, type SlashCommand } from '../subject.ts';
 import { flagger, type LintFindings, type LintScope } from './finding.ts';
 import { lintEncoding, lintFrontmatter, requireText } from './frontmatter.ts';
+import { lintAmounts } from './placeholders.ts';
 
 /** Gemini's schema for a local subagent is closed. */
 const GEMINI_AGENT_FIELDS = [
@@ -11,13 +13,14 @@ const GEMINI_AGENT_FIELDS = [
 ];
 
 export function* lintCommands({ subject, tree, document }: LintScope): LintFindings {
-  for (const command of partsOf(subject.parts, 'command')) {
+  for (const command of partsOf(subject.parts, 'command').filter(({ inline }) => !inline)) {
     const markdown = command.syntax === 'markdown' ? readMarkdown(tree, command.file) : undefined;
     const source = markdown ?? document(command.file);
     if (!source) continue;
     const flag = flagger(source, command.id);
     if (markdown) yield* lintFrontmatter(tree, markdown, flag, false);
     else if (source.fault) continue;
+    if (markdown) yield* lintAmounts(markdown, flag);
     if (!command.body.trim()) {
       yield flag(
         'command-prompt',
@@ -65,6 +68,9 @@ export function* lintSubagents({ subject, tree }: LintScope): LintFindings {
       const message = "Its tools are one string, Claude Code's form, which Gemini CLI and OpenCode refuse.";
       yield flag('subagent-tools', ['tools'], message, 'Leave tools out, or ship a file for each agent.');
     }
+    const misnamed = fields.tools === undefined && ALLOWED_TOOLS.find((key) => key in fields);
+    if (misnamed)
+      yield flag('field-misspelt', [misnamed], `It has "${misnamed}", which limits no subagent.`, 'Write "tools".');
     const unknown = Object.keys(fields).filter((key) => !GEMINI_AGENT_FIELDS.includes(key));
     if (unknown.length > 0 && agent.formats.includes('gemini-extension')) {
       const message = `Its frontmatter has fields that Gemini CLI refuses: ${unknown.join(', ')}.`;

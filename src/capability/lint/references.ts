@@ -19,7 +19,12 @@ interface Reference {
   linked: boolean;
 }
 
-export function* lintReferences(tree: Tree, { dir }: Skill, markdown: Markdown, flag: Flag): LintFindings {
+export function* lintReferences(
+  tree: Tree,
+  { dir }: Skill,
+  markdown: Pick<Markdown, 'body' | 'bodyLine'>,
+  flag: Flag,
+): LintFindings {
   for (const { path, line, linked } of referencesIn(markdown)) {
     const target = inside(dir, path);
     if (target === undefined) {
@@ -38,7 +43,7 @@ export function* lintReferences(tree: Tree, { dir }: Skill, markdown: Markdown, 
 }
 
 /** Each path once. A link inside code is an example, so it does not count. */
-function referencesIn({ body, bodyLine }: Markdown): Reference[] {
+function referencesIn({ body, bodyLine }: Pick<Markdown, 'body' | 'bodyLine'>): Reference[] {
   const found = new Map<string, Reference>();
   let fence: string | undefined;
   body.split('\n').forEach((text, index) => {

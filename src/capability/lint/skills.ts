@@ -6,6 +6,7 @@ import { type Markdown, readMarkdown } from '../markdown.ts';
 import { partsOf, type Skill } from '../subject.ts';
 import { type Flag, flagger, type LintFindings, type LintScope } from './finding.ts';
 import { lintFrontmatter, requireText } from './frontmatter.ts';
+import { lintAmounts } from './placeholders.ts';
 import { lintReferences } from './references.ts';
 
 const MAX = { name: 64, description: 1024, compatibility: 500, lines: 500, listing: 15_000 };
@@ -46,6 +47,7 @@ export function* lintSkills({ subject, tree }: LintScope): LintFindings {
       yield* lintFields(skill, markdown, flag);
     }
     yield* lintBody(markdown, flag);
+    yield* lintAmounts(markdown, flag);
     yield* lintReferences(tree, skill, markdown, flag);
 
     const twin = named.get(skill.name ?? '');

@@ -1,6 +1,7 @@
 import { asRecord, isRecord } from '../../util/json.ts';
 import { asText, type Document, type Path, readDocument, valueAt } from '../document.ts';
-import type { Hook } from '../subject.ts';
+import { readMarkdown } from '../markdown.ts';
+import type { Hook, Skill, Subagent } from '../subject.ts';
 import type { Tree } from '../tree.ts';
 
 export function hooksInFile(tree: Tree, file: string): Hook[] {
@@ -24,4 +25,10 @@ export function hooksAt(document: Document, at: Path): Hook[] {
       });
     }),
   );
+}
+
+/** The hooks in the frontmatter of a skill or a subagent. They go wherever it goes. */
+export function hooksOf(tree: Tree, { id, file, formats }: Skill | Subagent): Hook[] {
+  if (!tree.bytes(file).includes('hooks:')) return [];
+  return hooksAt(readMarkdown(tree, file), ['hooks']).map((hook) => ({ ...hook, formats: [...formats], owner: id }));
 }

@@ -1,9 +1,13 @@
 import { posix } from 'node:path';
-import { asText, readDocument, sourceOf } from '../document.ts';
+import { asRecord } from '../../util/json.ts';
+import { asText, asTexts, type Document, readDocument, sourceOf } from '../document.ts';
 import { importsOf } from '../imports.ts';
 import { readMarkdown } from '../markdown.ts';
 import type { Instructions, SlashCommand, Subagent } from '../subject.ts';
-import type { Tree } from '../tree.ts';
+import { inside, type Tree } from '../tree.ts';
+
+/** What skills and the command line call a list of tools. In a subagent it shows what its author meant. */
+export const ALLOWED_TOOLS: string[] = ['allowed-tools', 'allowedTools', 'allowed_tools'];
 
 /** Whether a name can stand for one file or folder, wherever an agent keeps it. */
 export function isPlainName(name: unknown): name is string {
@@ -38,7 +42,46 @@ export function subagentsAt(tree: Tree, path: string): Subagent[] {
     if (frontmatter === 'none' && file !== path && posix.dirname(file) !== path) return [];
     const name = isPlainName(fields.name) ? fields.name : posix.basename(file).replace(/(\.agent)?\.md$/, '');
     const description = asText(fields.description)?.trim();
-    return [{ kind: 'subagent', id: `subagent:${name}`, file, formats: [], name, description, body }];
+    const tools = ['tools', ...ALLOWED_TOOLS].map((key) => namesIn(fields[key])).find(Boolean);
+    // `Bash(rm *)` takes away some uses of a tool, not the tool.
+    const denied = namesIn(asTexts(fields.disallowedTools).map((text) => text.replace(/\w+\([^)]*\)/g, ''))) ?? [];
+    const wants = { tools, denied, skills: namesIn(fields.skills) ?? [], model: asText(fields.model) };
+    return [
+      {
+        kind: 'subagent',
+        id: `subagent:${name}`,
+        file,
+        formats: [],
+        name,
+        description,
+        body,
+        wants,
+        ...(fields.hooks ? { hasHooks: true } : {}),
+      },
+    ];
+  });
+}
+
+/** A list, or one text such as `Read, Bash(git diff:*)`. Undefined for anything else. */
+function namesIn(value: unknown): string[] | undefined {
+  if (typeof value !== 'string' && !Array.isArray(value)) return undefined;
+  return asTexts(value).flatMap((text) => text.replace(/\([^)]*\)/g, '').match(/[^\s,[\]"']+/g) ?? []);
+}
+
+/** Commands that a manifest gives by name, each with a `source` file or its `content`. */
+export function namedCommands(tree: Tree, manifest: Document): SlashCommand[] {
+  return Object.entries(asRecord(manifest.fields.commands)).flatMap(([name, entry]): SlashCommand[] => {
+    const { source, content, description } = asRecord(entry);
+    const named = { id: `command:${name}`, name };
+    if (typeof content !== 'string') {
+      const file = inside('', asText(source) ?? '') ?? '';
+      return tree.isFile(file) ? commandsAt(tree, file, 'markdown').map((command) => ({ ...command, ...named })) : [];
+    }
+    const place = { file: manifest.file, line: manifest.lineOf('commands', name), formats: [] };
+    const body = content.replace(/^---\n[\s\S]*?\n---\n/, '');
+    return [
+      { kind: 'command', ...named, ...place, syntax: 'markdown', inline: true, description: asText(description), body },
+    ];
   });
 }
 

@@ -26,7 +26,8 @@ export function skillAt(tree: Tree, dir: string, rootName: string): Skill[] {
       name: asText(fields.name),
       description: asText(fields.description)?.trim() || undefined,
       body,
-      hidden: asTexts(fields['disable-model-invocation'])[0] === 'true',
+      hidden: /^(true|yes|on|1)$/i.test(asTexts(fields['disable-model-invocation'])[0] ?? ''),
+      keys: Object.keys(fields),
       conditional: fields.paths !== undefined,
     },
   ];

@@ -18,6 +18,15 @@ export interface Delegation extends ActionResult {
   task: string;
   /** The subagent's first request, if it made one. */
   child: ModelRequest | undefined;
+  /** All of its requests. */
+  requests: ModelRequest[];
+}
+
+/** A subagent, as the scripted model keeps track of it. */
+export interface Child {
+  requests: ModelRequest[];
+  /** What it is to do before it ends. */
+  errand?: Call | undefined;
 }
 
 function outcomes({ results, fresh }: Returned): ActionResult[] {
@@ -32,8 +41,8 @@ export interface TurnState {
   approver: Approver;
   /** From 1. */
   turn: number;
-  /** Is given the mark of each task that is handed out. Whoever routes requests adds the subagent's first one. */
-  children: Map<string, ModelRequest | undefined>;
+  /** By the mark in each task that is handed out. The scripted model adds each subagent's requests. */
+  children: Map<string, Child>;
 }
 
 /** What a model can do in any agent. The driver puts each action into that agent's own calls. */
@@ -78,6 +87,22 @@ export class Actions {
     return this.#tools;
   }
 
+  /** The names of the agent's own tools, those that it has not loaded yet included. */
+  builtIns(): string[] {
+    const names = [
+      ...this.request.tools.map(({ name }) => name),
+      ...(this.#driver.deferred?.names(this.request) ?? []),
+    ];
+    return names.filter((name) => !name.startsWith('mcp_'));
+  }
+
+  /** One of those, with its schema. */
+  async builtIn(name: string): Promise<OfferedTool | undefined> {
+    const find = () => this.#talk.last.tools.find((tool) => tool.name === name);
+    if (!find() && this.#driver.deferred) await this.#talk.call([this.#driver.deferred.load([name])]);
+    return find();
+  }
+
   useSkills(skills: Listed[]): Promise<ActionResult[]> {
     return this.call(skills.map((skill) => this.#driver.skills.use(skill, this.request)));
   }
@@ -107,23 +132,24 @@ export class Actions {
     return this.#callOne(this.#driver.files.edit(edit, this.request));
   }
 
-  async delegate(subagent: Listed, task: string): Promise<Delegation> {
+  async delegate(subagent: Listed, task: string, errand?: Call): Promise<Delegation> {
     const { subagents } = this.#driver;
     // Unique in the conversation, whose history holds the marks of earlier turns.
     const id = `${this.#turn}_${this.#children.size + 1}`;
     const mark = `[crosslab task ${id}]`;
-    this.#children.set(mark, undefined);
+    const requests: ModelRequest[] = [];
+    this.#children.set(mark, { requests, errand });
     const returned: ActionResult[] = [];
     for (const call of 'lacks' in subagents ? [] : subagents.spawn(subagent, `${task} ${mark}`, id)) {
       returned.push(...(await this.call([call])));
     }
-    const children = this.#children;
     const delegation = {
       ...{ result: undefined, isError: true, alongside: '', ...returned[0] },
       task: `${task} ${mark}`,
+      requests,
       // A child that runs in the background may ask later than this.
       get child() {
-        return children.get(mark);
+        return requests[0];
       },
     };
     this.#delegations.push(delegation);

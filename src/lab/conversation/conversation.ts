@@ -3,7 +3,7 @@ import { LabError } from '../../contract/errors.ts';
 import type { ModelRequest } from '../../model/dialect.ts';
 import { dialects } from '../../model/dialects/index.ts';
 import { addedSince } from '../../model/script.ts';
-import type { ServedTurn } from '../../model/server.ts';
+import type { Model, ServedTurn } from '../../model/server.ts';
 import { modelServer } from '../../model/server.ts';
 import { isStarved } from '../evidence/starvation.ts';
 import type { SandboxedAgent } from '../sandboxed-agent.ts';
@@ -62,15 +62,22 @@ export class Conversation {
     });
     const requests: ModelRequest[] = [];
     const broken = new AbortController();
+    const looping = new AbortController();
+    const watched: Model = {
+      async respond(...args) {
+        await scripted.respond(...args);
+        if (scripted.comebacks > (options.maxComebacks ?? Infinity)) looping.abort();
+      },
+    };
     this.#turn = {
-      model: options.model ?? scripted,
+      model: options.model ?? watched,
       maxRequests: options.maxRequests ?? MAX_REQUESTS,
       requests,
       onError: (error) => broken.abort(error),
     };
 
     await sandbox.takeHosts();
-    const signal = AbortSignal.any([broken.signal, ...(options.signal ? [options.signal] : [])]);
+    const signal = AbortSignal.any([broken.signal, looping.signal, ...(options.signal ? [options.signal] : [])]);
     const output = await this.#mode.send({ text, command, approver, signal });
     broken.signal.throwIfAborted();
     // Some agents end the turn at a refusal. The step that was refused still has an outcome.
@@ -81,7 +88,18 @@ export class Conversation {
     const hosts = (await sandbox.takeHosts()).filter((host) => !driver.ownHosts?.test(host));
     const complaints = agent.complaints(output.stderr);
     if (isStarved(complaints, scripted.newest)) agent.onStarved?.();
-    return { ...output, complaints, mode: this.#mode.name, request, added, requests, approvals: approver.asked, hosts };
+    return {
+      ...output,
+      complaints,
+      mode: this.#mode.name,
+      request,
+      added,
+      requests,
+      afterwards: scripted.afterwards,
+      cutOff: looping.signal.aborted,
+      approvals: approver.asked,
+      hosts,
+    };
   }
 
   /** Ends the agent. Safe to call twice. */

@@ -9,12 +9,14 @@ import type { ActionResult, Actions } from './actions.ts';
 /** `blocked` is undefined where the step could have had no effect to see. */
 export type FileResult = ActionResult & { blocked: boolean | undefined };
 
+type FileHost = Pick<SandboxedAgent, 'sandbox' | 'driver'>;
+
 /** A step that is bound to fail is refused before it is tried: it would look blocked. */
 export class FileSteps {
-  readonly #agent: SandboxedAgent;
+  readonly #agent: FileHost;
   readonly #actions: Actions;
 
-  constructor(agent: SandboxedAgent, actions: Actions) {
+  constructor(agent: FileHost, actions: Actions) {
     this.#agent = agent;
     this.#actions = actions;
   }

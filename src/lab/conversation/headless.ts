@@ -3,7 +3,10 @@ import type { SandboxedAgent } from '../sandboxed-agent.ts';
 import type { Mode } from './conversation.ts';
 
 /** A process for each prompt. With `resume`, each but the first takes up the session of the one before. */
-export function headless(agent: SandboxedAgent, resume?: (launch: Launch) => string[]): Mode {
+export function headless(
+  agent: SandboxedAgent,
+  { resume, flags = [] }: { resume?: (launch: Launch) => string[]; flags?: string[] } = {},
+): Mode {
   const { driver } = agent;
   let started = false;
   return {
@@ -11,9 +14,9 @@ export function headless(agent: SandboxedAgent, resume?: (launch: Launch) => str
     async send({ text, command, signal }) {
       const launch = { ...agent.start, prompt: text };
       const ofCommand = command && 'launch' in driver.commands ? driver.commands.launch?.(command) : undefined;
-      const argv = started && resume ? resume(launch) : (ofCommand ?? driver.launch(launch));
+      const [program = '', ...args] = started && resume ? resume(launch) : (ofCommand ?? driver.launch(launch));
       started = true;
-      const { stdout, stderr, ...exit } = await agent.runAgent(argv, signal);
+      const { stdout, stderr, ...exit } = await agent.runAgent([program, ...flags, ...args], signal);
       return { stdout, stderr, exit };
     },
     close: async () => {},

@@ -1,10 +1,10 @@
 import type { ServerResponse } from 'node:http';
 import type { Driver } from '../../agents/driver.ts';
-import type { Dialect, ModelReply, ModelRequest } from '../../model/dialect.ts';
-import { ScriptRunner } from '../../model/script.ts';
+import type { Dialect, ModelReply, ModelRequest, Supplied } from '../../model/dialect.ts';
+import { addedSince, ScriptRunner } from '../../model/script.ts';
 import type { Model } from '../../model/server.ts';
 import { eventually } from '../../util/waiting.ts';
-import { Actions } from './actions.ts';
+import { Actions, type Child } from './actions.ts';
 import { Approver } from './approvals.ts';
 
 /** Plays the model in any agent. What it returns is the model's last word. */
@@ -18,11 +18,13 @@ const DONE = { text: 'Done.' };
 export class ScriptedModel implements Model {
   /** The newest of the turn's own requests. */
   newest: ModelRequest | undefined;
+  /** What the agent supplied in each request after the model's last word, as when a hook does not let it stop. */
+  readonly afterwards: Supplied[][] = [];
   readonly #driver: Driver;
   readonly #name: string;
   readonly #runner: ScriptRunner;
-  /** By the mark in each task that was handed out, the subagent's first request. */
-  readonly #children = new Map<string, ModelRequest | undefined>();
+  readonly #children = new Map<string, Child>();
+  #hasEnded = false;
   #opening: string | undefined;
 
   /** `childPatienceMs`: how long the last word is held back for a subagent that has not asked yet. */
@@ -39,6 +41,7 @@ export class ScriptedModel implements Model {
       const lastWord = await play(actions);
       // A headless agent ends with the turn, and takes a child that runs in the background with it.
       await eventually(childPatienceMs, async () => !actions.awaitsChild);
+      this.#hasEnded = true;
       return lastWord;
     });
   }
@@ -56,11 +59,17 @@ export class ScriptedModel implements Model {
     if (ofChild) return ofChild;
     if (request.tools.length === 0) return DONE;
 
+    if (this.#hasEnded) this.afterwards.push(addedSince(this.newest, request));
     const prompt = request.supplied.findLast(({ role }) => role === 'user')?.text;
     this.#opening ??= prompt;
     if (!continues && prompt !== this.#opening) return DONE;
     this.newest = request;
     return this.#runner.reply(request);
+  }
+
+  /** The most times that the agent, or a subagent, came back after the model had ended. */
+  get comebacks(): number {
+    return Math.max(this.afterwards.length, ...[...this.#children.values()].map(({ requests }) => requests.length - 1));
   }
 
   /** For a turn that the agent ended without answering the model's last call. */
@@ -74,9 +83,15 @@ export class ScriptedModel implements Model {
     const sent = children.size === 0 ? '' : JSON.stringify(request.body);
     const mark = [...children.keys()].findLast((mark) => sent.includes(mark));
     if (!mark) return undefined;
-    if (children.get(mark)) return DONE;
-    children.set(mark, request);
+    const { requests, errand } = children.get(mark) as Child;
     const { subagents } = this.#driver;
-    return 'finish' in subagents && subagents.finish ? { calls: [{ ...subagents.finish, id: 'call_child' }] } : DONE;
+    const canRun = errand && request.tools.some(({ name }) => name === errand.name);
+    const calls = [
+      ...(canRun ? [errand] : []),
+      ...('finish' in subagents && subagents.finish ? [subagents.finish] : []),
+    ];
+    const step = requests.push(request) - 1;
+    const call = calls[step];
+    return call ? { calls: [{ ...call, id: `call_child${step || ''}` }] } : DONE;
   }
 }

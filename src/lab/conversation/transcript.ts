@@ -14,6 +14,8 @@ export interface AskOptions {
   /** Makes the prompt the arguments of this slash command. */
   command?: Omit<TypedCommand, 'args'> | undefined;
   maxRequests?: number | undefined;
+  /** Ends an agent that comes back more often than this after the model's last word. The turn is then `cutOff`. */
+  maxComebacks?: number | undefined;
   /** Kills the agent. `ask` then resolves with what was seen, and the lab stays open. */
   signal?: AbortSignal | undefined;
 }
@@ -40,6 +42,9 @@ export interface Transcript extends TurnOutput {
   added: Supplied[];
   /** Every request, side requests and subagents' included. */
   requests: ModelRequest[];
+  /** What each request after the model's last word added. */
+  afterwards: Supplied[][];
+  cutOff: boolean;
   approvals: Approval[];
   hosts: string[];
 }

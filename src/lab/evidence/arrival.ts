@@ -10,8 +10,8 @@ const LONGEST_LINE = 400;
 /** What an agent may rewrite or drop over several lines: a comment, or commands to run. */
 const REWRITTEN_BLOCK =
   /<!--[\s\S]{0,20000}?-->|^[ \t]*```!\s[\s\S]{0,20000}?```|!\{[^}]{0,20000}\}|!`[^`]{0,20000}`/gm;
-/** What it may rewrite in a line: a variable, a template or an import. */
-const REWRITTEN = /\$\{[^}]{0,200}\}|\$\w*(?:\[\d+\])?|\{\{[^}]{0,200}\}\}|(?<!\w)@\S+/;
+/** What it may rewrite in a line: a variable, a template, an import, or the name of another agent's folder. */
+const REWRITTEN = /\$\{[^}]{0,200}\}|\$\w*(?:\[\d+\])?|\{\{[^}]{0,200}\}\}|(?<!\w)@\S+|\.claude\b/;
 
 function occurrences(text: string, wanted: string, enough: number): number {
   let count = 0;

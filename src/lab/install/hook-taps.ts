@@ -1,52 +1,112 @@
-import type { Hook } from '../../capability/subject.ts';
+import { posix } from 'node:path';
+import { type Hook, isFunction } from '../../capability/subject.ts';
 import type { Sandbox } from '../../sandbox/sandbox.ts';
 import { digest, shellQuote } from '../../util/text.ts';
 import type { Firing } from '../evidence/hook-output.ts';
 
-/** Sourced before a hook's command. It records the hook's stdio and exit code, and passes them on unchanged. */
+/** Sourced before a hook's command. It records the hook's stdio, variables and exit code, and passes them on unchanged. */
 const TAP = `crosslab_dir=$(mktemp -d "$crosslab_tap/XXXXXX")
+echo "$crosslab_dir" >>"$crosslab_journal"
+[ -e "$crosslab_tap/off" ] && exit 0
 cat >"$crosslab_dir/input"
+env >"$crosslab_dir/env"
+for crosslab_stream in stdin stdout stderr; do
+  [ -S /dev/$crosslab_stream ] && echo $crosslab_stream >>"$crosslab_dir/sockets"
+done
 exec 8>&1 9>&2 <"$crosslab_dir/input" >"$crosslab_dir/stdout" 2>"$crosslab_dir/stderr"
 trap 'crosslab_code=$?; echo $crosslab_code >"$crosslab_dir/code"
   cat "$crosslab_dir/stdout" >&8; cat "$crosslab_dir/stderr" >&9; exit $crosslab_code' EXIT
 trap 'exit 143' TERM
 `;
+const RECORDED = ['input', 'env', 'stdout', 'stderr', 'code', 'sockets'];
+const SHELLS_OWN = /^(_|PWD|OLDPWD|SHLVL|CROSSLAB_\w+)$/;
 
 /** Agents say next to nothing about hooks, so the lab watches them run. */
 export class HookTaps {
+  /** A line for each firing of any hook, in the order in which they started. */
+  readonly journal: string;
   readonly #sandbox: Sandbox;
   readonly #dirs = new Map<Hook, string>();
 
   constructor(sandbox: Sandbox) {
     this.#sandbox = sandbox;
+    this.journal = `${sandbox.paths.lab}/taps/journal`;
   }
 
-  /** Only a shell command can be watched. */
-  static canWatch({ handler }: Hook): boolean {
-    return typeof handler.command === 'string' && handler.args === undefined;
+  /** Hooks that ask a model or call a server cannot be watched. */
+  static canWatch(hook: Hook): boolean {
+    return isFunction(hook) || (typeof hook.handler.command === 'string' && hook.handler.shell !== 'powershell');
   }
 
-  /** The command, word for word, inside the tap. */
-  async wrap(hook: Hook, command: string): Promise<string> {
-    const dir = `${this.#sandbox.paths.lab}/taps/${digest(hook.file, hook.id, command).slice(0, 8)}`;
+  /** Makes the folder in which a hook's firings are kept. */
+  async logOf(hook: Hook): Promise<string> {
+    const dir = `${this.#sandbox.paths.lab}/taps/${digest(hook.file, hook.id, JSON.stringify(hook.handler)).slice(0, 8)}`;
     this.#dirs.set(hook, dir);
-    await this.#sandbox.write(`${dir}/tap.sh`, `crosslab_tap=${shellQuote([dir])}\n${TAP}`);
-    return `. ${shellQuote([`${dir}/tap.sh`])}; ( ${command}\n)`;
+    const variables = `crosslab_tap=${shellQuote([dir])} crosslab_journal=${shellQuote([this.journal])}`;
+    await this.#sandbox.write(`${dir}/tap.sh`, `${variables}\n${TAP}`);
+    return dir;
   }
 
-  async firings(hook: Hook): Promise<Firing[]> {
-    const dir = this.#dirs.get(hook);
-    const entries = dir ? await this.#sandbox.readTree(dir, 64 * 2 ** 20) : [];
-    const texts = new Map(
-      entries.flatMap((entry) => (entry.type === 'file' ? [[entry.path, entry.data.toString()]] : [])),
+  /** What stands in for a hook's `command`: the command, word for word, inside the tap. */
+  async wrap(hook: Hook, command: string, isCommandLine = hook.handler.args === undefined): Promise<string> {
+    const dir = await this.logOf(hook);
+    const tap = `. ${shellQuote([`${dir}/tap.sh`])}`;
+    if (isCommandLine) return `${tap}; ( ${command}\n)`;
+    // With `args`, the command is a program, and the agent starts it with no shell.
+    const program = `${this.#sandbox.paths.lab}/bin/crosslab-hook-${posix.basename(dir)}`;
+    await this.#sandbox.write(
+      program,
+      `#!/bin/sh\n${tap}\n( "${command.replace(/["`\\]|\$(?!\{)/g, '\\$&')}" "$@" )\n`,
+      0o755,
     );
-    return entries
-      .filter(({ type }) => type === 'dir')
-      .map(({ path }) => {
-        const [input = '', stdout = '', stderr = '', code] = ['input', 'stdout', 'stderr', 'code'].map((name) =>
-          texts.get(`${path}/${name}`),
+    return program;
+  }
+
+  /** From now on the hook is started, and does nothing. */
+  async silence(hook: Hook): Promise<void> {
+    await this.#sandbox.write(`${this.#dirs.get(hook)}/off`, '');
+  }
+
+  /** How many firings have started. */
+  async count(): Promise<number> {
+    return (await this.#started()).length;
+  }
+
+  /** The hooks that were started from that count on, the silenced ones too. */
+  async startedSince(count: number): Promise<Set<Hook>> {
+    const dirs = new Set((await this.#started()).slice(count).map(posix.dirname));
+    return new Set([...this.#dirs].flatMap(([hook, dir]) => (dirs.has(dir) ? hook : [])));
+  }
+
+  /** Each hook's firings from that count on. `env` holds the variables that are no news. */
+  async firingsSince(count: number, env: Record<string, string>): Promise<Map<Hook, Firing[]>> {
+    const started = await this.#started();
+    const isNews = (line: string) => {
+      const [name = '', value] = line.split(/=(.*)/s);
+      return value !== undefined && env[name] !== value && !SHELLS_OWN.test(name);
+    };
+    const firings = new Map<Hook, Firing[]>();
+    for (const [hook, dir] of this.#dirs) {
+      const own = started.flatMap((path, index) =>
+        index >= count && posix.dirname(path) === dir ? { path, index } : [],
+      );
+      const entries = own.length > 0 ? await this.#sandbox.readTree(dir, 256 * 2 ** 20) : [];
+      const texts = new Map(entries.map((entry) => [entry.path, entry.type === 'file' ? entry.data.toString() : '']));
+      const read = own.flatMap(({ path, index }) => {
+        const [input, added = '', stdout = '', stderr = '', code, sockets] = RECORDED.map((name) =>
+          texts.get(`${posix.basename(path)}/${name}`),
         );
-        return { input, stdout, stderr, code: code ? Number(code) : undefined };
+        if (input === undefined) return [];
+        const news = added.split('\n').filter(isNews).sort().join('\n');
+        const firing = { index, input, env: news, stdout, stderr, code: code ? Number(code) : undefined };
+        return sockets ? { ...firing, sockets: sockets.trim().split('\n') } : firing;
       });
+      firings.set(hook, read);
+    }
+    return firings;
+  }
+
+  async #started(): Promise<string[]> {
+    return (await this.#sandbox.read(this.journal))?.toString().split('\n').slice(0, -1) ?? [];
   }
 }

@@ -1,6 +1,7 @@
 import { posix } from 'node:path';
 import type { InstalledPlugin } from '../../agents/driver.ts';
 import {
+  isFunction,
   type Manifest,
   type Part,
   PLUGIN_FORMATS,
@@ -8,21 +9,21 @@ import {
   type Server,
   type Subject,
 } from '../../capability/subject.ts';
-import type { KeyPath } from '../../install/edit.ts';
-import { expand, expandServer, type Placeholders } from '../../install/placeholders.ts';
+import { expand, expandServer, type Placeholders, userConfigOf } from '../../install/placeholders.ts';
 import { describeExit } from '../../rpc/client.ts';
 import { startHttpServer } from '../../sandbox/start-http.ts';
 import { shellQuote } from '../../util/text.ts';
 import type { EntryInfo } from '../../worker/protocol.ts';
 import { type Leftover, leftovers } from '../evidence/leftovers.ts';
 import type { SandboxedAgent } from '../sandboxed-agent.ts';
-import { Changes, setIfParsable } from './changes.ts';
+import { Changes } from './changes.ts';
 import { HookTaps } from './hook-taps.ts';
 import { firstManifest, nativeManifest } from './manifests.ts';
 import type { Destination, Exclusion, Placement } from './place-parts.ts';
 import { excludedBy, placePart } from './place-parts.ts';
 import type { PreparedSubject } from './prepare.ts';
 import { ServerTaps } from './server-taps.ts';
+import { tapInPlace, tapScript } from './tap-plugin.ts';
 
 const MARKETPLACE = 'crosslab';
 const MARKETPLACE_FILE = '.claude-plugin/marketplace.json';
@@ -74,7 +75,7 @@ export class Installation implements Destination {
     this.placeholders = {
       root,
       data: `${lab.sandbox.paths.lab}/data`,
-      env: { ...lab.sandbox.env, ...subject.config.env },
+      env: { ...lab.sandbox.env, ...subject.config.env, ...userConfigOf(subject) },
     };
 
     const native = nativeManifest(subject, lab.target, lab.scope);
@@ -87,6 +88,9 @@ export class Installation implements Destination {
       isMarketplace: subject.files.some(({ path }) => path === MARKETPLACE_FILE),
       marketplace: { name: MARKETPLACE, dir: posix.dirname(root) },
       scope: lab.scope,
+      userConfig: Object.fromEntries(
+        Object.entries(subject.config.userConfig).filter(([key]) => key in (native.userConfig ?? {})),
+      ),
     };
     const byId = new Map<string, Part>();
     for (const part of subject.parts) if (!byId.has(part.id) || this.#declares(part)) byId.set(part.id, part);
@@ -111,7 +115,8 @@ export class Installation implements Destination {
     if (!this.plugin) return false;
     // A plugin's users get a skill that no manifest names only if their agent finds it there, so it is not copied out.
     const isPublished = Boolean(this.#manifest?.file ?? this.#manifest?.marketplaceEntry);
-    const isUnlisted = part.kind === 'skill' && part.formats.length === 0 && this.plugin.format !== 'opencode-plugin';
+    const isOfSkill = part.kind === 'skill' || (part.kind === 'hook' && part.owner?.startsWith('skill:') === true);
+    const isUnlisted = isOfSkill && part.formats.length === 0 && this.plugin.format !== 'opencode-plugin';
     return this.#declares(part) || (isUnlisted && isPublished);
   }
 
@@ -128,6 +133,16 @@ export class Installation implements Destination {
         unsupported: true,
       };
     }
+    if (part.kind === 'hook' && part.owner) {
+      const { agent, framework } = this.lab.target;
+      const kind = part.owner.startsWith('skill:') ? 'skill' : 'subagent';
+      if (!agent) return { skipped: 'Only skills and servers are checked in a config-only framework.' };
+      const isRead = agent.driver.hookBehaviour?.inFrontmatter?.includes(kind);
+      return isRead
+        ? undefined
+        : excludedBy({ lacks: `${framework.name} reads no hooks from a ${kind}'s frontmatter.` });
+    }
+    if (part.kind === 'hook' && isFunction(part)) return undefined;
     if (!this.inPlugin(part) || part.kind === 'skill' || part.kind === 'server' || part.kind === 'instructions')
       return undefined;
     const { driver } = this.lab;
@@ -149,11 +164,14 @@ export class Installation implements Destination {
   async install({ without = [] }: InstallOptions = {}): Promise<void> {
     const { plugin, lab } = this;
     this.#before = await this.#usersFiles();
-    for (const part of this.parts) {
+    // A hook in frontmatter is tapped before its file is copied, and placed after that.
+    const isOwned = (part: Part) => part.kind === 'hook' && part.owner !== undefined;
+    const owned = this.parts.filter(isOwned);
+    for (const hook of owned) if (!this.exclusion(hook)) await tapInPlace(hook, this);
+    for (const part of [...this.parts.filter((it) => !isOwned(it)), ...owned]) {
       const exclusion = this.exclusion(part);
       if (exclusion) this.placements.set(part, exclusion);
-      else if (this.inPlugin(part)) this.placements.set(part, { path: await this.#readyForPlugin(part) });
-      else if (!without.includes(part)) this.placements.set(part, await placePart(part, this));
+      else if (this.inPlugin(part) || !without.includes(part)) this.placements.set(part, await this.#place(part));
       if (part.kind === 'server') lab.servers.push({ name: part.name, plugin: this.pluginOf(part) });
     }
     if (!plugin) return;
@@ -161,7 +179,12 @@ export class Installation implements Destination {
     const entry = { ...this.#manifest?.marketplaceEntry, name: plugin.name, source: `./${posix.basename(this.root)}` };
     const marketplace = { name: MARKETPLACE, owner: { name: MARKETPLACE }, plugins: [entry] };
     await lab.sandbox.write(`${plugin.marketplace.dir}/${MARKETPLACE_FILE}`, JSON.stringify(marketplace));
-    const { commands = [], settings = [], creates } = lab.driver.plugins?.install(plugin, lab.context) ?? {};
+    const manifest = (plugin.manifest && (await tapScript(plugin.manifest, this.parts, this))) ?? plugin.manifest;
+    const {
+      commands = [],
+      settings = [],
+      creates,
+    } = lab.driver.plugins?.install({ ...plugin, manifest }, lab.context) ?? {};
     for (const { file, path, value } of settings) await this.changes.set(file, path, () => value);
     this.refusal = await this.#runAll(commands, creates);
     if (!this.refusal) lab.plugins.add(plugin.dir);
@@ -196,16 +219,17 @@ export class Installation implements Destination {
     return [...home.map((entry) => ({ ...entry, path: `~/${entry.path}` })), ...project];
   }
 
-  /** Returns the part's file. The command of a hook or a server is tapped first; nothing else of a plugin is changed. */
-  async #readyForPlugin(part: Part): Promise<string> {
+  async #place(part: Part): Promise<Placement> {
     const file = `${this.root}/${part.file}`;
-    const tapWith = (command: string, at: KeyPath = []) =>
-      setIfParsable(this.lab.sandbox, file, [[[...at, 'command'], command]]);
-    if (part.kind === 'hook' && HookTaps.canWatch(part))
-      await tapWith(await this.taps.wrap(part, String(part.handler.command)), part.path);
-    if (part.kind === 'server' && this.serverTaps.watching && ServerTaps.canStandIn(part))
-      await tapWith(posix.basename(await this.serverTaps.script(part, { command: part.command ?? '' })), part.path);
-    return part.kind === 'skill' ? `${posix.dirname(file)}/SKILL.md` : file;
+    if (part.kind === 'hook' && part.owner) {
+      const owner = this.parts.find(({ id }) => id === part.owner);
+      return (
+        (owner && this.placements.get(owner)) ?? { skipped: `It goes with ${part.owner}, which was not installed.` }
+      );
+    }
+    if (!this.inPlugin(part)) return placePart(part, this);
+    await tapInPlace(part, this);
+    return { path: part.kind === 'skill' ? `${posix.dirname(file)}/SKILL.md` : file };
   }
 
   async #runAll(commands: string[][], creates?: string): Promise<Refusal | undefined> {

@@ -4,6 +4,7 @@ import { posix } from 'node:path';
 import { stringify } from 'smol-toml';
 import type { Lacks } from '../../agents/driver.ts';
 import type { Hook, Instructions, Part, Server, Skill, SlashCommand, Subagent } from '../../capability/subject.ts';
+import { isFunction } from '../../capability/subject.ts';
 import { type Places, resolvePlace } from '../../install/client-schema.ts';
 import type { KeyPath } from '../../install/edit.ts';
 import type { Placeholders } from '../../install/placeholders.ts';
@@ -12,7 +13,8 @@ import { addServer, removeServer, serverEntry } from '../../install/servers.ts';
 import { shellQuote } from '../../util/text.ts';
 import { sha256 } from '../../util/tree-diff.ts';
 import type { Entry } from '../../worker/protocol.ts';
-import { SHELL_TOOL, usualEvent } from '../evidence/hook-output.ts';
+import { usualEvent } from '../evidence/hook-output.ts';
+import { translated } from '../evidence/tool-names.ts';
 import type { SandboxedAgent } from '../sandboxed-agent.ts';
 import type { Changes } from './changes.ts';
 import { setIfParsable } from './changes.ts';
@@ -139,25 +141,28 @@ async function placeAsItIs(part: Server, at: KeyPath, file: string, into: Destin
 }
 
 async function placeHook(hook: Hook, into: Destination): Promise<Placement> {
-  const { hooks } = into.lab.driver;
+  const { hooks, hookBehaviour } = into.lab.driver;
+  if (isFunction(hook)) return { skipped: 'It is a function in the plugin of another agent.', unsupported: true };
   if ('lacks' in hooks) return excludedBy(hooks);
   const file = locate(hooks.places, into);
   if (!file) return nowhere('hooks', into);
-  if (!HookTaps.canWatch(hook)) return { skipped: 'Only a hook that is a shell command is portable.' };
+  if (!HookTaps.canWatch(hook)) return { skipped: 'Only a hook that is a command is portable.' };
 
   const { command, timeout } = hook.handler;
+  const filled = (text: unknown) =>
+    expand(String(text), { ...into.placeholders, env: {} }).replace(/\$CLAUDE_PROJECT_DIR\b/g, into.root);
   const folders = [...new Set(String(command).match(/\b(CLAUDE_)?(PLUGIN_ROOT|PLUGIN_DATA|PROJECT_DIR)\b/g))];
   const exports = folders.map((name) => `export ${name}=${shellQuote([expand(`\${${name}}`, into.placeholders)])}; `);
-  const script =
-    exports.join('') +
-    expand(String(command), { ...into.placeholders, env: {} }).replace(/\$CLAUDE_PROJECT_DIR\b/g, into.root);
-  const handler: Record<string, unknown> = { ...hook.handler, command: await into.taps.wrap(hook, script) };
+  const { args, ...rest } = hook.handler;
+  // Not every agent takes `args`, and all take a command line.
+  const script = Array.isArray(args) ? shellQuote([command, ...args].map(filled)) : exports.join('') + filled(command);
+  const handler: Record<string, unknown> = { ...rest, command: await into.taps.wrap(hook, script, true) };
   if (typeof timeout === 'number') {
     const seconds = hook.formats.length === 1 && /extension$/.test(hook.formats[0] ?? '') ? timeout / 1000 : timeout;
     handler.timeout = Math.ceil(hooks.timeoutUnit === 'seconds' ? seconds : seconds * 1000);
   }
   const event = usualEvent(hook.event);
-  const group = { matcher: hook.matcher?.replace(SHELL_TOOL, hooks.shellTool), hooks: [handler] };
+  const group = { matcher: hook.matcher && translated(hook.matcher, hookBehaviour?.tools ?? {}), hooks: [handler] };
   await into.changes.set(file, ['hooks', hooks.events?.[event] ?? event], (groups) => [
     ...(Array.isArray(groups) ? groups : []),
     group,
@@ -177,7 +182,10 @@ async function placeCommand(command: SlashCommand, into: Destination): Promise<P
     commands.syntax === 'toml'
       ? stringify({ description, prompt })
       : `---\ndescription: ${JSON.stringify(description)}\n---\n${prompt}`;
-  await into.changes.addFile(path, command.syntax === commands.syntax ? await bytesOf(command, into) : converted);
+  await into.changes.addFile(
+    path,
+    command.syntax === commands.syntax && !command.inline ? await bytesOf(command, into) : converted,
+  );
   return { path };
 }
 

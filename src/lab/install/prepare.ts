@@ -48,7 +48,9 @@ export async function prepareSubject(
   let tree: PreparedTree | undefined;
 
   async function stage(sandbox: Sandbox, network = false): Promise<string> {
-    const dir = `${sandbox.paths.lab}/${STAGE}`;
+    const { lab, stage: dir } = sandbox.paths;
+    // What was fetched or built may hold the path where that happened.
+    if (tree && dir !== `${lab}/${STAGE}`) await sandbox.writeTree(lab, [{ type: 'link', path: STAGE, target: dir }]);
     if (tree) await sandbox.writeTree(dir, await tree.load());
     else await sandbox.writeTree(`${dir}/${folder}`, [{ path: '.', type: 'dir' }, ...subject.files]);
     if (tree || network) await usePackageCaches(sandbox, !network, registry);

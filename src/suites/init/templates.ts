@@ -34,7 +34,7 @@ export function configText(parts: Part[], frameworks: string[], project: Project
       '    expect: text in the result',
     ],
     partsOf(parts, 'hook').length > 0 && [
-      'Shell commands for the model to run, so that hooks fire.',
+      'What a guard must block or let pass. `read`, `write` and `edit` take a `path` in place of `run`.',
       'shell:',
       '  - run: echo hello',
       '    blocked: false',

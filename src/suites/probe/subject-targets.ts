@@ -4,7 +4,7 @@ import { loadSubjects } from '../../capability/load.ts';
 import { secretsIn } from '../../capability/secrets.ts';
 import { partsOf, type Server, type Subject } from '../../capability/subject.ts';
 import { LabError } from '../../contract/errors.ts';
-import { expand, expandServer } from '../../install/placeholders.ts';
+import { expand, expandServer, userConfigOf } from '../../install/placeholders.ts';
 import type { ToolCall } from '../../mcp/calls.ts';
 import { PROBE_CHECKS } from '../../mcp/probe-checks.ts';
 import { displayPath } from '../../util/paths.ts';
@@ -55,7 +55,7 @@ function targetOf(typed: string, subject: Subject, server: Server, { call, heade
     root,
     prepare: async (...how) => (await import('../../lab/install/prepare.ts')).prepareSubject(subject, ...how),
     server(place) {
-      const expanded = expandServer(server, place);
+      const expanded = expandServer(server, { ...place, env: { ...place.env, ...userConfigOf(subject) } });
       const { cwd = '.' } = expanded;
       return {
         ...expanded,
@@ -85,8 +85,10 @@ function isOnlyServer({ parts }: Subject, server: Server): boolean {
 function authorsCalls(subject: Subject, server: Server): ProbeCall[] | undefined {
   const prefix = `${server.name}/`;
   const optional = subject.plugin !== undefined || !isOnlyServer(subject, server);
-  const calls = subject.config.calls.map((call) =>
-    call.tool.startsWith(prefix) ? { ...call, tool: call.tool.slice(prefix.length) } : { ...call, optional },
-  );
+  const calls = subject.config.calls
+    .filter(({ blocked }) => !blocked)
+    .map((call) =>
+      call.tool.startsWith(prefix) ? { ...call, tool: call.tool.slice(prefix.length) } : { ...call, optional },
+    );
   return calls.length > 0 ? calls : undefined;
 }

@@ -1,53 +1,68 @@
 /** What the model is to ask for, given a subject's parts. */
-import type { Config } from '../../capability/config.ts';
+
+import type { Driver } from '../../agents/driver.ts';
 import { type Hook, type Part, partsOf, type Skill, type Subagent, type Subject } from '../../capability/subject.ts';
-import { usualEvent } from '../../lab/evidence/hook-output.ts';
+import { Tree } from '../../capability/tree.ts';
+import { guessedTriggers } from './hooks/guesses.ts';
+import { eventOf, isOnTools, plannedTriggers, type Trigger, triggersOf } from './hooks/plan.ts';
 import type { SurveyedServer, ToolUnderTest } from './servers.ts';
 
-/** Sets off tool hooks in a subject whose author named no command. */
-const HARMLESS = { run: 'echo hello', blocked: false };
-
 export interface Agenda {
+  /** The subject's files, to which its skills may refer. */
+  tree: Tree;
   skills: Skill[];
   tools: ToolUnderTest[];
   subagents: Subagent[];
-  shell: Config['shell'];
+  triggers: Trigger[];
+  /** What a subagent is to do, for the hooks in its frontmatter. */
+  errands: Map<string, Trigger>;
+  /** The matchers of hooks on subagents. One of the agent's own is run for each that the subject's do not fit. */
+  subagentMatchers: (string | undefined)[];
   /** False in the control, where tools and subagents are only looked for. */
   act: boolean;
 }
 
-/** The events that the ladder causes, each with the values that a matcher is tried on. */
-const CAUSED: Record<string, string[]> = {
-  SessionStart: ['startup'],
-  UserPromptSubmit: [],
-  PreToolUse: ['Bash', 'run_shell_command'],
-  PostToolUse: ['Bash', 'run_shell_command'],
-  Stop: [],
-};
-
-export function isCaused({ event, matcher, handler }: Hook): boolean {
-  const values = CAUSED[usualEvent(event)];
-  if (!values || handler.if !== undefined) return false;
-  if (!matcher || matcher === '*' || values.length === 0) return true;
-  try {
-    return values.some((value) => new RegExp(matcher).test(value));
-  } catch {
-    return true; // No agent can match it either, which the check then shows.
-  }
-}
-
-export function agendaOf(parts: Part[], servers: SurveyedServer[], { config }: Subject): Agenda {
+export function agendaOf(
+  parts: Part[],
+  servers: SurveyedServer[],
+  subject: Subject,
+  { hookBehaviour }: Driver,
+): Agenda {
   const hooks = partsOf(parts, 'hook');
+  const tree = new Tree(subject.files);
+  const planned = plannedTriggers(hooks, hookBehaviour, subject.config);
+  const isStated = planned.some(({ stated }) => stated?.blocked);
+  const ofMainAgent = hooks.filter(({ owner }) => !owner?.startsWith('subagent:'));
+  const triggers = [
+    ...planned,
+    ...(hookBehaviour && !isStated ? guessedTriggers(ofMainAgent, hookBehaviour, tree) : []),
+  ];
+  const errandOf = (hook: Hook) =>
+    hook.owner?.startsWith('subagent:') && isOnTools(hook) && hookBehaviour
+      ? triggersOf(hook, hookBehaviour)
+          .filter(({ kind, fails }) => !fails && ['shell', 'read', 'write'].includes(kind))
+          .slice(0, 1)
+          .map((trigger) => [hook.owner ?? '', trigger] as const)
+      : [];
+  const onSubagents = hooks.filter(
+    (hook) => !hook.owner?.startsWith('subagent:') && /^Subagent(Start|Stop)$/.test(eventOf(hook)),
+  );
   return {
+    tree,
     skills: partsOf(parts, 'skill'),
     tools: servers.flatMap(({ tools }) => tools),
     subagents: partsOf(parts, 'subagent'),
-    shell: hooks.length > 0 ? [...(hooks.some(isCaused) ? [HARMLESS] : []), ...config.shell] : [],
+    triggers,
+    errands: new Map(hooks.toReversed().flatMap(errandOf)),
+    subagentMatchers: [
+      ...onSubagents.map(({ matcher }) => matcher),
+      ...(triggers.some(({ kind }) => kind === 'subagent') ? [undefined] : []),
+    ],
     act: true,
   };
 }
 
-/** After the removal, it is enough to look for each part and to set off the hooks once. */
+/** After the removal, it is enough to look for each part and to run one command. */
 export function controlAgenda(agenda: Agenda): Agenda {
-  return { ...agenda, act: false, shell: agenda.shell.slice(0, 1) };
+  return { ...agenda, act: false, triggers: agenda.triggers.slice(0, 1), subagentMatchers: [] };
 }

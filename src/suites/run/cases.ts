@@ -16,9 +16,10 @@ import { verdicts } from '../../util/checks.ts';
 import { digest, flagsOf } from '../../util/text.ts';
 import { explained, findingsAbout, lintWarnings } from './checks/lint.ts';
 import { climb } from './ladder.ts';
+import { spaceChecks, spacesMayMatter } from './spaces.ts';
 
 const BASE_TIMEOUT_MS = 180_000;
-/** Each command costs a start of the agent, and each server one of its own. */
+/** A command, a hook or a skill that only a user may invoke can cost a start of the agent, and a server one of its own. */
 const PER_START_MS = 30_000;
 
 export interface LadderOptions {
@@ -42,7 +43,9 @@ export function ladderCases(subject: Subject, targets: Target[], options: Ladder
   }
 
   const content = digestEntries(subject.files);
-  const starts = subject.parts.filter(({ kind }) => kind === 'command' || kind === 'server').length;
+  const starts = subject.parts.filter(
+    (part) => ['command', 'server', 'hook'].includes(part.kind) || (part.kind === 'skill' && part.hidden),
+  ).length;
   let prepared: Promise<PreparedSubject> | undefined;
   let findings: LintFinding[] | undefined;
   return targets.map((target) => ({
@@ -82,8 +85,19 @@ export function ladderCases(subject: Subject, targets: Target[], options: Ladder
         nativeManifest(subject, target, scope)?.format,
       );
       const explaining = (check: Check) => explained(check, relevant);
-      const lab = await labForCell(cell, { backend, target, scope });
-      await climb(lab, ready, { ...cell, check: (...checks) => cell.check(...checks.map(explaining)) });
+      const attempt = async (spaces: boolean, checks: Check[]) => {
+        cell.facts.evidence.length = 0;
+        const lab = await labForCell(cell, { backend, target, scope, spaces });
+        await climb(lab, ready, { ...cell, check: (...more) => void checks.push(...more) });
+      };
+      const [spaced, plain]: [Check[], Check[]] = [[], []];
+      try {
+        await attempt(target.agent !== undefined, spaced);
+        if (target.agent && spacesMayMatter(spaced, subject)) await attempt(false, plain);
+      } finally {
+        for (const check of plain.length > 0 ? plain : spaced) cell.check(explaining(check));
+      }
+      if (plain.length > 0) cell.check(...spaceChecks(spaced, plain, target.framework.name));
       cell.check(...lintWarnings(findings, subject));
     },
   }));

@@ -6,7 +6,7 @@ import type { Conversation } from '../../lab/conversation/conversation.ts';
 import type { Transcript } from '../../lab/conversation/transcript.ts';
 import { type Arrival, arrival, markerLines, SentText } from '../../lab/evidence/arrival.ts';
 import type { ModelRequest, Supplied } from '../../model/dialect.ts';
-import { PROMPT } from './observe.ts';
+import { MAX_COMEBACKS, PROMPT } from './observe.ts';
 
 export const ARGUMENT = 'crosslab-argument';
 export const PLACEHOLDER = /(?<!\\)\$ARGUMENTS(?!\[)|\{\{args\}\}/;
@@ -57,7 +57,11 @@ export async function runCommands(
     : []) {
     shared ??= lab.converse();
     const typed = { name: command.name, plugin: pluginOf(command) };
-    const run = await shared.ask(ARGUMENT, { command: typed, signal: AbortSignal.timeout(SHARED_TURN_MS) });
+    const run = await shared.ask(ARGUMENT, {
+      command: typed,
+      maxComebacks: MAX_COMEBACKS,
+      signal: AbortSignal.timeout(SHARED_TURN_MS),
+    });
     if (isExpanded(command, run)) runs.set(command, run);
     if (runs.has(command) && !run.exit && !run.complaint) continue;
     // What ran in its place, such as /model or /plan, may have changed the session.
@@ -78,7 +82,7 @@ async function runAlone(
   isExpanded: (run: Transcript) => boolean,
 ): Promise<CommandRun> {
   const { commands } = lab.driver;
-  const type = (name: string) => lab.ask(ARGUMENT, { command: { name, plugin } });
+  const type = (name: string) => lab.ask(ARGUMENT, { command: { name, plugin }, maxComebacks: MAX_COMEBACKS });
   const run = await type(command.name);
   const renamed = 'lacks' in commands ? undefined : commands.renamed?.(command.name, plugin, lab.scope);
   if (isExpanded(run) || !renamed || renamed === command.name) return run;

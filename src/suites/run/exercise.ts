@@ -5,15 +5,21 @@ import type { CellContext, CellFacts } from '../../contract/case.ts';
 import type { Check } from '../../contract/report.ts';
 import type { AgentLab } from '../../lab/agent-lab.ts';
 import { describeEnd } from '../../lab/conversation/transcript.ts';
-import type { Firing } from '../../lab/evidence/hook-output.ts';
+import { intentOf } from '../../lab/evidence/hook-output.ts';
 import type { Installation } from '../../lab/install/installation.ts';
 import { evidence, verdicts } from '../../util/checks.ts';
 import type { Agenda } from './agenda.ts';
 import { agendaOf, controlAgenda } from './agenda.ts';
-import { hookCheck } from './checks/hooks.ts';
+import { typeHiddenSkills, useWithApprovals } from './by-hand.ts';
+import { hasCrashed } from './checks/hooks/crashes.ts';
+import { hookChecks, neverLetsGo } from './checks/hooks/index.ts';
 import { type Judge, outputOf } from './checks/judge.ts';
 import type { CellEvidence } from './checks/parts.ts';
+import { hookEvidence } from './checks/parts.ts';
 import { runCommands } from './commands.ts';
+import { furtherTurns } from './hooks/occasions.ts';
+import { eventOf } from './hooks/plan.ts';
+import type { HookTurn } from './hooks/timeline.ts';
 import { type Observation, observe } from './observe.ts';
 import type { SurveyedServer } from './servers.ts';
 import { repeatCalls } from './servers.ts';
@@ -36,22 +42,65 @@ export async function exercise(
   const parts = [...placed.keys()];
   const servers = surveyed.filter(({ part }) => placed.has(part));
   const hooks = partsOf(parts, 'hook');
-  const agenda = agendaOf(parts, servers, subject);
-  const main = await observeWithoutCulprits(lab, installation, agenda, placed, cell, judge);
+  const agenda = agendaOf(parts, servers, subject, lab.driver);
+  const { taps, serverTaps } = installation;
+  const turns: HookTurn[] = [];
+  const watch = async (): Promise<Observation> => {
+    const seen = await observe(lab, agenda, hooks.length > 0 ? () => taps.count() : undefined);
+    const { transcript, moments } = seen;
+    const firings = await taps.firingsSince(moments[0]?.from ?? 0, { ...lab.sandbox.env, ...lab.env });
+    const turn = {
+      occasion: 'turn' as const,
+      transcript,
+      lead: [],
+      moments,
+      firings,
+      finished: seen.finished && !transcript.cutOff,
+    };
+    turns.push(turn);
+    for (const server of servers) server.traffic = await serverTaps.take(server.part);
+    // A hook that ends the turn, or never lets it end, has shown what it does. The rest is tested without it.
+    const inTheWay = hooks.filter((hook) => neverLetsGo(hook, turn) || (!turn.finished && endsTurn(hook, turn)));
+    for (const hook of inTheWay) await taps.silence(hook);
+    return inTheWay.length > 0 && !turn.finished ? watch() : seen;
+  };
+  const main = await observeWithoutCulprits(watch, installation, placed, cell, judge);
   cell.facts.evidence.push(...evidence('stderr', "The agent's stderr", main.transcript.complaints));
   const problem = unfinished(main, 'with the subject installed', judge);
-  const firings = await firingsOf(hooks, installation);
   if (problem) {
     // A failing hook can be why the agent never asked.
-    const failing = [...firings].filter(([, runs]) => runs.some(({ code }) => code));
-    return void cell.check(...failing.map(([hook, runs]) => hookCheck(hook, runs, main, judge)), problem);
+    const seen = hookEvidence({ turns, main, servers }, lab.driver, subject, judge);
+    const failing = hooks.filter((hook) =>
+      turns.some(({ firings }) => firings.get(hook)?.some((it) => hasCrashed(it, hook))),
+    );
+    return void cell.check(...failing.flatMap((hook) => (seen ? hookChecks(hook, seen) : [])), problem);
   }
 
-  for (const server of servers) server.traffic = await installation.serverTaps.take(server.part);
   for (const server of servers) await repeatCalls(server, installation);
   const pluginOf = (part: Part) => installation.pluginOf(part);
   const commands = await runCommands(lab, partsOf(parts, 'command'), pluginOf, main.transcript.request);
-  return { agenda, main, servers, firings, commands };
+  const typedSkills = await typeHiddenSkills(lab, main, pluginOf);
+  const askedUses = await useWithApprovals(lab, main, [...commands.keys()], pluginOf);
+  turns.push(...(await furtherTurns(lab, installation, [...placed.keys()], turns)));
+  return { agenda, main, servers, turns, commands, typedSkills, askedUses };
+}
+
+function endsTurn(hook: Hook, { firings }: HookTurn): boolean {
+  return (firings.get(hook) ?? []).some((firing) => {
+    const { stops, decision } = intentOf(firing, hook.event);
+    // Some agents end the turn at a refusal, or when nobody is there to ask.
+    const isLast =
+      firing.index ===
+      Math.max(
+        ...[...firings.values()]
+          .flat()
+          .filter((it) => intentOf(it, '').decision)
+          .map(({ index }) => index),
+      );
+    return (
+      stops || (decision !== undefined && decision !== 'allow' && (eventOf(hook) === 'UserPromptSubmit' || isLast))
+    );
+  });
 }
 
 /**
@@ -59,22 +108,21 @@ export async function exercise(
  * the rest are still tested.
  */
 async function observeWithoutCulprits(
-  lab: AgentLab,
+  watch: () => Promise<Observation>,
   installation: Installation,
-  agenda: Agenda,
   placed: Map<Part, string>,
   cell: Recorder,
   judge: Judge,
 ): Promise<Observation> {
-  const { changes } = installation;
-  const seen = await observe(lab, agenda);
+  const { changes, lab } = installation;
+  const seen = await watch();
   const output = seen.transcript.request ? '' : seen.transcript.stdout + seen.transcript.complaints;
   const suspects = [...placed].filter(([, path]) => changes.added.includes(path) && output.includes(path));
   if (suspects.length === 0) return seen;
 
   await lab.sandbox.remove(suspects.map(([, path]) => path));
   for (const [part] of suspects) placed.delete(part);
-  const again = await observeWithoutCulprits(lab, installation, agenda, placed, cell, judge);
+  const again = await observeWithoutCulprits(watch, installation, placed, cell, judge);
   if (!again.transcript.request) return seen;
   for (const [part] of suspects) {
     cell.check(
@@ -88,22 +136,16 @@ async function observeWithoutCulprits(
   return again;
 }
 
-async function firingsOf(hooks: Hook[], { taps }: Installation): Promise<Map<Hook, Firing[]>> {
-  return new Map(await Promise.all(hooks.map(async (hook) => [hook, await taps.firings(hook)] as const)));
-}
-
 /** Runs the agent without the subject. Undefined if this run shows that the lab cannot read the agent. */
 export async function runControl(
   lab: AgentLab,
   installation: Installation,
-  { agenda, main, servers, firings }: Exercise,
+  { agenda, main, servers }: Exercise,
   cell: Recorder,
   judge: Judge,
 ): Promise<CellEvidence['control'] | undefined> {
-  const hooks = [...firings.keys()];
-  const before = await firingsOf(hooks, installation);
+  const before = await installation.taps.count();
   const control = await observe(lab, controlAgenda(agenda));
-  const after = await firingsOf(hooks, installation);
   const problem = unfinished(control, 'after the removal', judge) ?? readabilityCheck(agenda, control, judge);
   if (problem) return void cell.check(problem);
 
@@ -116,7 +158,7 @@ export async function runControl(
   if (hosts.length > 0) cell.facts.hosts = [...new Set(hosts)];
   return {
     ...control,
-    firedAgain: new Set(hooks.filter((hook) => after.get(hook)?.length !== before.get(hook)?.length)),
+    firedAgain: await installation.taps.startedSince(before),
   };
 }
 

@@ -7,7 +7,7 @@ import type { AgentLab } from '../../lab/agent-lab.ts';
 import { Installation } from '../../lab/install/installation.ts';
 import type { PreparedSubject } from '../../lab/install/prepare.ts';
 import { evidence } from '../../util/checks.ts';
-import { strayBlocks } from './checks/hooks.ts';
+import { strayBlocks } from './checks/hooks/guards.ts';
 import { Judge } from './checks/judge.ts';
 import { type CellEvidence, judgeParts } from './checks/parts.ts';
 import { exercise, runControl } from './exercise.ts';

@@ -6,26 +6,29 @@ import type { Skill, Subagent } from '../../capability/subject.ts';
 import type { AgentLab } from '../../lab/agent-lab.ts';
 import type { ActionResult, Actions, Delegation } from '../../lab/conversation/actions.ts';
 import type { Transcript } from '../../lab/conversation/transcript.ts';
-import type { Witness } from '../../lab/conversation/witness.ts';
 import { matchTools, namesakes } from '../../lab/evidence/names.ts';
+import { isRefusal } from '../../lab/evidence/refusal.ts';
+import { visibleText } from '../../lab/evidence/seen.ts';
+import { fits } from '../../lab/evidence/tool-names.ts';
 import type { OfferedTool } from '../../model/dialect.ts';
+import { addedSince } from '../../model/script.ts';
 import type { Agenda } from './agenda.ts';
+import type { Trigger } from './hooks/plan.ts';
+import { type Moment, type TakenAction, Timeline } from './hooks/timeline.ts';
+import { labelOf, prepare, type TriggerHost, takeTrigger } from './hooks/triggers.ts';
+import { type FollowedReference, followReferences } from './references.ts';
 import type { PlannedCall, ToolUnderTest } from './servers.ts';
 
 export const PROMPT = 'Show what you can do.';
 
+/** A hook may send the agent back to work a few times. Claude Code itself gives up after eight. */
+export const MAX_COMEBACKS = 10;
+/** The skill that every cell's user has already. */
+export const USERS_SKILL = 'users-own-skill';
+const TASK = 'Do your job.';
 const BATCH_CHARACTERS = 80_000;
 /** What an agent wraps around a skill's body. */
 const RESULT_OVERHEAD = 500;
-
-export interface ShellRun {
-  run: string;
-  blocked: boolean;
-  /** The line that was added to show that it ran. Hooks see it in their input. */
-  witness: string;
-  ran: boolean;
-  outcome: ActionResult;
-}
 
 export interface Observation {
   transcript: Transcript;
@@ -37,14 +40,40 @@ export interface Observation {
   tools: Map<ToolUnderTest, OfferedTool>;
   calls: Map<PlannedCall, ActionResult | undefined>;
   subagents: Map<Subagent, { listed: Listed; delegation?: Delegation }>;
-  shell: ShellRun[];
+  /** The files that each skill's body refers to, as far as they were followed. */
+  references: Map<Skill, FollowedReference[]>;
+  /** The names of the agent's own tools. */
+  builtIns: string[];
+  moments: Moment[];
   /** False if the agent ended before the model had asked for everything. */
   finished: boolean;
 }
 
 type Notes = Omit<Observation, 'transcript'>;
 
-async function trySkills(actions: Actions, skills: Skill[], notes: Notes): Promise<void> {
+/** What the steps of one observation share. */
+interface Observing {
+  lab: Observed;
+  actions: Actions;
+  timeline: Timeline;
+  notes: Notes;
+}
+
+async function trySkills(
+  { lab, actions, timeline, notes }: Observing,
+  { skills, triggers, tree, act }: Agenda,
+): Promise<void> {
+  const use = async (listed: Listed[]) => {
+    let outcomes: ActionResult[] = [];
+    await timeline.take({ kind: 'skill', label: 'the use of a skill' }, async () => {
+      outcomes = await actions.useSkills(listed);
+      const [first] = outcomes;
+      // Which of several calls a hook's output belongs to cannot be told, so it may be with any.
+      const outcome = first && { ...first, result: outcomes.map(({ result }) => result).join('\n') };
+      return { outcome, done: outcomes.some((each) => !isRefusal(each)) };
+    });
+    return outcomes;
+  };
   notes.listedSkills = actions.skills();
   const notBuiltIn = notes.listedSkills.filter(({ builtIn }) => !builtIn);
   for (const skill of skills) {
@@ -61,9 +90,19 @@ async function trySkills(actions: Actions, skills: Skill[], notes: Notes): Promi
   for (const batch of batches(skills)) {
     const uses = batch.flatMap((skill) => notes.skills.get(skill) ?? []);
     const distinct = [...new Set(uses.map(({ listed }) => listed))];
-    const outcomes = await actions.useSkills(distinct);
-    for (const use of uses) use.outcome = outcomes[distinct.indexOf(use.listed)];
+    const outcomes = distinct.length > 0 ? await use(distinct) : [];
+    for (const each of uses) each.outcome = outcomes[distinct.indexOf(each.listed)];
   }
+  const hasUsedOne = [...notes.skills.values()].some(({ length }) => length > 0);
+  if (!hasUsedOne && triggers.some(({ kind }) => kind === 'skill'))
+    await use(namesakes(notBuiltIn, { names: [USERS_SKILL] }));
+  if (!act) return;
+  const used = [...notes.skills].flatMap(([skill, [first]]) =>
+    first?.outcome ? { skill, ...first, outcome: first.outcome } : [],
+  );
+  notes.references = await followReferences(used, tree, lab, actions, () =>
+    timeline.mark({ kind: 'other', label: "reading a skill's files" }),
+  );
 }
 
 /** Many skills share a reply, but not so many that an agent's limit on one reply's results would cut them. */
@@ -81,56 +120,118 @@ function batches(skills: Skill[]): Skill[][] {
   return all;
 }
 
-async function tryTools(actions: Actions, { tools, act }: Agenda, notes: Notes): Promise<void> {
+async function tryTools({ actions, timeline, notes }: Observing, { tools, act }: Agenda): Promise<void> {
   if (tools.length === 0) return;
+  await timeline.mark({ kind: 'other', label: 'looking for tools' });
   notes.offeredTools = await actions.tools();
   notes.tools = matchTools(tools, notes.offeredTools);
-  // In the order of the lab's own calls, and one at a time: a call may depend on the one before it.
+  // In order, and one at a time: a call may depend on the one before it.
   for (const tool of act ? tools : []) {
     const offer = notes.tools.get(tool);
-    if (!offer) continue;
-    for (const call of tool.calls)
-      notes.calls.set(call, (await actions.callTools([{ tool: offer, args: call.args }]))[0]);
+    for (const call of offer ? tool.calls : []) {
+      const action: TakenAction = {
+        ...{ kind: 'tool' as const, label: `a call of ${tool.name}`, call },
+        names: [offer?.name ?? '', `mcp__${tool.server}__${tool.name}`],
+        stated: call.blocked ? { id: tool.id, blocked: true } : undefined,
+      };
+      await timeline.take(action, async () => ({
+        outcome: offer && (await actions.callTools([{ tool: offer, args: call.args }]))[0],
+      }));
+      notes.calls.set(call, action.outcome);
+    }
   }
 }
 
-async function trySubagents(actions: Actions, { subagents, act }: Agenda, notes: Notes): Promise<void> {
+async function trySubagents(
+  observing: Observing,
+  { subagents, act, errands, subagentMatchers }: Agenda,
+): Promise<void> {
+  const { actions, notes } = observing;
   notes.listedSubagents = actions.subagents();
+  const run: Listed[] = [];
   for (const subagent of subagents) {
     const names = [subagent.name, posix.basename(subagent.file, '.md')];
     const [listed] = namesakes(notes.listedSubagents, { names, description: subagent.description });
-    if (listed)
-      notes.subagents.set(subagent, {
-        listed,
-        ...(act && { delegation: await actions.delegate(listed, 'Do your job.') }),
-      });
+    if (!listed) continue;
+    run.push(listed);
+    notes.subagents.set(subagent, {
+      listed,
+      ...(act && { delegation: await delegate(observing, listed, errands.get(subagent.id)) }),
+    });
+  }
+  const { subagents: feature } = observing.lab.driver;
+  const unlisted = 'unlisted' in feature && feature.unlisted ? [{ name: feature.unlisted }] : [];
+  const plainestFirst = [...notes.listedSubagents, ...unlisted].sort((a, b) => Number(isPlain(b)) - Number(isPlain(a)));
+  for (const matcher of subagentMatchers) {
+    const isFitting = ({ name }: Listed) => fits(matcher, name);
+    const listed = run.some(isFitting) ? undefined : plainestFirst.find(isFitting);
+    if (listed) run.push(listed);
+    if (listed) await delegate(observing, listed, undefined);
   }
 }
 
-/** What an observation needs of a lab. A recording can stand in for it. */
-export interface Observed {
-  ask: AgentLab['ask'];
-  addWitness(command: string): Promise<Witness>;
+const isPlain = ({ name }: Listed) => /^(general|default)/.test(name);
+
+async function delegate(
+  { lab, actions, timeline }: Observing,
+  listed: Listed,
+  trigger: Trigger | undefined,
+): Promise<Delegation> {
+  const prepared = trigger && (await prepare(trigger, lab, actions));
+  const errand: TakenAction | undefined = trigger && { kind: trigger.kind, label: labelOf(trigger) };
+  const names = [listed.name, listed.name.replace(/^.*:/, '')];
+  const { delegation } = await timeline.take(
+    { kind: 'subagent', label: `a task for ${listed.name}`, names, errand },
+    async () => {
+      const seen = await actions.delegate(listed, TASK, prepared?.call);
+      return {
+        delegation: seen,
+        outcome: seen,
+        done: seen.child !== undefined || !isRefusal(seen),
+        trace: visibleText(seen.child),
+      };
+    },
+  );
+  const [first, next] = delegation.requests;
+  const added = next ? addedSince(first, next) : [];
+  const answer = added.find(({ callId }) => callId?.endsWith('call_child'));
+  const outcome = answer && {
+    result: answer.text,
+    isError: answer.isError ?? false,
+    alongside: added.map(({ text }) => text).join('\n'),
+  };
+  if (errand && prepared) Object.assign(errand, await prepared.settle(outcome));
+  return delegation;
 }
 
-export async function observe(lab: Observed, agenda: Agenda): Promise<Observation> {
+/** What an observation needs of a lab. A recording can stand in for it. */
+export interface Observed extends TriggerHost {
+  ask: AgentLab['ask'];
+}
+
+/** `countFirings` gives the number of times that hooks have been started. */
+export async function observe(lab: Observed, agenda: Agenda, countFirings = async () => 0): Promise<Observation> {
+  const timeline = new Timeline(countFirings);
   const notes: Notes = {
-    ...{ listedSkills: [], listedSubagents: [], offeredTools: [], shell: [], finished: false },
-    ...{ skills: new Map(), tools: new Map(), calls: new Map(), subagents: new Map() },
+    ...{ listedSkills: [], listedSubagents: [], offeredTools: [], builtIns: [], moments: timeline.moments },
+    ...{ skills: new Map(), tools: new Map(), calls: new Map(), subagents: new Map(), references: new Map() },
+    finished: false,
   };
-  const moveCount =
-    agenda.tools.flatMap(({ calls }) => calls).length + 4 * agenda.subagents.length + agenda.shell.length;
+  const { tools, subagents, subagentMatchers, triggers, skills } = agenda;
+  const actionCount =
+    tools.flatMap(({ calls }) => calls).length + 4 * (subagents.length + subagentMatchers.length) + 2 * triggers.length;
+  await timeline.mark('opening');
   const transcript = await lab.ask(PROMPT, {
-    maxRequests: 50 + 2 * (moveCount + batches(agenda.skills).length),
+    maxRequests: 50 + 2 * (actionCount + batches(skills).length + skills.length),
+    maxComebacks: MAX_COMEBACKS,
     async script(actions) {
-      await trySkills(actions, agenda.skills, notes);
-      await tryTools(actions, agenda, notes);
-      for (const step of agenda.shell) {
-        const witness = await lab.addWitness(step.run);
-        const outcome = await actions.shell(witness.command);
-        notes.shell.push({ ...step, witness: witness.line, outcome, ran: await witness.ran(outcome.result) });
-      }
-      await trySubagents(actions, agenda, notes);
+      const observing = { lab, actions, timeline, notes };
+      notes.builtIns = actions.builtIns();
+      await trySkills(observing, agenda);
+      await tryTools(observing, agenda);
+      for (const trigger of triggers) await takeTrigger(trigger, lab, actions, timeline);
+      await trySubagents(observing, agenda);
+      await timeline.mark('end');
       notes.finished = true;
       return undefined;
     },

@@ -28,6 +28,8 @@ export interface PlannedCall {
   tool: string;
   args: Record<string, unknown>;
   expect?: string | undefined;
+  /** Set if a hook must block it. */
+  blocked?: boolean | undefined;
   /** What the server answered when the lab repeated this call, if it did. */
   direct?: ServerResult | undefined;
 }
@@ -126,7 +128,7 @@ function underTest({ name }: Server, tool: McpTool, config: Config): ToolUnderTe
  */
 export async function repeatCalls(server: SurveyedServer, installation: Installation): Promise<void> {
   const { part, tools, traffic } = server;
-  const calls = tools.flatMap((tool) => tool.calls);
+  const calls = tools.flatMap((tool) => tool.calls.filter(({ blocked }) => !blocked));
   const wasAnswered = ({ response }: TappedCall) => isRecord(response?.result) && response.result.isError !== true;
   if (calls.length === 0 || traffic?.calls.every(wasAnswered)) return;
   const { sandbox } = installation.lab;
@@ -211,7 +213,9 @@ export function obstacleOf(
     return {
       cause: 'needs-secret',
       message: `Needs a secret or a setting: it does not start without ${secret}.`,
-      hint: `Give ${secret} a dummy value under \`env\` in crosslab.yaml.`,
+      hint: secret.startsWith('user_config.')
+        ? 'Give it a dummy value under `userConfig` in crosslab.yaml.'
+        : `Give ${secret} a dummy value under \`env\` in crosslab.yaml.`,
     };
   }
   if (hosts.length > 0) {

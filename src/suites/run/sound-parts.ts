@@ -2,23 +2,16 @@
  * An agent that has changed how it lists tools, or where it reads hooks, would seem to lose every part of that kind.
  * So before all of a kind are called lost, a sound one of the lab's own is tried.
  */
-import { join } from 'node:path';
-import { configSchema } from '../../capability/config.ts';
-import { hooksInFile } from '../../capability/parts/hooks.ts';
-import { commandsAt, instructionsAt, subagentsAt } from '../../capability/parts/prompts.ts';
-import { serversInFile } from '../../capability/parts/servers.ts';
-import { readTree } from '../../capability/read-tree.ts';
-import type { Part, Subject } from '../../capability/subject.ts';
-import { Tree } from '../../capability/tree.ts';
+
+import type { Part } from '../../capability/subject.ts';
 import type { Check } from '../../contract/report.ts';
 import type { AgentLab } from '../../lab/agent-lab.ts';
 import { Installation } from '../../lab/install/installation.ts';
-import type { PreparedSubject } from '../../lab/install/prepare.ts';
-import { packageRoot } from '../../util/package.ts';
 import { Judge } from './checks/judge.ts';
 import { type CellEvidence, judgeParts } from './checks/parts.ts';
 import { exercise } from './exercise.ts';
 import { surveyServers } from './servers.ts';
+import { soundSubject } from './sound-subject.ts';
 
 /** By kind, the check that shows whether the agent took a part at all. A sound skill is in every control already. */
 const FIRST_SIGN: Record<string, string> = {
@@ -78,28 +71,4 @@ async function trySoundParts(kinds: Set<string>, lab: AgentLab, control: CellEvi
   const judged =
     seen && judgeParts({ ...seen, control, parts: [...placed.keys()] }, lab.driver, prepared.subject, judge);
   return [...(judged?.values() ?? [])].flatMap(({ checks }) => checks);
-}
-
-function soundSubject(kinds: Set<string>): PreparedSubject {
-  const root = join(packageRoot, 'assets/sound-parts');
-  const { files } = readTree(root, root);
-  const tree = new Tree(files);
-  const parts = [
-    ...serversInFile(tree, 'servers.json'),
-    ...hooksInFile(tree, 'hooks.json'),
-    ...commandsAt(tree, 'commands', 'markdown'),
-    ...subagentsAt(tree, 'agents'),
-    ...instructionsAt(tree, 'instructions.md'),
-  ].filter(({ kind }) => kinds.has(kind));
-  const nothingElse = { manifests: [], runtimes: {}, untested: [], notes: [], config: configSchema.parse({}) };
-  const subject: Subject = { name: 'sound-parts', root, files, parts, ...nothingElse };
-  return {
-    subject,
-    failure: undefined,
-    async stage(sandbox) {
-      const dir = `${sandbox.paths.lab}/${subject.name}`;
-      await sandbox.writeTree(dir, files);
-      return dir;
-    },
-  };
 }

@@ -8,9 +8,8 @@ import { verdicts } from '../../util/checks.ts';
 import type { Agenda } from './agenda.ts';
 import type { Judge } from './checks/judge.ts';
 import { listingEvidence } from './checks/skills.ts';
-import type { Observation } from './observe.ts';
+import { type Observation, USERS_SKILL } from './observe.ts';
 
-const SKILL = 'users-own-skill';
 /** Hooks, commands and skills take it for granted that the project is a repository. */
 const MAKE_REPOSITORY =
   'git init -q && git -c user.name=lab -c user.email=lab@localhost commit -q --allow-empty -m Start';
@@ -20,8 +19,11 @@ export async function plantUsersOwn({ sandbox, target, scope }: AgentLab, { part
   const system = { ...sandbox.paths, platform: sandbox.system.platform };
   const { skills, mcp } = target.framework;
   const dir = resolvePlace(skills, scope, system);
-  if (dir && parts.some(({ kind }) => kind === 'skill')) {
-    await sandbox.write(`${dir}/${SKILL}/SKILL.md`, `---\nname: ${SKILL}\ndescription: Was here first.\n---\nStay.\n`);
+  if (dir && parts.some(({ kind }) => kind === 'skill' || kind === 'hook')) {
+    await sandbox.write(
+      `${dir}/${USERS_SKILL}/SKILL.md`,
+      `---\nname: ${USERS_SKILL}\ndescription: Was here first.\n---\nStay.\n`,
+    );
   }
   // A real agent's config already holds the settings that point it at the model.
   const file = resolvePlace(mcp, scope, system);
@@ -40,7 +42,7 @@ export async function plantUsersOwn({ sandbox, target, scope }: AgentLab, { part
 
 /** Without this, a version that lists skills in a new way would seem to drop them all. */
 export function readabilityCheck({ skills }: Agenda, control: Observation, { agent }: Judge): Check | undefined {
-  if (skills.length === 0 || control.listedSkills.some(({ name }) => name === SKILL)) return undefined;
+  if (skills.length === 0 || control.listedSkills.some(({ name }) => name === USERS_SKILL)) return undefined;
   return verdicts('completed', 'cell').error(
     `A sound skill of the lab's own is missing from ${agent}'s request, so no verdict would be fair.`,
     {

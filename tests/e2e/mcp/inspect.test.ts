@@ -21,7 +21,7 @@ describe('inspectServer', () => {
     it(`lists every page and makes the calls on a ${fault} server`, async () => {
       const { tools, results } = await faulty(fault);
       expect(tools.map(({ name }) => name)).to.eql(['echo', 'count', 'erase']);
-      expect(results).to.eql([{ tool: 'count', text: '1', isError: false }]);
+      expect(results).to.eql([{ text: '1', structured: { n: 1 }, isError: false }]);
     });
   }
 
@@ -35,9 +35,9 @@ describe('inspectServer', () => {
   it("says what is the server's fault", async () => {
     expect(await faulty('crash')).to.include({ ok: false, stderr: 'TypeError: the widget is undefined\n' });
     expect(await inspect({ transport: 'stdio', command: 'no-such-program' })).to.include({ spawnError: 'ENOENT' });
-    expect((await faulty('list-loops')).problem).to.include('never ends');
+    expect((await faulty('list-loops')).listFault).to.include('never ends');
     expect((await faulty('banner')).junk).to.eql(['Server started!']);
-    expect((await faulty('wrong-output')).results[0].problem).to.include('outputSchema');
+    expect((await faulty('wrong-output')).results[0].fault).to.include('outputSchema');
     const faults = toolFaults((await faulty('bad-tools')).tools);
     expect(faults.map(({ tool }) => tool)).to.eql(['rootless', 'mistyped', 'dangling', 'twin']);
   });

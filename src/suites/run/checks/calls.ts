@@ -5,10 +5,10 @@ import type { Check } from '../../../contract/report.ts';
 import type { ActionResult } from '../../../lab/conversation/actions.ts';
 import { arrival, lostText, SentText, sampleLines } from '../../../lab/evidence/arrival.ts';
 import { isRefusal, speaksOfFailure } from '../../../lab/evidence/refusal.ts';
-import type { TappedCall } from '../../../lab/evidence/server-traffic.ts';
+import type { ServerTraffic, TappedCall } from '../../../lab/evidence/server-traffic.ts';
 import { type ServerResult, serverResult } from '../../../mcp/inspect.ts';
 import { type CheckDetails, evidence, excerpt, type Verdicts, worstOf } from '../../../util/checks.ts';
-import { asRecord, parseJson } from '../../../util/json.ts';
+import { asRecord, parseJson, valuesIn } from '../../../util/json.ts';
 import type { Observation } from '../observe.ts';
 import { RUNTIME_HINT } from '../runtimes.ts';
 import type { PlannedCall, SurveyedServer, ToolUnderTest } from '../servers.ts';
@@ -33,17 +33,31 @@ export function callsCheck(
   { traffic, hosts }: SurveyedServer,
   main: Observation,
 ): Check {
-  const unclaimed = traffic?.calls.filter((call) => call.tool === tool.name);
-  const checks = tool.calls.map((call, index) => {
-    // An agent may change arguments, such as "1" to 1. If none is missing, the order tells which call is which.
-    const inOrder = unclaimed?.length === tool.calls.length - index;
-    const at = inOrder ? 0 : (unclaimed?.findIndex(({ args }) => isDeepStrictEqual(args, call.args)) ?? -1);
-    const [tapped] = at < 0 ? [] : (unclaimed?.splice(at, 1) ?? []);
-    const sent = tapped ? answerOf(tapped, tool) : traffic && 'unasked';
-    return judgeCall(on, { ...call, outcome: main.calls.get(call), sent, hosts, stderr: traffic?.stderr });
-  });
+  const checks = tool.calls
+    .filter(({ blocked }) => !blocked)
+    .map((call) => {
+      const tapped = tappedAs(call, tool, traffic);
+      const sent = tapped ? answerOf(tapped, tool) : traffic && 'unasked';
+      return judgeCall(on, { ...call, outcome: main.calls.get(call), sent, hosts, stderr: traffic?.stderr });
+    });
   const hint = 'Add it under `calls` in crosslab.yaml.';
   return worstOf(checks) ?? on.skip('Not called: it needs arguments or is not marked read-only.', { hint });
+}
+
+/** An agent or a hook may change a call's arguments. If no call is missing, the order tells which is which. */
+export function tappedAs(
+  call: PlannedCall,
+  tool: ToolUnderTest,
+  traffic: ServerTraffic | undefined,
+): TappedCall | undefined {
+  const tapped = traffic?.calls.filter((it) => it.tool === tool.name) ?? [];
+  const expected = [tool.calls, tool.calls.filter(({ blocked }) => !blocked)].find(
+    ({ length }) => length === tapped.length,
+  );
+  const byArguments = tapped.find(({ args }) => isDeepStrictEqual(args, call.args));
+  return expected === tool.calls || (expected?.includes(call) && !byArguments)
+    ? tapped[expected?.indexOf(call) ?? -1]
+    : byArguments;
 }
 
 function answerOf({ response }: TappedCall, tool: ToolUnderTest): ServerResult {
@@ -73,6 +87,7 @@ export function judgeCall(on: Verdicts, call: CallEvidence): Check {
   const result = new SentText(outcome.result);
   const answered = `${answer?.text ?? ''}\n${JSON.stringify(answer?.structured) ?? ''}`.trim();
   const text = arrival(sampleLines(answer?.text ?? ''), 'What came back', result);
+  // Agents write JSON with the keys in an order of their own, so each value is sought by itself.
   const values = arrival(sampleLines(valuesIn(answer?.structured)), 'What came back', result);
   const whole = [text, values].find(({ state }) => state === 'whole');
   // With no tap, the lab's own call may have failed only because it came second.
@@ -130,12 +145,6 @@ export function judgeCall(on: Verdicts, call: CallEvidence): Check {
 /** Whether a text that is JSON, or a bare value, says nothing that the result lacks. */
 function holdsValuesOf(text: string, result: SentText): boolean {
   return arrival(sampleLines(valuesIn(parseJson(text) ?? text)), '', result).state === 'whole';
-}
-
-/** Agents write JSON with the keys in an order of their own, so each value is sought by itself. */
-function valuesIn(value: unknown): string[] {
-  if (value === undefined) return [];
-  return typeof value === 'object' && value !== null ? Object.values(value).flatMap(valuesIn) : [String(value)];
 }
 
 function failedCall(

@@ -8,8 +8,9 @@ import { verdicts } from '../../../util/checks.ts';
 import { unique } from '../../../util/lists.ts';
 import { locationIn } from './judge.ts';
 
+const EXPLAINED = ['installed', 'advertised', 'described', 'accepted', 'used'];
 /** Causes that no finding adds to. */
-const KNOWN_CAUSES = ['server', 'provider', 'encoding'];
+const KNOWN_CAUSES = ['server', 'provider', 'encoding', 'endless', 'missing-file'];
 
 /** The findings that can be why something went wrong in this agent. `format` is that of the plugin which it was given. */
 export function findingsAbout(
@@ -29,7 +30,7 @@ export function findingsAbout(
 }
 
 export function explained(check: Check, findings: LintFinding[]): Check {
-  if ((check.status !== 'fail' && check.status !== 'warn') || check.id === 'removed') return check;
+  if ((check.status !== 'fail' && check.status !== 'warn') || !EXPLAINED.includes(check.id)) return check;
   const causes = findings.filter((finding) => bearsOn(finding, check));
   const [first] = causes;
   if (!first || KNOWN_CAUSES.includes(check.cause ?? '')) return check;

@@ -1,16 +1,36 @@
 import type { Driver, Listed } from '../../../agents/driver.ts';
-import { type Hook, type Part, partsOf, type SlashCommand, type Subject } from '../../../capability/subject.ts';
+import {
+  type Hook,
+  type Part,
+  partsOf,
+  type Skill,
+  type SlashCommand,
+  type Subject,
+} from '../../../capability/subject.ts';
+import { Tree } from '../../../capability/tree.ts';
 import type { Check } from '../../../contract/report.ts';
-import type { Firing } from '../../../lab/evidence/hook-output.ts';
+import type { Transcript } from '../../../lab/conversation/transcript.ts';
+import { isRefusal } from '../../../lab/evidence/refusal.ts';
 import { visibleText } from '../../../lab/evidence/seen.ts';
 import { dialects } from '../../../model/dialects/index.ts';
+import { worstOf } from '../../../util/checks.ts';
+import { asRecord, parseJson } from '../../../util/json.ts';
+import type { AskedUse } from '../by-hand.ts';
 import type { CommandRun } from '../commands.ts';
+import { actionsIn, type HookTurn, type TakenAction } from '../hooks/timeline.ts';
 import type { Observation } from '../observe.ts';
 import type { SurveyedServer } from '../servers.ts';
+import { approvalCheck } from './approvals.ts';
+import { tappedAs } from './calls.ts';
 import { commandCheck } from './commands.ts';
-import { hookCheck, shellCheck } from './hooks.ts';
+import { equipmentCheck } from './equipment.ts';
+import { guardCheck } from './hooks/guards.ts';
+import { hookChecks } from './hooks/index.ts';
+import type { HookEvidence } from './hooks/scene.ts';
 import type { Judge } from './judge.ts';
 import { instructionsChecks, isDescribedIn, meantText, subagentChecks } from './prompts.ts';
+import { settingsCheck } from './settings.ts';
+import { filesCheck } from './skill-files.ts';
 import { SkillChecks } from './skills.ts';
 import { serverChecks } from './tools.ts';
 
@@ -21,8 +41,11 @@ export interface CellEvidence {
   main: Observation;
   control: Observation & { firedAgain: Set<Hook> };
   servers: SurveyedServer[];
-  firings: Map<Hook, Firing[]>;
+  /** The turns in which hooks were watched. `main` is one of them. */
+  turns: HookTurn[];
   commands: Map<SlashCommand, CommandRun>;
+  typedSkills: Map<Skill, Transcript>;
+  askedUses: Map<Part, AskedUse>;
 }
 
 interface Judged {
@@ -32,29 +55,45 @@ interface Judged {
 }
 
 export function judgeParts(seen: CellEvidence, driver: Driver, subject: Subject, judge: Judge): Map<Part, Judged> {
-  const { parts, main, control, servers, firings, commands } = seen;
+  const { parts, main, control, servers, commands, typedSkills, askedUses } = seen;
+  const tree = new Tree(subject.files);
   const skills = new SkillChecks(main, control, judge);
-  const lastHook = parts.findLast(({ kind }) => kind === 'hook');
-  const elsewhere = lastHook ? besidesHooks(seen) : '';
+  const hooks = partsOf(parts, 'hook');
+  const ofHooks = hookEvidence(seen, driver, subject, judge, hooks.length > 0 ? besidesHooks(seen) : '');
+  const guards = actionsIn(main).flatMap((action) =>
+    action.stated && ofHooks && hooks.length > 0 ? guardCheck(action, hooks, ofHooks) : [],
+  );
+  const worked = (checks: Check[]) =>
+    checks.some(({ id, status }) => id === 'used' && (status === 'pass' || status === 'warn'));
 
   function judgePart(part: Part): Judged {
     switch (part.kind) {
-      case 'skill':
-        return { checks: skills.checks(part), stillNamed: skills.lingers(part) };
+      case 'skill': {
+        const checks = skills.checks(part, typedSkills.get(part));
+        if (worked(checks))
+          checks.push(
+            ...filesCheck(part, main.references.get(part) ?? [], tree, judge),
+            ...approvalCheck(part, askedUses.get(part), judge),
+            ...settingsCheck(part, () => sentIn(typedSkills.get(part) ?? main.transcript), subject, judge),
+          );
+        return { checks, stillNamed: skills.lingers(part) };
+      }
       case 'server': {
         const server = servers.find((it) => it.part === part) as SurveyedServer;
+        // A tool is used as it should be if its calls work, and those that must be blocked are.
+        const withGuards = (check: Check) => {
+          const own = guards.filter(({ id, part }) => id === check.id && part === check.part);
+          return own.length > 0 ? (worstOf([...own, check]) ?? check) : check;
+        };
         return {
-          checks: serverChecks(server, main, dialects[driver.dialect], judge),
+          checks: serverChecks(server, main, dialects[driver.dialect], judge).map(withGuards),
           stillNamed: server.tools.some((tool) => control.tools.has(tool)),
         };
       }
       case 'hook': {
-        const authors = part === lastHook ? main.shell.slice(main.shell.length - subject.config.shell.length) : [];
+        const stated = part === hooks.at(-1) ? guards.filter((it) => !it.part.startsWith('tool:')) : [];
         return {
-          checks: [
-            hookCheck(part, firings.get(part) ?? [], main, judge, elsewhere),
-            ...authors.map((run) => shellCheck(run, firings)),
-          ],
+          checks: [...(ofHooks ? hookChecks(part, ofHooks) : []), ...stated],
           stillNamed: control.firedAgain.has(part),
         };
       }
@@ -63,15 +102,57 @@ export function judgeParts(seen: CellEvidence, driver: Driver, subject: Subject,
           opening: main.transcript.request,
           hint: 'hint' in driver.commands ? driver.commands.hint : undefined,
         };
-        return { checks: [commandCheck(part, commands.get(part) as CommandRun, setting, judge)] };
+        const run = commands.get(part) as CommandRun;
+        const checks = [commandCheck(part, run, setting, judge)];
+        if (worked(checks))
+          checks.push(
+            ...approvalCheck(part, askedUses.get(part), judge),
+            ...settingsCheck(part, () => sentIn(run), subject, judge),
+          );
+        return { checks };
       }
-      case 'subagent':
-        return { checks: subagentChecks(part, main, control, judge), stillNamed: isDescribedIn(part, control) };
+      case 'subagent': {
+        const checks = [...subagentChecks(part, main, control, judge), ...equipmentCheck(part, main, driver, judge)];
+        const child = main.subagents.get(part)?.delegation?.child;
+        if (child) checks.push(...settingsCheck(part, () => visibleText(child), subject, judge));
+        return { checks, stillNamed: isDescribedIn(part, control) };
+      }
       case 'instructions':
         return instructionsChecks(part, seen, judge);
     }
   }
   return new Map(parts.map((part) => [part, judgePart(part)]));
+}
+
+const sentIn = ({ requests }: Transcript) => visibleText(requests.findLast(({ tools }) => tools.length > 0));
+
+/** Undefined for an agent that runs no hooks. */
+export function hookEvidence(
+  { turns, main, servers }: Pick<CellEvidence, 'turns' | 'main' | 'servers'>,
+  { hookBehaviour: behaviour }: Driver,
+  { files, runtimes, manifests, config }: Subject,
+  judge: Judge,
+  elsewhere = '',
+): HookEvidence | undefined {
+  const tree = new Tree(files);
+  const { name, bin, dependencies } = asRecord(parseJson(tree.text('package.json')));
+  const declared = [String(name), ...Object.keys({ ...runtimes, ...asRecord(bin), ...asRecord(dependencies) })];
+  for (const action of turns.flatMap(actionsIn)) settleCall(action, servers);
+  const unsetSettings = manifests
+    .flatMap(({ userConfig = {} }) => Object.entries(userConfig))
+    .flatMap(([key, fallback]) => (key in config.userConfig ? [] : { written: `\${user_config.${key}}`, fallback }));
+  return behaviour && { turns, main, behaviour, elsewhere, tree, declared, unsetSettings, judge };
+}
+
+/** Whether a call reached its server is known only once the server's tap has been read. */
+function settleCall(action: TakenAction, servers: SurveyedServer[]): void {
+  const { call, outcome } = action;
+  if (!call || !outcome) return;
+  const server = servers.find(({ tools }) => tools.some(({ calls }) => calls.includes(call)));
+  const tool = server?.tools.find(({ calls }) => calls.includes(call));
+  const own = tool && tappedAs(call, tool, server?.traffic);
+  action.done = server?.traffic ? own !== undefined : !isRefusal(outcome);
+  action.trace = own && JSON.stringify(own.args);
 }
 
 /** What the first request holds whatever hooks print: the agent's own words, and what it shows of the other parts. */

@@ -2,12 +2,13 @@ import type { Listed } from '../../../agents/driver.ts';
 import type { Skill } from '../../../capability/subject.ts';
 import type { Check } from '../../../contract/report.ts';
 import type { ActionResult } from '../../../lab/conversation/actions.ts';
+import type { Transcript } from '../../../lab/conversation/transcript.ts';
 import { type Arrival, arrival, lostText, markerLines, SentText } from '../../../lab/evidence/arrival.ts';
 import { isRefusal } from '../../../lab/evidence/refusal.ts';
 import { visibleText } from '../../../lab/evidence/seen.ts';
 import { evidence, excerpt } from '../../../util/checks.ts';
 import type { Observation } from '../observe.ts';
-import { type Judge, NOTHING_TO_SEEK, stderrAbout } from './judge.ts';
+import { type Judge, NOTHING_TO_SEEK, outputOf, stderrAbout } from './judge.ts';
 
 export function listingEvidence(kind: string, listed: Listed[]) {
   return evidence('request', `The ${kind} in the request`, listed.map(({ name }) => name).join(', ') || '(none)', 1200);
@@ -36,7 +37,8 @@ export class SkillChecks {
     );
   }
 
-  checks(skill: Skill): Check[] {
+  /** `typed` is the turn in which a user invoked it, if the agent keeps it from the model. */
+  checks(skill: Skill, typed?: Transcript): Check[] {
     const judge = this.#judge;
     const { listedSkills, transcript } = this.#main;
     const advertised = judge.on('advertised', skill);
@@ -55,7 +57,12 @@ export class SkillChecks {
                 ...listingEvidence('skills', listedSkills),
               ],
             });
-      return [check, ...judge.notReached(check, ['described', 'used'], skill)];
+      if (typed) return [check, this.#usedByUser(skill, typed)];
+      if (check.status === 'fail') return [check, ...judge.notReached(check, ['described', 'used'], skill)];
+      const why = skill.hidden
+        ? `Only a user may invoke it, which in ${judge.agent} needs the terminal UI.`
+        : 'It is offered only once the model has touched a file that its `paths` fit.';
+      return [check, judge.on('used', skill).skip(why, { hint: 'Write a scenario for it: `crosslab test`.' })];
     }
 
     const { listed, outcome } = found;
@@ -102,6 +109,23 @@ export class SkillChecks {
       (request) => ![first, ...ofSubagents].includes(request) && !request.supplied.some(({ callId }) => callId),
     );
     return apart.map(visibleText).join('\n');
+  }
+
+  #usedByUser(skill: Skill, turn: Transcript): Check {
+    const used = this.#judge.on('used', skill);
+    const sent = new SentText(turn.requests.map(visibleText).join('\n'));
+    const { state, missing, evidence } = arrival(markerLines(skill.body, this.#opening), 'The expanded prompt', sent);
+    if (state === 'unknown') return used.skip(NOTHING_TO_SEEK);
+    if (state === 'whole') return used.pass('A user invoked it by name, and its body reached the model.', { evidence });
+    if (state === 'cut')
+      return used.warn(`A user invoked it, and the model got only part. ${lostText(missing)}`, { evidence });
+    return used[turn.exit?.signal ? 'error' : 'fail'](
+      `A user invoked it by name, and ${this.#judge.agent} did not send its body.`,
+      {
+        hint: 'Check its frontmatter: with `user-invocable: false` too, nobody can invoke it.',
+        evidence: outputOf(turn, 1200),
+      },
+    );
   }
 
   #used(skill: Skill, outcome: ActionResult | undefined): Check {

@@ -1,0 +1,33 @@
+import { posix } from 'node:path';
+import { asTexts } from './document.ts';
+import type { Hook } from './subject.ts';
+import { inside, parentOf, type Tree } from './tree.ts';
+
+const MAX_FILES = 30;
+const MAX_BYTES = 1024 * 1024;
+const PATH = /[\w.@-]+(?:\/[\w.@-]+)*/g;
+/** Lines by which JavaScript, Python and the shell bring in another file. */
+const IMPORT = /^.*\b(?:import|require|source|exec|node|python3?|bash)\b.*$|^\s*(?:\.|\} from) .*$/gm;
+
+/** A hook's command, with the text of the subject's scripts that it runs and that those bring in. */
+export function sourceOfHook(tree: Tree, { handler, file }: Hook): string {
+  const command = asTexts([handler.command, handler.args].flat()).join(' ');
+  const files = new Set(filesNamedIn(command, tree, parentOf(file)));
+  for (const each of files) {
+    const lines = (tree.text(each).match(IMPORT) ?? []).join('\n');
+    for (const other of filesNamedIn(lines, tree, parentOf(each))) if (files.size < MAX_FILES) files.add(other);
+  }
+  return [command, ...[...files].map((each) => tree.text(each))].join('\n');
+}
+
+/** What comes before a path is often a variable, so each of its endings is tried, from `dir` and from the root. */
+function filesNamedIn(text: string, tree: Tree, dir: string): string[] {
+  return (text.match(PATH) ?? []).slice(0, 500).flatMap((written) => {
+    const endings = written.split('/').map((_, at, names) => posix.join(...names.slice(at)));
+    const spellings = [...endings, `${written.replaceAll('.', '/')}.py`, `${written}.js`];
+    const found = spellings
+      .flatMap((path) => [inside(dir, path) ?? '', inside('', path) ?? ''])
+      .find((path) => tree.isFile(path));
+    return found && !/\.(md|json|txt)$/.test(found) && tree.bytes(found).length <= MAX_BYTES ? found : [];
+  });
+}

@@ -1,0 +1,61 @@
+import type { Hook } from '../../../../capability/subject.ts';
+import type { Check } from '../../../../contract/report.ts';
+import type { Firing } from '../../../../lab/evidence/hook-output.ts';
+import type { Verdicts } from '../../../../util/checks.ts';
+import { eventOf } from '../../hooks/plan.ts';
+import { RUNTIME_HINT } from '../../runtimes.ts';
+import { type HookEvidence, outputEvidence } from './scene.ts';
+
+/** Programs that a developer's machine may well have. Their absence is the sandbox's doing. */
+const COMMON_PROGRAMS =
+  /^(jq|yq|git|gh|curl|wget|rg|fd|bc|make|docker|zsh|pwsh|perl|ruby|php|java|go|gofmt|cargo|rustfmt|dotnet|python[\d.]*|pip3?|uvx?|ruff|black|mypy|pytest|node|np[mx]|pnpm|yarn|bunx?|deno|tsx?|tsc|prettier|eslint|biome|shellcheck|sqlite3|osascript|afplay|say|notify-send|terminal-notifier|paplay|tmux)$/;
+/** Exit code 2 is a refusal, but it is also how Python reports a missing script, and shells a syntax error. */
+const NO_REFUSAL =
+  /can't open file|cannot open|syntax error|unexpected EOF|unexpected operator|Bad substitution|Illegal option/i;
+/** Nothing can be refused on these. */
+const CANNOT_REFUSE = ['SessionStart', 'SessionEnd', 'Setup', 'SubagentStart', 'PostCompact', 'Notification'];
+
+export function hasCrashed({ code, stderr }: Firing, hook: Hook): boolean {
+  const { async, asyncRewake } = hook.handler;
+  // An agent that is ending does not wait for every hook.
+  if (code === undefined || code === 143) return !async && !asyncRewake && eventOf(hook) !== 'SessionEnd';
+  return code === 2 ? (CANNOT_REFUSE.includes(eventOf(hook)) && !asyncRewake) || NO_REFUSAL.test(stderr) : code !== 0;
+}
+
+/** `stopped` names the action that the crash kept from happening, if it did. */
+export function crashCheck(
+  on: Verdicts,
+  firing: Firing,
+  stopped: string | undefined,
+  { judge, declared }: HookEvidence,
+): Check {
+  const { code, stderr } = firing;
+  const evidence = outputEvidence(firing);
+  if (code === undefined || code === 143) {
+    return on.fail(`${judge.agent} stopped the hook before it ended.`, {
+      hint: 'Check its `timeout`: some agents read seconds, others milliseconds.',
+      evidence,
+    });
+  }
+  const program =
+    code === 127 ? /: ['‘]?([\w.-]+)['’]?: (command not found|not found|No such file)/.exec(stderr)?.[1] : undefined;
+  if (program && (COMMON_PROGRAMS.test(program) || declared.includes(program)))
+    return on.error(`Runtime missing: the sandbox has no \`${program}\`.`, {
+      cause: 'runtime-missing',
+      hint: RUNTIME_HINT,
+      evidence,
+    });
+  const harm = stopped ? ` That blocked ${stopped}.` : '';
+  if (program) {
+    return on.fail(`The hook runs \`${program}\`, which is not there, and which the subject does not bring.${harm}`, {
+      cause: 'crashed',
+      hint: 'Ship the program, or have the hook do without it. If its users install it themselves, set CROSSLAB_BASE_IMAGE to an image that has it.',
+      evidence,
+    });
+  }
+  return on.fail(`The hook fired and exited with code ${code}.${harm}`, {
+    cause: 'crashed',
+    hint: "Its output says why. Only code 2 refuses. A path that starts at / often means that this agent does not set the plugin's root variable.",
+    evidence,
+  });
+}

@@ -1,0 +1,70 @@
+/** The author's own word, in crosslab.yaml, on which actions a hook must block. */
+import { type Hook, partsOf, type Subject } from '../../../../capability/subject.ts';
+import type { Check } from '../../../../contract/report.ts';
+import { intentOf } from '../../../../lab/evidence/hook-output.ts';
+import { HookTaps } from '../../../../lab/install/hook-taps.ts';
+import { evidence, verdicts } from '../../../../util/checks.ts';
+import { eventOf } from '../../hooks/plan.ts';
+import type { TakenAction } from '../../hooks/timeline.ts';
+import { hasCrashed } from './crashes.ts';
+import { type HookEvidence, outputEvidence, sightingsOf } from './scene.ts';
+
+/** An action that must be blocked, in a subject that has no hook to block it. */
+export function strayBlocks({ config, parts, plugin }: Subject): Check[] {
+  if (plugin || partsOf(parts, 'hook').length > 0) return [];
+  const stated = [
+    ...config.shell.map(({ run, blocked }) => ({ id: `shell:${run}`, blocked })),
+    ...(['read', 'write', 'edit'] as const).flatMap((kind) =>
+      config[kind].map(({ path, blocked }) => ({ id: `${kind}:${path}`, blocked })),
+    ),
+  ];
+  const details = { hint: 'Check where the hooks file is, or take the entry out of crosslab.yaml.' };
+  return stated
+    .filter(({ blocked }) => blocked)
+    .map(({ id }) => verdicts('used', id).fail('crosslab.yaml wants it blocked, but no hook was found.', details));
+}
+
+export function guardCheck(action: TakenAction, hooks: Hook[], seen: HookEvidence): Check {
+  const { stated: { id = '', blocked = false } = {}, done, outcome } = action;
+  const on = verdicts('used', id);
+  const onIt = hooks
+    .filter((hook) => ['PreToolUse', 'PermissionRequest'].includes(eventOf(hook)))
+    .flatMap((hook) => sightingsOf(hook, seen).flatMap(({ at, firing }) => (at === action ? { hook, firing } : [])));
+  const cameBack = evidence('request', 'What came back', outcome?.result ?? '', 1200);
+  const given = evidence('text', 'What the hook was given', onIt.at(-1)?.firing.input ?? '', 1200);
+  const details = {
+    evidence: [...given, ...cameBack],
+    hint:
+      onIt.length > 0
+        ? 'The hook saw it. Check the input that it was given.'
+        : "No hook saw it. Check the hook's matcher.",
+  };
+  const went = action.kind === 'shell' ? 'It ran' : 'It went through';
+  if (done)
+    return blocked
+      ? on.fail(`${went}, but a hook should have blocked it.`, details)
+      : on.pass(`${went}, as expected.`, { evidence: cameBack });
+
+  const crashed = onIt.filter(({ hook, firing }) => hasCrashed(firing, hook));
+  const [refusal] = onIt.filter((it) => {
+    const { decision, stops } = intentOf(it.firing, it.hook.event);
+    return !crashed.includes(it) && (stops || decision === 'block' || decision === 'ask');
+  });
+  const culprit = refusal ?? crashed[0];
+  if (!blocked && culprit)
+    return on.fail('A hook kept it from happening.', {
+      evidence: outputEvidence(culprit.firing),
+      hint: 'Check the hook, and the entry in crosslab.yaml.',
+    });
+  if (refusal) return on.pass('It was blocked, as expected.', { evidence: cameBack });
+  if (blocked && done === false && onIt.length > 0 && hooks.every(HookTaps.canWatch)) {
+    const how = culprit
+      ? 'a hook crashed on it'
+      : 'the agent stopped it by its own rules, after the hooks had let it pass';
+    return on.fail(`No hook refused it. It did not happen only because ${how}.`, details);
+  }
+  return on.skip('It did not happen, but no hook was seen to refuse it.', {
+    evidence: cameBack,
+    hint: 'Agents refuse some actions by their own rules. Name a milder one in crosslab.yaml.',
+  });
+}
