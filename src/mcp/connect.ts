@@ -1,5 +1,6 @@
 import type { ServerSpec } from '../install/servers.ts';
 import type { Sandbox } from '../sandbox/sandbox.ts';
+import type { Endpoint } from './http.ts';
 import { StdioWire } from './stdio-wire.ts';
 import type { Wire } from './wire.ts';
 
@@ -7,9 +8,13 @@ import type { Wire } from './wire.ts';
 export async function openWire(server: ServerSpec, sandbox: Sandbox | undefined, signal?: AbortSignal): Promise<Wire> {
   const { transport, command = '', args, cwd, env, url = '', headers } = server;
   if (transport === 'stdio' && sandbox) return StdioWire.start(sandbox, { argv: [command, ...args], cwd, env });
-  const endpoint = { url: new URL(url), headers, connect: sandbox && ((port: number) => sandbox.connect(port)) };
+  const endpoint = endpointOf(new URL(url), headers, sandbox);
   if (transport === 'sse') return new (await import('./sse-wire.ts')).SseWire(endpoint, signal);
   return new (await import('./streamable-wire.ts')).StreamableWire(endpoint, signal);
+}
+
+export function endpointOf(url: URL, headers: Record<string, string>, sandbox: Sandbox | undefined): Endpoint {
+  return { url, headers, connect: sandbox && (({ port, hostname }) => sandbox.connect(Number(port || 80), hostname)) };
 }
 
 /** Why an entry cannot even be tried, as a sentence. */

@@ -1,15 +1,23 @@
 import { request as httpRequest, type IncomingMessage } from 'node:http';
+import { isIP, type LookupFunction } from 'node:net';
 import type { Duplex } from 'node:stream';
 import { createParser, type EventSourceMessage } from 'eventsource-parser';
+import { loopbackAddresses } from '../util/loopback.ts';
 import { SIZE_LIMIT } from './wire.ts';
 
 const MAX_REDIRECTS = 5;
+
+const lookup: LookupFunction = (hostname, _, done) => {
+  const addresses = loopbackAddresses(hostname).map((address) => ({ address, family: isIP(address) }));
+  process.nextTick(done, null, addresses);
+};
+const LOCALHOST = { lookup, autoSelectFamily: true };
 
 export interface Endpoint {
   url: URL;
   headers: Record<string, string>;
   /** Reaches a loopback port inside a sandbox. Default: this machine's own network. */
-  connect?: ((port: number) => Promise<Duplex>) | undefined;
+  connect?: ((url: URL) => Promise<Duplex>) | undefined;
 }
 
 export interface HttpRequest {
@@ -45,9 +53,11 @@ export function sameOrigin(reference: string, base: URL, verb: string): URL {
 
 async function sendOnce({ url, headers, connect }: Endpoint, { body, ...request }: HttpRequest) {
   const open = url.protocol === 'https:' ? (await import('node:https')).request : httpRequest;
-  const socket = await connect?.(Number(url.port || 80));
+  const socket = await connect?.(url);
   return new Promise<IncomingMessage>((resolve, reject) => {
-    const connection = socket ? { createConnection: () => socket } : { agent: false };
+    const connection = socket
+      ? { createConnection: () => socket }
+      : { agent: false, ...(url.hostname === 'localhost' && LOCALHOST) };
     open(url, { ...request, ...connection, headers: { ...headers, ...request.headers } }, resolve)
       .on('error', reject)
       .end(body);

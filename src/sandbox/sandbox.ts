@@ -2,6 +2,7 @@ import { posix } from 'node:path';
 import { finished } from 'node:stream/promises';
 import type { CellContext } from '../contract/case.ts';
 import type { Cell } from '../contract/report.ts';
+import { loopbackAddresses } from '../util/loopback.ts';
 import { tail } from '../util/tail.ts';
 import { within } from '../util/waiting.ts';
 import { packEntries, unpackEntries } from '../worker/archive.ts';
@@ -224,17 +225,18 @@ export class Sandbox implements AsyncDisposable {
   }
 
   /** Connects to a loopback port in the sandbox. Rejects if nothing listens there. */
-  async connect(port: number): Promise<Channel> {
+  async connect(port: number, hostname = '127.0.0.1'): Promise<Channel> {
     const channel = this.#connection.channels.open();
-    await this.#connection.call('connect', { port, channel: channel.id }).catch((error) => {
+    const addresses = loopbackAddresses(hostname);
+    await this.#connection.call('connect', { port, addresses, channel: channel.id }).catch((error) => {
       channel.destroy();
       throw error;
     });
     return channel;
   }
 
-  async accepts(port: number): Promise<boolean> {
-    const socket = await this.connect(port).catch(() => undefined);
+  async accepts(port: number, hostname?: string): Promise<boolean> {
+    const socket = await this.connect(port, hostname).catch(() => undefined);
     socket?.destroy();
     return socket !== undefined;
   }
@@ -261,7 +263,7 @@ export class Sandbox implements AsyncDisposable {
       }),
     );
     const proxy = `http://127.0.0.1:${port}`;
-    const variables = { HTTP_PROXY: proxy, HTTPS_PROXY: proxy, ALL_PROXY: proxy, NO_PROXY: '127.0.0.1,localhost' };
+    const variables = { HTTP_PROXY: proxy, HTTPS_PROXY: proxy, ALL_PROXY: proxy, NO_PROXY: '127.0.0.1,localhost,::1' };
     for (const [name, value] of Object.entries(variables)) this.env[name] = this.env[name.toLowerCase()] = value;
     this.env.NODE_USE_ENV_PROXY = '1';
   }

@@ -10,9 +10,10 @@ const POLL_MS = 100;
 /** Starts an HTTP server, which ends with the sandbox, and waits until its port is open. */
 export async function startHttpServer(sandbox: Sandbox, command: Command, url: URL, timeoutMs: number) {
   const port = Number(url.port || 80);
+  const isOpen = () => sandbox.accepts(port, url.hostname);
   // Local cells that are not isolated share the machine's ports, so they take turns.
   const patience = sandbox.info.kind === 'local' && !sandbox.info.networkBlocked ? timeoutMs : 0;
-  if (!(await eventually(patience, async () => !(await sandbox.accepts(port)), POLL_MS))) {
+  if (!(await eventually(patience, async () => !(await isOpen()), POLL_MS))) {
     throw new LabError(
       `Port ${port} is already in use, so the server that would answer is not the one under test.`,
       'Stop what listens there, or use a sandbox that blocks the network.',
@@ -23,9 +24,14 @@ export async function startHttpServer(sandbox: Sandbox, command: Command, url: U
   const stderr = tail(child.stderr, 16_000);
   const deadline = performance.now() + timeoutMs;
   while (performance.now() < deadline) {
-    if (await sandbox.accepts(port)) return { stderr };
+    if (await isOpen()) return { stderr };
     const exit = await Promise.race([child.exited, delay(POLL_MS)]);
     if (exit) return { stderr, problem: `Its start command ${describeExit(exit)}.` };
   }
-  return { stderr, problem: `Its start command did not open port ${port} in time.` };
+  const other = url.hostname === '[::1]' ? '127.0.0.1' : '[::1]';
+  const problem =
+    url.hostname !== 'localhost' && (await sandbox.accepts(port, other))
+      ? `Its start command opened port ${port} on ${other}, but its URL names ${url.hostname}.`
+      : `Its start command did not open port ${port} in time.`;
+  return { stderr, problem };
 }

@@ -49,8 +49,8 @@ const handlers: Handlers = {
   },
   survivors: (args) => [survivors(args.process)],
   listen: async () => [await listen(channels, (port, channel) => send({ type: 'connection', port, channel }))],
-  async connect({ port, channel }) {
-    await dial(port, channels, channel);
+  async connect({ port, addresses, channel }) {
+    await dial(port, addresses, channels, channel);
     return [null];
   },
   lookups: () => [takeLookups()],

@@ -22,10 +22,19 @@ export async function listen(channels: Channels, announce: (port: number, channe
   return port;
 }
 
-export async function dial(port: number, channels: Channels, id: number): Promise<void> {
-  const socket = connect({ port, host: '127.0.0.1', allowHalfOpen: true });
-  await once(socket, 'connect');
-  bridge(socket, channels.open(id));
+/** Joins a channel to the first address that accepts. If none does, it throws what the first one said. */
+export async function dial(port: number, addresses: string[], channels: Channels, id: number): Promise<void> {
+  let failure: unknown;
+  for (const host of addresses) {
+    const socket = connect({ port, host, allowHalfOpen: true });
+    try {
+      await once(socket, 'connect');
+      return bridge(socket, channels.open(id));
+    } catch (error) {
+      failure ??= error;
+    }
+  }
+  throw failure;
 }
 
 const asked = new Set<string>();

@@ -56,7 +56,8 @@ export interface Calls {
   kill(args: { process: number; signal: string; tree: boolean }): null;
   survivors(args: { process: number }): { pid: number; command: string }[];
   listen(args: null): number;
-  connect(args: { port: number; channel: number }): null;
+  /** Tries the loopback addresses in their order. */
+  connect(args: { port: number; addresses: string[]; channel: number }): null;
   /** Names looked up since the last call. */
   lookups(args: null): string[];
 }

@@ -42,7 +42,7 @@ export async function targetsOf(
     refuse(flags, ['sandbox', 'server', 'plugin'], 'a URL');
     return [{ ...urlTarget(operand, headers, cwd), calls }];
   }
-  if (/^(localhost|[\d.]+):\d+(\/|$)/.test(operand))
+  if (/^(localhost|[\d.]+|\[[\da-f:]+\]):\d+(\/|$)/.test(operand))
     throw new LabError('The URL has no scheme.', 'Put http:// in front.');
   return (await import('./subject-targets.ts')).subjectTargets(operand, { ...flags, call, headers });
 }

@@ -5,7 +5,7 @@ import { createServer } from 'node:http';
 import { createInterface } from 'node:readline';
 import { text } from 'node:stream/consumers';
 
-const [fault = 'none', transport = 'stdio', port = '0'] = process.argv.slice(2);
+const [fault = 'none', transport = 'stdio', port = '0', host = '127.0.0.1'] = process.argv.slice(2);
 const VERSION = 'io.modelcontextprotocol/protocolVersion';
 const SILENCE = Symbol('no answer');
 
@@ -165,6 +165,14 @@ const paths = {
     response.writeHead(401).end(`Unknown token ${headers.authorization?.split(' ')[1]}`),
 };
 
+const STATUSES = { [-32601]: 404, [-32022]: 400 };
+
+function malformed({ method, params: { name, uri, _meta } }, headers) {
+  const mirrored = { 'mcp-protocol-version': _meta[VERSION], 'mcp-method': method, 'mcp-name': name ?? uri };
+  if (Object.entries(mirrored).some(([header, value]) => headers[header] !== value)) return error(-32020);
+  return !_meta['io.modelcontextprotocol/clientCapabilities'] && error(-32602);
+}
+
 if (transport === 'stdio') {
   createInterface({ input: process.stdin }).on('line', async (line) => {
     const reply = await answer(JSON.parse(line));
@@ -174,8 +182,13 @@ if (transport === 'stdio') {
   const server = createServer(async (request, response) => {
     const path = request.url.split('?')[0];
     if (paths[path] && request.headers.authorization !== 'Bearer open-sesame') return paths[path](request, response);
-    const reply = await answer(JSON.parse((await text(request)) || '{}'));
-    if (reply === SILENCE) response.writeHead(202).end();
-    else response.writeHead(200, { 'content-type': 'application/json' }).end(reply);
-  }).listen(Number(port), '127.0.0.1', () => console.log(server.address().port));
+    if (request.method !== 'POST') return response.writeHead(405).end();
+    const message = JSON.parse(await text(request));
+    const isModern = message.params?._meta?.[VERSION] !== undefined;
+    const refusal = isModern && malformed(message, request.headers);
+    const reply = refusal ? JSON.stringify({ jsonrpc: '2.0', id: message.id, ...refusal }) : await answer(message);
+    if (reply === SILENCE) return response.writeHead(202).end();
+    const status = refusal ? 400 : isModern && STATUSES[JSON.parse(reply).error?.code];
+    response.writeHead(status || 200, { 'content-type': 'application/json' }).end(reply);
+  }).listen(Number(port), host, () => console.log(server.address().port));
 }
