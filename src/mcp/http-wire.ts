@@ -4,12 +4,22 @@ import { messageOf } from '../contract/errors.ts';
 import type { Message } from '../rpc/client.ts';
 import { isRecord, parseJson } from '../util/json.ts';
 import { BadResponse, type Endpoint, mediaType, readBody } from './http.ts';
-import { Inbox, type McpReply, type Wire, type WireTranscript } from './wire.ts';
+import { type Failure, Inbox, type McpReply, type Wire, type WireTranscript } from './wire.ts';
 
 const KEPT_LINES = 40;
 const ANSWER_MS = 5000;
 
 export type Headers = Record<string, string>;
+
+/** One message on its way to the server. */
+export interface Outgoing {
+  message: Message;
+  body: string;
+  headers: Headers;
+  timeoutMs: number;
+  /** Fires once there is a reply, the time is up or the wire is closed. */
+  signal: AbortSignal;
+}
 
 /** What the two HTTP transports share: matching answers to requests, timeouts and the transcript. */
 export abstract class HttpWire implements Wire {
@@ -34,21 +44,21 @@ export abstract class HttpWire implements Wire {
   }
 
   /** Delivers a message, and passes what comes back to `receive`. Returns a reply if no other can follow. */
-  protected abstract post(body: string, headers: Headers, signal: AbortSignal): Promise<McpReply | undefined>;
+  protected abstract post(outgoing: Outgoing): Promise<McpReply | undefined>;
 
   async request(method: string, params: unknown, timeoutMs: number, headers: Headers = {}): Promise<McpReply> {
     this.#cancel?.throwIfAborted();
     const id = ++this.#nextId;
-    const reply = await this.#within(timeoutMs, (signal, settle) => {
+    const reply = await this.#within<McpReply>(timeoutMs, (signal, settle) => {
       this.#pending.set(id, settle);
-      this.#deliver({ id, method, params }, headers, signal).then((last) => last && settle(last));
+      this.#deliver({ id, method, params }, { headers, timeoutMs, signal }).then((last) => last && settle(last));
     });
     this.#pending.delete(id);
     this.#cancel?.throwIfAborted();
     return reply;
   }
 
-  notify(method: string, timeoutMs: number, headers: Headers = {}): Promise<void> {
+  notify(method: string, timeoutMs: number, headers: Headers = {}): Promise<McpReply | undefined> {
     return this.#tell({ method }, timeoutMs, headers);
   }
 
@@ -78,12 +88,20 @@ export abstract class HttpWire implements Wire {
   /** The reply in a response whose status is not 2xx. Its JSON-RPC error need not carry our id. */
   protected async refusal(response: IncomingMessage): Promise<McpReply> {
     const { statusCode: status, statusMessage = '' } = response;
-    const body = await readBody(response);
-    this.record(`← HTTP ${status} ${body}`);
+    const body = await readBody(response).catch(() => '');
+    const challenge = response.headers['www-authenticate'] ?? '';
+    this.record(`← HTTP ${status} ${challenge && `WWW-Authenticate: ${challenge} `}${body}`);
+    if (status === 401 || status === 403)
+      return { type: 'unauthorized', status, challenge, why: `wants credentials: it answered HTTP ${status}` };
+    if (status === 429) return { type: 'postponed', status, why: 'limits its rate: it answered HTTP 429' };
     const message = parseMessage(body);
     if (message?.jsonrpc === '2.0' && isRecord(message.error)) return replyOf(message, status);
     const detail = mediaType(response) === 'text/html' ? '' : excerptOf(body.trim(), 200);
     return { type: 'broken', status, why: `answered HTTP ${status} ${statusMessage}${detail && `: ${detail}`}` };
+  }
+
+  protected isPending({ id }: Message): boolean {
+    return this.#pending.has(id);
   }
 
   protected failPending(reply: McpReply): void {
@@ -94,22 +112,24 @@ export abstract class HttpWire implements Wire {
     if (this.#log.push(excerptOf(line, 600)) > KEPT_LINES) this.#log.shift();
   }
 
-  async #tell(message: Message, timeoutMs: number, headers: Headers): Promise<void> {
-    await this.#within(timeoutMs, (signal, settle) =>
-      this.#deliver(message, headers, signal).then(() => settle({ type: 'broken', why: 'had nothing to answer' })),
+  /** For a notification or a response, which gets no answer. */
+  #tell(message: Message, timeoutMs: number, headers: Headers): Promise<McpReply | undefined> {
+    return this.#within<McpReply | undefined>(timeoutMs, (signal, settle) =>
+      this.#deliver(message, { headers, timeoutMs, signal }).then(settle),
     );
   }
 
-  #deliver(message: Message, headers: Headers, signal: AbortSignal): Promise<McpReply | undefined> {
+  #deliver(message: Message, how: Omit<Outgoing, 'message' | 'body'>): Promise<McpReply | undefined> {
     const body = JSON.stringify({ jsonrpc: '2.0', ...message });
     this.record(`→ ${body}`);
-    return this.post(body, { 'content-type': 'application/json', ...headers }, signal).catch(failureOf);
+    const headers = { 'content-type': 'application/json', ...how.headers };
+    return this.post({ ...how, message, body, headers }).catch(failureOf);
   }
 
   /** Ends the connection that `start` opened once there is a reply, the time is up or the wire is closed. */
-  async #within(timeoutMs: number, start: (signal: AbortSignal, settle: (reply: McpReply) => void) => void) {
+  async #within<Reply>(timeoutMs: number, start: (signal: AbortSignal, settle: (reply: Reply) => void) => void) {
     const done = new AbortController();
-    const reply = await new Promise<McpReply>((settle) => {
+    const reply = await new Promise<Reply | McpReply>((settle) => {
       const giveUp = () => settle({ type: 'timeout', afterMs: timeoutMs });
       if (this.closed.aborted) return giveUp();
       const timer = setTimeout(giveUp, timeoutMs);
@@ -122,7 +142,7 @@ export abstract class HttpWire implements Wire {
   }
 }
 
-export function failureOf(error: unknown): McpReply {
+export function failureOf(error: unknown): Failure {
   if (error instanceof BadResponse) return { type: 'broken', why: error.message };
   const { code } = error as NodeJS.ErrnoException;
   if (code === 'ECONNRESET' || code === 'EPIPE') return { type: 'broken', why: 'closed the connection' };

@@ -3,9 +3,13 @@ import { isIP, type LookupFunction } from 'node:net';
 import type { Duplex } from 'node:stream';
 import { createParser, type EventSourceMessage } from 'eventsource-parser';
 import { loopbackAddresses } from '../util/loopback.ts';
+import { version } from '../util/package.ts';
 import { SIZE_LIMIT } from './wire.ts';
 
-const MAX_REDIRECTS = 5;
+export const MAX_REDIRECTS = 5;
+const USER_AGENT = { 'user-agent': `crosslab/${version}` };
+/** How much of a stream's end is searched for an event that has an id and no data. */
+const TAIL_LENGTH = 4096;
 
 const lookup: LookupFunction = (hostname, _, done) => {
   const addresses = loopbackAddresses(hostname).map((address) => ({ address, family: isIP(address) }));
@@ -51,14 +55,15 @@ export function sameOrigin(reference: string, base: URL, verb: string): URL {
   );
 }
 
-async function sendOnce({ url, headers, connect }: Endpoint, { body, ...request }: HttpRequest) {
+/** Follows no redirect. */
+export async function sendOnce({ url, headers, connect }: Endpoint, { body, ...request }: HttpRequest) {
   const open = url.protocol === 'https:' ? (await import('node:https')).request : httpRequest;
   const socket = await connect?.(url);
   return new Promise<IncomingMessage>((resolve, reject) => {
     const connection = socket
       ? { createConnection: () => socket }
       : { agent: false, ...(url.hostname === 'localhost' && LOCALHOST) };
-    open(url, { ...request, ...connection, headers: { ...headers, ...request.headers } }, resolve)
+    open(url, { ...request, ...connection, headers: { ...USER_AGENT, ...headers, ...request.headers } }, resolve)
       .on('error', reject)
       .end(body);
   });
@@ -68,28 +73,56 @@ export function mediaType(response: IncomingMessage): string {
   return response.headers['content-type']?.split(';')[0]?.trim().toLowerCase() ?? '';
 }
 
-const tooLarge = () => new BadResponse(`sent a message of over ${SIZE_LIMIT / 2 ** 20} MB`);
+const tooLarge = (limit = SIZE_LIMIT) => new BadResponse(`sent a message of over ${limit / 2 ** 20} MB`);
 
-export async function readBody(response: IncomingMessage): Promise<string> {
+export async function readBody(response: IncomingMessage, limit = SIZE_LIMIT): Promise<string> {
   let text = '';
   for await (const chunk of response.setEncoding('utf8')) {
     text += chunk;
-    if (text.length > SIZE_LIMIT) throw tooLarge();
+    if (text.length > limit) throw tooLarge(limit);
   }
   return text;
 }
 
-export async function* readEvents(response: IncomingMessage): AsyncGenerator<EventSourceMessage> {
+/** What a client needs to resume an event stream. */
+export interface StreamPosition {
+  lastId?: string | undefined;
+  retryMs?: number;
+}
+
+/** Keeps `position` up to date as it reads. */
+export async function* readEvents(
+  response: IncomingMessage,
+  position: StreamPosition = {},
+): AsyncGenerator<EventSourceMessage> {
   const events: EventSourceMessage[] = [];
   const parser = createParser({
     maxBufferSize: SIZE_LIMIT,
-    onEvent: (event) => events.push(event),
+    onEvent(event) {
+      position.lastId = event.id ?? position.lastId;
+      events.push(event);
+    },
+    onRetry(ms) {
+      position.retryMs = ms;
+    },
     onError(error) {
       if (error.type === 'max-buffer-size-exceeded') throw tooLarge();
     },
   });
-  for await (const chunk of response.setEncoding('utf8')) {
-    parser.feed(chunk);
-    yield* events.splice(0);
+  let tail = '\n';
+  try {
+    for await (const chunk of response.setEncoding('utf8')) {
+      parser.feed(chunk);
+      tail = (tail + chunk).slice(-TAIL_LENGTH);
+      yield* events.splice(0);
+    }
+  } finally {
+    position.lastId = lastIdIn(tail) ?? position.lastId;
   }
+}
+
+/** The parser drops an event with no data, but its id counts. That of an event which never ended does not. */
+function lastIdIn(tail: string): string | undefined {
+  const text = tail.replace(/\r\n?/g, '\n');
+  return [...text.slice(0, text.lastIndexOf('\n\n') + 1).matchAll(/\nid: ?(.*)/g)].at(-1)?.[1];
 }

@@ -5,11 +5,15 @@ import { callTool, type McpTool, namedTools, type ToolCall } from './calls.ts';
 import { entryProblem, isSandboxUrl, openWire } from './connect.ts';
 import { listAll } from './listing.ts';
 import { isToolError, needsInput, resultFault, resultText } from './results.ts';
-import { countdown, type Era, McpSession, OPENERS } from './session.ts';
+import { countdown, type Era, INITIALIZED, McpSession, OPENERS, wasTaken } from './session.ts';
 import { describeFailure, type Failure } from './wire.ts';
 
 export type { McpTool } from './calls.ts';
 export { toolFaults } from './tools.ts';
+
+/** The next step for a subject whose server wants credentials. */
+export const CREDENTIALS_HINT =
+  'A cell cannot log in. Give the entry a header with a token that the server takes, and its variable a value under `env`.';
 
 export interface InspectOptions {
   /** For the whole inspection. */
@@ -26,11 +30,18 @@ export interface ServerResult {
   problem?: string;
   /** How the result breaks the specification or the tool's outputSchema. Agents may take it all the same. */
   fault?: string;
+  /** The call got HTTP 401 or 403, which is nobody's fault. */
+  wantsCredentials?: true;
 }
 
-export type Inspection = { stderr: string; exchange: string } & (
+export type Inspection = {
+  stderr: string;
+  exchange: string;
+} & /** `listFault`: why a client may get no tools from it, or not all, as a sentence. */
+(
   | { ok: true; tools: McpTool[]; results: ServerResult[]; junk: string[]; listFault?: string }
-  | { ok: false; problem: string; spawnError?: string }
+  /** `wantsCredentials`: the handshake or the list got HTTP 401 or 403, which is nobody's fault. */
+  | { ok: false; problem: string; spawnError?: string; wantsCredentials?: true }
 );
 
 /** The light probe: what a server offers and answers when no agent is in between. Its processes are gone afterwards. */
@@ -64,37 +75,38 @@ export async function inspectServer(
   const refused = legacy.failure?.type === 'error' || legacy.failure?.status === 400;
   if (!refused) return legacy.inspection;
   const modern = await attempt('modern');
-  return (modern.failure ? legacy : modern).inspection;
+  return (modern.failure && modern.failure.type !== 'unauthorized' ? legacy : modern).inspection;
 }
 
 function failed(session: McpSession, problem: string): Inspection {
   const { stderr, exchange } = session.wire.transcript();
-  return { ok: false, problem, stderr, exchange };
+  return { ok: false, problem, stderr, exchange, ...(session.refusals.length > 0 && { wantsCredentials: true }) };
 }
 
 async function survey(session: McpSession, { calls }: InspectOptions, deadline: number): Promise<Inspection> {
+  const { initialized } = session;
+  const notTaken =
+    initialized && !wasTaken(initialized) ? `Sent ${INITIALIZED}, the server ${describeFailure(initialized)}.` : '';
+  if (initialized?.type === 'unauthorized') return failed(session, notTaken);
   const listing = await listAll(session, 'tools', deadline);
   const listed = namedTools(listing.items);
+  if (listing.problem && listing.failure?.type === 'unauthorized') return failed(session, listing.problem);
   if (listing.problem && session.declares('tools') && listed.length === 0) return failed(session, listing.problem);
   // A list that never ends repeats itself. What an agent makes of that is for the agent to show.
   const tools = listing.problem ? [...new Map(listed.map((tool) => [tool.name, tool])).values()] : listed;
   const results: ServerResult[] = [];
   for (const call of calls?.(tools) ?? []) results.push(await resultOf(session, call, tools));
   const { junk, stderr, exchange } = session.wire.transcript();
-  return {
-    ok: true,
-    tools,
-    results,
-    junk,
-    stderr,
-    exchange,
-    ...(listing.problem && tools.length > 0 && { listFault: listing.problem }),
-  };
+  const listFault = tools.length > 0 && (listing.problem ?? notTaken);
+  return { ok: true, tools, results, junk, stderr, exchange, ...(listFault && { listFault }) };
 }
 
 async function resultOf(session: McpSession, call: ToolCall, tools: McpTool[]): Promise<ServerResult> {
   const reply = await callTool(session, call, tools);
-  if (reply.type !== 'result') return { text: '', isError: true, problem: `The server ${describeFailure(reply)}.` };
+  if (reply.type !== 'result') {
+    const problem = `The server ${describeFailure(reply)}.`;
+    return { text: '', isError: true, problem, ...(reply.type === 'unauthorized' && { wantsCredentials: true }) };
+  }
   const definition = tools.find(({ name }) => name === call.tool);
   return serverResult(reply.result, definition, session.era);
 }

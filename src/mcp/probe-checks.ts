@@ -1,3 +1,6 @@
+/** The checks that only a server on HTTP gets. */
+export const HTTP_CHECKS: string[] = ['transport', 'headers', 'auth-challenge', 'auth-metadata', 'auth-server'];
+
 /** The ids of the checks that `crosslab probe` makes. */
 export const PROBE_CHECKS: string[] = [
   'starts',
@@ -17,4 +20,5 @@ export const PROBE_CHECKS: string[] = [
   'schema',
   'name',
   'portable',
+  ...HTTP_CHECKS,
 ];

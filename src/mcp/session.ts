@@ -1,7 +1,7 @@
 import { isDeeperThan, isRecord } from '../util/json.ts';
 import { version } from '../util/package.ts';
 import { mirrorHeaders } from './headers.ts';
-import type { McpReply, Wire } from './wire.ts';
+import type { Failure, McpReply, Unauthorized, Wire } from './wire.ts';
 
 /** The specification's names: `legacy` opens with `initialize`, `modern` puts the version on every request. */
 export type Era = 'legacy' | 'modern';
@@ -9,6 +9,9 @@ export type Era = 'legacy' | 'modern';
 export const OPENERS: Record<Era, string> = { legacy: 'initialize', modern: 'server/discover' };
 export const LEGACY_VERSIONS: string[] = ['2025-11-25', '2025-06-18', '2025-03-26', '2024-11-05'];
 export const MODERN_VERSION = '2026-07-28';
+
+export const INITIALIZED = 'notifications/initialized';
+export const CAPABILITIES_KEY = 'io.modelcontextprotocol/clientCapabilities';
 
 const CLIENT_INFO = { name: 'crosslab', version };
 const DEPTH_LIMIT = 200;
@@ -19,6 +22,9 @@ export interface RequestOptions {
   version?: string;
   /** Of the tool that is called. */
   inputSchema?: unknown;
+  /** For a request of 2026-07-28 that is malformed on purpose: these replace its own, and undefined leaves one out. */
+  headers?: Record<string, string | undefined>;
+  meta?: Record<string, unknown>;
 }
 
 /** A client of one era, with no capabilities, on one wire. */
@@ -29,6 +35,10 @@ export class McpSession {
   hello: Record<string, unknown> = {};
   /** Cleared when the server has exited or cannot be reached any more. */
   alive = true;
+  /** What came back for `notifications/initialized` over HTTP, unless that was a plain acceptance. */
+  initialized: Failure | undefined;
+  /** The first reply with HTTP 401, and the first with 403. */
+  readonly refusals: Unauthorized[] = [];
   readonly #timeLeft: () => number;
   #version: string | undefined;
 
@@ -47,7 +57,9 @@ export class McpSession {
     if (isRecord(reply.result)) this.hello = reply.result;
     if (!legacy) return reply;
     this.#version = LEGACY_VERSIONS.find((known) => known === this.hello.protocolVersion);
-    await this.wire.notify('notifications/initialized', this.#timeLeft(), this.#legacyHeaders());
+    const notified = await this.wire.notify(INITIALIZED, this.#timeLeft(), this.#legacyHeaders());
+    if (notified?.type !== 'result') this.initialized = notified;
+    this.#noteRefusal(notified);
     return reply;
   }
 
@@ -60,15 +72,16 @@ export class McpSession {
     const _meta = {
       'io.modelcontextprotocol/protocolVersion': version,
       'io.modelcontextprotocol/clientInfo': CLIENT_INFO,
-      'io.modelcontextprotocol/clientCapabilities': {},
+      [CAPABILITIES_KEY]: {},
+      ...options.meta,
     };
+    const modernHeaders = () =>
+      present({ 'mcp-protocol-version': version, ...mirrorHeaders(method, params, inputSchema), ...options.headers });
     const reply =
       this.era === 'legacy'
         ? await this.wire.request(method, params, timeoutMs, this.#legacyHeaders())
-        : await this.wire.request(method, { ...params, _meta }, timeoutMs, {
-            'mcp-protocol-version': version,
-            ...mirrorHeaders(method, params, inputSchema),
-          });
+        : await this.wire.request(method, { ...params, _meta }, timeoutMs, modernHeaders());
+    this.#noteRefusal(reply);
     if (reply.type === 'timeout') this.wire.inbox.abandoned++;
     if (reply.type === 'exit' || reply.type === 'unreachable') this.alive = false;
     // Everything downstream may then recurse freely.
@@ -77,9 +90,25 @@ export class McpSession {
     return reply;
   }
 
+  #noteRefusal(reply: McpReply | undefined): void {
+    if (reply?.type === 'unauthorized' && !this.refusals.some(({ status }) => status === reply.status))
+      this.refusals.push(reply);
+  }
+
   #legacyHeaders(): Record<string, string> {
     return this.#version ? { 'mcp-protocol-version': this.#version } : {};
   }
+}
+
+function present(headers: Record<string, string | undefined>): Record<string, string> {
+  return Object.fromEntries(
+    Object.entries(headers).filter((entry): entry is [string, string] => entry[1] !== undefined),
+  );
+}
+
+/** Whether a notification was taken, if not in the way that the specification wants. */
+export function wasTaken({ status = 0 }: Failure): boolean {
+  return status >= 200 && status < 300;
 }
 
 /** Rounds a timeout to tenths of a second, for the sake of messages. */

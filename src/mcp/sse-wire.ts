@@ -1,5 +1,5 @@
 import { BadResponse, mediaType, readBody, readEvents, sameOrigin, send } from './http.ts';
-import { failureOf, type Headers, HttpWire, succeeded } from './http-wire.ts';
+import { failureOf, HttpWire, type Outgoing, succeeded } from './http-wire.ts';
 import type { McpReply } from './wire.ts';
 
 /** HTTP+SSE of 2024-11-05: every answer comes on one GET stream, whose first event says where to POST. */
@@ -7,7 +7,7 @@ export class SseWire extends HttpWire {
   #postUrl: Promise<URL | undefined> | undefined;
   #ended: McpReply | undefined;
 
-  protected async post(body: string, headers: Headers, signal: AbortSignal): Promise<McpReply | undefined> {
+  protected async post({ body, headers, signal }: Outgoing): Promise<McpReply | undefined> {
     this.#postUrl ??= new Promise((resolve) => {
       void this.#listen(resolve)
         .catch(failureOf)

@@ -31,7 +31,7 @@ export class StdioWire implements Wire {
     return this.#rpc.request(method, params, timeoutMs);
   }
 
-  async notify(method: string): Promise<void> {
+  async notify(method: string): Promise<undefined> {
     this.#rpc.send({ method });
   }
 

@@ -11,7 +11,12 @@ export type McpReply = { status?: number | undefined } & (
   | RpcAnswer
   /** No connection, or no JSON-RPC answer on it. `why` follows "The server". */
   | { type: 'unreachable' | 'broken'; why: string }
+  /** HTTP 401 or 403, whatever the body holds. `challenge` is its WWW-Authenticate header. */
+  | { type: 'unauthorized'; why: string; challenge: string }
+  /** The server lawfully put the request off for longer than we wait. */
+  | { type: 'postponed'; why: string }
 );
+export type Unauthorized = Extract<McpReply, { type: 'unauthorized' }>;
 export type Failure = Exclude<McpReply, { type: 'result' }>;
 
 /** What was said on a wire, for evidence. */
@@ -21,13 +26,16 @@ export interface WireTranscript {
   /** The first pieces of output that were no JSON-RPC message, and how many there were in all. */
   junk: string[];
   junkCount: number;
+  /** Set if the server closed a response's stream for us to resume: whether it always said when to, with `retry`. */
+  earlyClose?: { withRetry: boolean } | undefined;
 }
 
 /** JSON-RPC with one server, over any transport. It rejects only if the sandbox or the run ends. */
 export interface Wire {
   /** `headers` count over Streamable HTTP alone. */
   request(method: string, params: unknown, timeoutMs: number, headers?: Record<string, string>): Promise<McpReply>;
-  notify(method: string, timeoutMs: number, headers?: Record<string, string>): Promise<void>;
+  /** Returns what came back over HTTP, unless that was a plain acceptance. */
+  notify(method: string, timeoutMs: number, headers?: Record<string, string>): Promise<McpReply | undefined>;
   readonly inbox: Inbox;
   transcript(): WireTranscript;
   close(): Promise<void>;
@@ -61,6 +69,11 @@ export class Inbox {
 /** Whether the server answered in JSON-RPC, with a result or an error. */
 export function isAnswer(reply: McpReply): reply is Extract<McpReply, { type: 'result' | 'error' }> {
   return reply.type === 'result' || reply.type === 'error';
+}
+
+/** Whether the server lawfully gave no answer, so that nothing can be said of the one it would give. */
+export function isWithheld(reply: McpReply): reply is Extract<McpReply, { type: 'unauthorized' | 'postponed' }> {
+  return reply.type === 'unauthorized' || reply.type === 'postponed';
 }
 
 /** Why a request got no result, to follow "The server". */

@@ -1,11 +1,13 @@
 import { callTool, type McpTool, namedTools, type ToolCall } from '../../mcp/calls.ts';
 import { LISTS, type Listing, type ListKind, listAll } from '../../mcp/listing.ts';
 import { type McpSession, OPENERS } from '../../mcp/session.ts';
-import { type Failure, isAnswer, type McpReply } from '../../mcp/wire.ts';
+import { type Failure, isAnswer, isWithheld, type McpReply } from '../../mcp/wire.ts';
 import { isRecord } from '../../util/json.ts';
+import { type MalformedRequest, malformedRequests, type NamedRequest } from './malformed.ts';
 
 const SAMPLES = 3;
 const UNASKED_CALLS = 10;
+const UNKNOWN_TOOL = 'crosslab_no_such_tool';
 
 /** One request and what came of it. */
 export interface ProbeStep {
@@ -37,6 +39,8 @@ export interface Answers {
   unknownVersion?: ProbeStep;
   unknownTool?: ProbeStep;
   unknownMethod?: ProbeStep;
+  /** Only over HTTP, under 2026-07-28. */
+  malformed: (ProbeStep & { request: MalformedRequest })[];
   /** Whether every question that applied was asked. */
   complete: boolean;
 }
@@ -48,15 +52,26 @@ export interface InterviewPlan {
   callTimeout(): number;
   /** The calls that the user asked for. Undefined lets the probe choose read-only tools. */
   calls: ProbeCall[] | undefined;
+  overHttp: boolean;
 }
 
 /** Puts an ordinary client's questions to a server, the riskiest last. */
 export class Interview {
   readonly #session: McpSession;
   readonly #plan: InterviewPlan;
-  readonly #answers: Answers = { lists: {}, calls: [], reads: [], prompts: [], utilities: [], complete: true };
+  readonly #answers: Answers = {
+    lists: {},
+    calls: [],
+    reads: [],
+    prompts: [],
+    utilities: [],
+    malformed: [],
+    complete: true,
+  };
   /** A request that the server is known, or failing that bound, to answer. */
   #pulse: string;
+  /** The first request that names something, has no effect and got a result. */
+  #harmless: NamedRequest | undefined;
 
   constructor(session: McpSession, plan: InterviewPlan) {
     this.#session = session;
@@ -74,7 +89,7 @@ export class Interview {
     if (session.era === 'modern')
       answers.unknownVersion = await this.#step('an unknown protocol version', () => askUnknownVersion(session));
     if (session.declares('tools')) {
-      const send = () => callTool(session, { tool: 'crosslab_no_such_tool', args: {} }, []);
+      const send = () => callTool(session, { tool: UNKNOWN_TOOL, args: {} }, []);
       answers.unknownTool = await this.#step('an unknown tool', send, true);
     }
     answers.unknownMethod = await this.#step(
@@ -82,7 +97,18 @@ export class Interview {
       () => session.request('crosslab/no-such-method'),
       true,
     );
+    if (session.era === 'modern' && this.#plan.overHttp) await this.#sendMalformed();
     return answers;
+  }
+
+  async #sendMalformed(): Promise<void> {
+    const unknown = { method: 'tools/call', params: { name: UNKNOWN_TOOL, arguments: {} }, isUnknown: true };
+    const named = this.#harmless ?? (this.#session.declares('tools') ? unknown : undefined);
+    for (const request of malformedRequests(named)) {
+      const { label, method, params, options } = request;
+      const step = await this.#step(label, () => this.#session.request(method, params, options));
+      if (step) this.#answers.malformed.push({ ...step, request });
+    }
   }
 
   async #list(): Promise<void> {
@@ -103,6 +129,8 @@ export class Interview {
     const add = async (steps: ProbeStep[], ...question: [string, Record<string, unknown>, unknown?]) => {
       const step = await this.#ask(...question);
       if (step) steps.push(step);
+      const [method, params, name] = question;
+      if (name && step?.reply.type === 'result') this.#harmless ??= { method, params };
     };
     const resources = (lists.resources?.items ?? []).filter(isRecord).filter(({ uri }) => typeof uri === 'string');
     for (const { uri } of resources.slice(0, SAMPLES)) await add(reads, 'resources/read', { uri }, uri);
@@ -129,6 +157,8 @@ export class Interview {
       const send = () => callTool(this.#session, call, tools, calls && callTimeout());
       const step = await this.#step(`a call of ${call.tool}`, send);
       if (step) this.#answers.calls.push({ ...step, tool: call.tool, asked: calls && call });
+      if (!calls && step?.reply.type === 'result')
+        this.#harmless ??= { method: 'tools/call', params: { name: call.tool, arguments: {} } };
     }
   }
 
@@ -147,7 +177,7 @@ export class Interview {
   /** Keeps one hang or crash from being blamed on every request after it. */
   async #takePulse(): Promise<Failure | undefined> {
     const reply = await this.#session.request(this.#pulse);
-    if (isAnswer(reply)) return undefined;
+    if (isAnswer(reply) || isWithheld(reply)) return undefined;
     this.#session.alive = false;
     return reply;
   }

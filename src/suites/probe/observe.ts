@@ -28,11 +28,13 @@ export async function observe(
   if (server.transport === 'sse') return { ...common, server, visits: [await visitor(server).legacyOnly()] };
 
   const visits = await visitor(server).both();
-  if (!visits.some(({ answers }) => answers) && NOT_STREAMABLE.includes(visits[0].opening.reply.status ?? 0)) {
+  const isFound = visits.some(({ answers, refusals }) => answers || refusals.length > 0);
+  if (!isFound && NOT_STREAMABLE.includes(visits[0].opening.reply.status ?? 0)) {
     const older: ServerSpec = { ...server, transport: 'sse' };
     const visit = await visitor(older).legacyOnly();
     const { reply } = visit.opening;
-    if (isAnswer(reply) && reply.status === undefined) return { ...common, server: older, visits: [visit] };
+    const isOlder = (isAnswer(reply) && reply.status === undefined) || reply.type === 'unauthorized';
+    if (isOlder) return { ...common, server: older, visits: [visit] };
   }
   return { ...common, server, visits };
 }

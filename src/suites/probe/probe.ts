@@ -43,7 +43,7 @@ export async function probeTarget(
     import('./checks/index.ts'),
   ]);
   if (started) for (const visit of seen.visits) visit.stderr = started.stderr();
-  if (seen.server.transport !== server.transport)
+  if (seen.server.transport !== server.transport && seen.visits[0].answers)
     notes.push('It serves the deprecated HTTP+SSE transport, not Streamable HTTP.');
   const name = (!target.declared && announcedName(seen.visits)) || server.name;
   const observation = { ...seen, server: { ...seen.server, name } };

@@ -1,6 +1,13 @@
 import { countdown, type Era, McpSession, MODERN_VERSION, OPENERS, tenths } from '../../mcp/session.ts';
 import { StdioWire } from '../../mcp/stdio-wire.ts';
-import { isAnswer, type McpReply, type Wire, type WireTranscript } from '../../mcp/wire.ts';
+import {
+  type Failure,
+  isAnswer,
+  type McpReply,
+  type Unauthorized,
+  type Wire,
+  type WireTranscript,
+} from '../../mcp/wire.ts';
 import { isRecord } from '../../util/json.ts';
 import { eventually } from '../../util/waiting.ts';
 import {
@@ -29,6 +36,8 @@ export interface Visit extends WireTranscript {
   /** From the start of the process, or of the connection, to the end of the opening request. */
   startMs: number;
   hello: Record<string, unknown>;
+  initialized: Failure | undefined;
+  refusals: Unauthorized[];
   /** Undefined if the server does not speak this era. */
   answers?: Answers;
   /** Set if it answered nothing in time, so that there is no telling whether it speaks this era. */
@@ -131,7 +140,7 @@ export class Visitor {
   }
 
   async #finish({ session, opening, startMs }: Opened): Promise<Visit> {
-    const { era, wire, hello } = session;
+    const { era, wire, hello, initialized, refusals } = session;
     const stdio = wire instanceof StdioWire ? wire : undefined;
     try {
       const answers = speaks(era, opening.reply) ? await this.#interview(session) : undefined;
@@ -141,7 +150,7 @@ export class Visitor {
           : undefined;
       const { strays, requests } = wire.inbox;
       const seen = { ...wire.transcript(), unfinished: stdio?.unfinished ?? '', strays, requests };
-      return { era, opening, startMs, hello, answers, shutdown, ...seen };
+      return { era, opening, startMs, hello, initialized, refusals, answers, shutdown, ...seen };
     } finally {
       await wire.close();
     }
@@ -153,6 +162,7 @@ export class Visitor {
     this.#calls &&= [];
     // Each request takes at most a share of what is left, so the server still has time to exit after the last one.
     const deadline = this.#plan.deadline - this.#timeLeft() / 3;
-    return new Interview(session, { deadline, calls, callTimeout: countdown(deadline) }).run();
+    const overHttp = !(session.wire instanceof StdioWire);
+    return new Interview(session, { deadline, calls, overHttp, callTimeout: countdown(deadline) }).run();
   }
 }

@@ -12,7 +12,13 @@ import type { Installation } from '../../lab/install/installation.ts';
 import type { PreparedSubject } from '../../lab/install/prepare.ts';
 import { namedFiles } from '../../lab/install/prepare-steps.ts';
 import { entryProblem, isSandboxUrl } from '../../mcp/connect.ts';
-import { type Inspection, inspectServer, type McpTool, type ServerResult } from '../../mcp/inspect.ts';
+import {
+  CREDENTIALS_HINT,
+  type Inspection,
+  inspectServer,
+  type McpTool,
+  type ServerResult,
+} from '../../mcp/inspect.ts';
 import { evidence, verdicts } from '../../util/checks.ts';
 import { isRecord } from '../../util/json.ts';
 import { didYouMean } from '../../util/spelling.ts';
@@ -55,7 +61,7 @@ export interface SurveyedServer {
 }
 
 export interface Obstacle {
-  cause: 'runtime-missing' | 'not-built' | 'needs-secret' | 'needs-network' | 'server';
+  cause: 'runtime-missing' | 'not-built' | 'needs-secret' | 'needs-network' | 'unauthorized' | 'server';
   message: string;
   hint: string;
   output?: string | undefined;
@@ -177,10 +183,11 @@ interface Circumstances {
 /** Why a server did not answer, with the next step. */
 export function obstacleOf(
   server: Server,
-  { problem, spawnError, stderr }: { problem: string; spawnError?: string; stderr: string },
+  { problem, spawnError, stderr, wantsCredentials }: Omit<Inspection & { ok: false }, 'ok' | 'exchange'>,
   { hosts, missing, failure, started }: Circumstances,
 ): Obstacle {
   const build = 'Build it, or list the commands that do under `prepare` in crosslab.yaml.';
+  if (wantsCredentials) return { cause: 'unauthorized', message: problem, hint: CREDENTIALS_HINT };
   // An address that cannot be read lacks a variable, or is the entry's own fault.
   if (server.url && !entryProblem(server) && !started) {
     const place = isSandboxUrl(server.url) ? 'Nothing was started at its address' : 'It is a remote server';

@@ -33,7 +33,7 @@ describe('a server that listens on ::1 alone', function () {
       each((url) => ({ type: 'http', url })),
       { 'crosslab.yaml': JSON.stringify({ start }) },
     );
-    const { report } = await reportOf(['probe', dir, '--sandbox', 'local']);
+    const { report } = await reportOf(['probe', dir, '--sandbox', 'local', '--timeout', '24']);
     const cell = (name) => report.cells.find(({ id }) => id.endsWith(name));
     expect(Object.keys(urls).map((name) => findings(cell(name)))).to.eql([[], [], ['fail starts']]);
     expect(checkOf(cell('four'), 'starts').message).to.include('::1');

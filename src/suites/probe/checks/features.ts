@@ -9,13 +9,14 @@ import type { ProbeStep } from '../interview.ts';
 import {
   askedFor,
   fail,
-  fatal,
+  interrupted,
   notReached,
   type ProbeFinding,
   type ProbeJudge,
   pass,
   type Spoken,
   warn,
+  withheld,
 } from './judge.ts';
 import { METHOD_NOT_FOUND } from './protocol.ts';
 
@@ -32,6 +33,8 @@ export const capabilities: ProbeJudge = (visit) => {
     const listing = lists[kind];
     if (!listing) return undefined;
     const { failure, problem, items, pages, exchange } = listing;
+    const untested = pages.length === 0 && withheld(`Asked for ${LISTS[kind].method}`, failure, exchange);
+    if (untested) return untested;
     if (!isDeclared(visit, kind)) {
       const hint = 'Add "tools": {} to its capabilities. Clients do not ask for what is not declared.';
       if (failure?.type === 'exit') return fail(`${problem}`, { exchange });
@@ -54,7 +57,7 @@ export const capabilities: ProbeJudge = (visit) => {
 function utilityFault(step: ProbeStep): ProbeFinding | undefined {
   const { reply, exchange } = step;
   if (reply.type === 'result' || (reply.type === 'error' && reply.error.code !== METHOD_NOT_FOUND)) return undefined;
-  return fatal(step) ?? warn(askedFor(step, reply), { hint: 'Answer it, or drop its capability.', exchange });
+  return interrupted(step) ?? warn(askedFor(step, reply), { hint: 'Answer it, or drop its capability.', exchange });
 }
 
 export const lists: ProbeJudge = (visit) => {
@@ -62,9 +65,9 @@ export const lists: ProbeJudge = (visit) => {
     const listing = visit.answers.lists[kind];
     // No first page at all is for `capabilities` to report.
     if (!listing || !isDeclared(visit, kind) || (listing.failure && listing.pages.length === 0)) return undefined;
-    const { problem, pages, items, exchange } = listing;
-    if (problem) return fail(problem, { exchange });
+    const { problem, failure, pages, items, exchange } = listing;
     const { method } = LISTS[kind];
+    if (problem) return withheld(`Asked for more of ${method}`, failure, exchange) ?? fail(problem, { exchange });
     const page = pages.map((each) => misfit(RESULT_SHAPES.page[visit.era], each)).find(Boolean);
     if (page) return fail(`The result of ${method} is malformed: ${page}.`, { exchange });
     // What is wrong with a tool that has a name is reported on that tool.
@@ -105,7 +108,7 @@ export const unique: ProbeJudge = ({ answers }) => {
 export const results: ProbeJudge = ({ era, answers: { reads, prompts } }) => {
   const judge = (kind: 'read' | 'prompt') => (step: ProbeStep) => {
     const { reply, label, exchange } = step;
-    if (reply.type !== 'result') return fatal(step) ?? warn(askedFor(step, reply), { exchange });
+    if (reply.type !== 'result') return interrupted(step) ?? warn(askedFor(step, reply), { exchange });
     const shape = !needsInput(reply.result) && misfit(RESULT_SHAPES[kind][era], reply.result);
     if (shape) return fail(`The result of ${label} is malformed: ${shape}.`, { exchange });
     return pass(

@@ -1,6 +1,7 @@
 import type { Check } from '../../../contract/report.ts';
 import type { ServerSpec } from '../../../install/servers.ts';
 import { resultText } from '../../../mcp/results.ts';
+import { worstOf } from '../../../util/checks.ts';
 import { clip, grouped } from '../../../util/text.ts';
 import type { ProbeCall } from '../interview.ts';
 import type { Visit } from '../visit.ts';
@@ -9,6 +10,7 @@ import { acrossEras, askedFor, cannotTest, isSound, type ProbeJudge, type Spoken
 import { handshake, type Seen, starts, stdout, versionsOf } from './opening.ts';
 import * as protocol from './protocol.ts';
 import { toolChecks, unmadeCalls } from './tools.ts';
+import { headers, transport } from './transport.ts';
 
 export { announcedName } from './opening.ts';
 
@@ -32,6 +34,7 @@ export function probeChecks({ server, visits, calls, seesOrphans }: ProbeObserva
   if (started.status === 'fail' || started.status === 'error') return [started, ...output.filter((it) => !isSound(it))];
 
   const spoken = spokenOf(visits);
+  const isStreamable = overHttp && server.transport !== 'sse';
   const judges: Record<string, ProbeJudge | false> = {
     messages: (visit) => protocol.messages(visit, overHttp),
     capabilities: features.capabilities,
@@ -42,6 +45,8 @@ export function probeChecks({ server, visits, calls, seesOrphans }: ProbeObserva
     'unknown-version': protocol.unknownVersion,
     'unknown-tool': protocol.unknownTool,
     'unknown-method': protocol.unknownMethod,
+    transport: isStreamable && transport,
+    headers: isStreamable && ((visit) => headers(visit, visits[0].answers !== undefined)),
     exits: !overHttp && protocol.exits,
     'no-orphans': !overHttp && seesOrphans && protocol.noOrphans,
   };
@@ -54,7 +59,7 @@ export function probeChecks({ server, visits, calls, seesOrphans }: ProbeObserva
     ...unmadeCalls(server.name, spoken, calls),
   ];
 
-  const failed = found.find(({ status }) => status === 'fail')?.id ?? 'completed';
+  const failed = worstOf(found.filter(({ status }) => status === 'fail' || status === 'error'))?.id ?? 'completed';
   const checks = found.map((check) =>
     check.cause === 'not-reached' ? { ...check, message: `Not reached, since \`${failed}\` did not pass.` } : check,
   );

@@ -1,9 +1,12 @@
 import type { Check, Evidence } from '../../../contract/report.ts';
 import { MODERN_VERSION } from '../../../mcp/session.ts';
-import { describeFailure, type Failure } from '../../../mcp/wire.ts';
+import { describeFailure, type Failure, isWithheld, type McpReply } from '../../../mcp/wire.ts';
 import { type CheckDetails, evidence, verdicts, worstOf } from '../../../util/checks.ts';
 import type { Answers, ProbeStep } from '../interview.ts';
 import type { Visit } from '../visit.ts';
+
+const TOKEN_HINT =
+  'Give a token that allows this, with --header "Authorization: Bearer TOKEN". The probe does not log in with OAuth.';
 
 /** A visit in an era that the server speaks. */
 export type Spoken = Visit & { answers: Answers };
@@ -30,13 +33,28 @@ export function isSound({ status }: Pick<ProbeFinding, 'status'>): boolean {
   return status === 'pass' || status === 'skip';
 }
 
+/** Every well-formed request of a visit, but for the lists. */
+export function stepsOf({ opening, answers }: Spoken): ProbeStep[] {
+  const { calls, reads, prompts, utilities, ping, unknownVersion, unknownTool, unknownMethod } = answers;
+  const single = [ping, unknownVersion, unknownTool, unknownMethod].filter((step) => step !== undefined);
+  return [opening, ...calls, ...reads, ...prompts, ...utilities, ...single];
+}
+
 export function askedFor({ label }: ProbeStep, failure: Failure): string {
   return `Asked for ${label}, the server ${describeFailure(failure)}.`;
 }
 
-/** A failure if the server died or stopped answering over this step. */
-export function fatal(step: ProbeStep): ProbeFinding | undefined {
+/** An error if the server wants credentials or put the request off. `asked` opens the sentence. */
+export function withheld(asked: string, reply: McpReply | undefined, exchange?: string): ProbeFinding | undefined {
+  if (!reply || !isWithheld(reply)) return undefined;
+  const hint = reply.type === 'unauthorized' ? TOKEN_HINT : undefined;
+  return cannotTest(`${asked}, the server ${describeFailure(reply)}.`, { cause: reply.type, hint, exchange });
+}
+
+/** What comes before any judging of the answer: the server withheld it, or died or stopped answering over this step. */
+export function interrupted(step: ProbeStep): ProbeFinding | undefined {
   const { label, reply, after, exchange } = step;
+  if (isWithheld(reply)) return withheld(`Asked for ${label}`, reply, exchange);
   if (reply.type === 'exit' || reply.type === 'unreachable') return fail(askedFor(step, reply), { exchange });
   if (!after) return undefined;
   const fate = after.type === 'timeout' ? 'stopped answering' : describeFailure(after);

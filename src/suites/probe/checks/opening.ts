@@ -1,12 +1,12 @@
 import type { ServerSpec } from '../../../install/servers.ts';
-import { LEGACY_VERSIONS, MODERN_VERSION, OPENERS } from '../../../mcp/session.ts';
+import { INITIALIZED, LEGACY_VERSIONS, MODERN_VERSION, OPENERS, wasTaken } from '../../../mcp/session.ts';
 import { misfit, RESULT_SHAPES } from '../../../mcp/shapes.ts';
 import { describeFailure, isAnswer } from '../../../mcp/wire.ts';
 import { evidence, worstOf } from '../../../util/checks.ts';
 import { isRecord } from '../../../util/json.ts';
 import { grouped, plural } from '../../../util/text.ts';
 import type { Visit } from '../visit.ts';
-import { askedFor, cannotTest, fail, type ProbeFinding, pass, warn } from './judge.ts';
+import { askedFor, cannotTest, fail, type ProbeFinding, pass, warn, withheld } from './judge.ts';
 
 const SLOW_START_MS = 10_000;
 
@@ -17,17 +17,19 @@ export type Seen = ProbeFinding & { visit: Visit };
 export function starts(visits: [Visit, ...Visit[]], server: ServerSpec): Seen {
   const [first] = visits;
   const spoken = visits.find(({ answers }) => answers);
-  const refused = visits.find(({ opening }) => opening.reply.status === 401 || opening.reply.status === 403);
-  if (refused && !spoken) {
-    const hint = 'Give a token with --header "Authorization: Bearer TOKEN". The probe does not log in with OAuth.';
-    const message = `The server wants credentials: it answered HTTP ${refused.opening.reply.status}.`;
-    return { ...cannotTest(message, { hint, cause: 'unauthorized' }), visit: refused };
+  for (const visit of spoken ? [] : visits) {
+    const untested = withheldOpening(visit);
+    if (untested) return { ...untested, visit };
   }
   const visit = spoken ?? visits.find(({ opening }) => isAnswer(opening.reply));
   if (!visit) return { ...noAnswer(first, server), visit: first };
   const message = `Answered ${visit.opening.label} after ${grouped(Math.round(visit.startMs))} ms.`;
   const hint = 'Agents give up on a slow server. Answer the handshake first, and do heavy work on first use.';
   return { ...(visit.startMs > SLOW_START_MS ? warn(message, { hint }) : pass(message)), visit };
+}
+
+function withheldOpening({ opening }: Visit): ProbeFinding | undefined {
+  return withheld(`Asked for ${opening.label}`, opening.reply);
 }
 
 function noAnswer(visit: Visit, { transport, command = '', cwd }: ServerSpec): ProbeFinding {
@@ -89,7 +91,9 @@ export function handshake(visits: [Visit, ...Visit[]]): Seen {
     return { ...fail(message, { exchange: visits.map(({ opening }) => opening.exchange).join('\n') }), visit: first };
   }
   const faults = visits.map((visit) => {
-    const found = visit.answers ? helloFault(visit) : faultOnOpener(visit);
+    const found = visit.answers
+      ? (helloFault(visit) ?? initializedFault(visit))
+      : (withheldOpening(visit) ?? faultOnOpener(visit));
     return found && { ...found, visit };
   });
   return worstOf(faults) ?? { ...pass(`Speaks ${versionsOf(spoken)}.`), visit: first };
@@ -113,6 +117,13 @@ function helloFault({ era, opening, hello }: Visit): ProbeFinding | undefined {
   return fail(`The server chose protocol version ${JSON.stringify(hello.protocolVersion)}, so clients disconnect.`, {
     hint: `Answer initialize with one of ${LEGACY_VERSIONS.join(', ')}.`,
   });
+}
+
+function initializedFault({ initialized }: Visit): ProbeFinding | undefined {
+  if (!initialized || wasTaken(initialized)) return undefined;
+  const hint = 'Accept it with HTTP 202. A client that gets an error here gives up on the connection.';
+  const sent = `Sent ${INITIALIZED}`;
+  return withheld(sent, initialized) ?? fail(`${sent}, the server ${describeFailure(initialized)}.`, { hint });
 }
 
 function faultOnOpener({ opening, undecided }: Visit): ProbeFinding | undefined {

@@ -9,20 +9,21 @@ import type { ProbeStep } from '../interview.ts';
 import {
   askedFor,
   fail,
-  fatal,
+  interrupted,
   notReached,
   type ProbeFinding,
   type ProbeJudge,
   pass,
   type Spoken,
+  stepsOf,
   warn,
 } from './judge.ts';
 
 export const METHOD_NOT_FOUND = -32601;
-const UNSUPPORTED_VERSION = -32022;
+export const UNSUPPORTED_VERSION = -32022;
 
 export function messages(visit: Spoken, overHttp: boolean): ProbeFinding {
-  const { era, strays, requests, junk, junkCount, opening, answers } = visit;
+  const { era, strays, requests, junk, junkCount } = visit;
   if (overHttp && junkCount > 0) {
     const message = `The server sent ${plural(junkCount, 'message')} of something other than JSON-RPC.`;
     return fail(message, { evidence: evidence('text', 'Sent', junk.join('\n')) });
@@ -35,19 +36,7 @@ export function messages(visit: Spoken, overHttp: boolean): ProbeFinding {
     return fail(`The server sent a ${requests[0]} request, which ${MODERN_VERSION} forbids.`, {
       hint: 'Return an input_required result instead.',
     });
-  const { calls, reads, prompts, utilities, ping, unknownVersion, unknownTool, unknownMethod } = answers;
-  const steps = [
-    opening,
-    ...calls,
-    ...reads,
-    ...prompts,
-    ...utilities,
-    ping,
-    unknownVersion,
-    unknownTool,
-    unknownMethod,
-  ];
-  return worstOf(steps.map((step) => step && envelopeFault(step))) ?? pass('Every response is well formed.');
+  return worstOf(stepsOf(visit).map(envelopeFault)) ?? pass('Every response is well formed.');
 }
 
 function envelopeFault({ label, reply, exchange }: ProbeStep): ProbeFinding | undefined {
@@ -65,7 +54,7 @@ export const ping: ProbeJudge = ({ era, answers: { ping: step } }) => {
   if (!step) return notReached;
   if (step.reply.type === 'result') return pass('Answers ping.');
   const hint = 'Answer ping with an empty result: a client may drop a server that does not.';
-  return fatal(step) ?? warn(askedFor(step, step.reply), { hint, exchange: step.exchange });
+  return interrupted(step) ?? warn(askedFor(step, step.reply), { hint, exchange: step.exchange });
 };
 
 export const unknownVersion: ProbeJudge = ({ era, answers: { unknownVersion: step } }) => {
@@ -88,7 +77,7 @@ export const unknownTool: ProbeJudge = ({ hello, answers: { unknownTool: step } 
   if (!isRecord(hello.capabilities) || !hello.capabilities.tools) return undefined;
   // The specification wants a protocol error, but the official SDKs have long given this, and clients cope.
   if (step?.reply.type === 'result' && isToolError(step.reply.result))
-    return fatal(step) ?? pass('Answers an unknown tool with an error result, and lives on.');
+    return interrupted(step) ?? pass('Answers an unknown tool with an error result, and lives on.');
   return refuses(step, 'Answer a call of an unknown tool with error -32602, and stay up.');
 };
 
@@ -103,7 +92,8 @@ function refuses(
     if (reply.type === 'error') return errorFault?.(reply.error);
     return fail(reply.type === 'result' ? `Asked for ${label}, the server reported success.` : askedFor(step, reply));
   };
-  const found = fatal(step) ?? fault();
+  const found = interrupted(step) ?? fault();
+  if (found?.status === 'error') return found;
   return found ? { ...found, hint, exchange } : pass(`Answers ${label} with an error, and lives on.`);
 }
 

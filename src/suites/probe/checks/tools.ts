@@ -16,7 +16,7 @@ import {
   askedFor,
   cannotTest,
   fail,
-  fatal,
+  interrupted,
   isSound,
   notReached,
   type ProbeFinding,
@@ -118,7 +118,7 @@ function portable(violations: Violation[] = [], subject: string): ProbeFinding {
 function result(call: Answers['calls'][number], tool: McpTool | undefined, era: Era): ProbeFinding {
   const { reply, asked, exchange } = call;
   // A tool that the probe chose may need a key or a network that it does not have.
-  if (reply.type !== 'result') return fatal(call) ?? (asked ? fail : warn)(askedFor(call, reply), { exchange });
+  if (reply.type !== 'result') return interrupted(call) ?? (asked ? fail : warn)(askedFor(call, reply), { exchange });
   if (needsInput(reply.result))
     return (asked ? cannotTest : skip)('The tool asks its user for input, which the probe cannot give.', { exchange });
   const fault = resultFault(reply.result, tool, era);

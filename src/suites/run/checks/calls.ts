@@ -6,7 +6,7 @@ import type { ActionResult } from '../../../lab/conversation/actions.ts';
 import { arrival, lostText, SentText, sampleLines } from '../../../lab/evidence/arrival.ts';
 import { isRefusal, speaksOfFailure } from '../../../lab/evidence/refusal.ts';
 import type { ServerTraffic, TappedCall } from '../../../lab/evidence/server-traffic.ts';
-import { type ServerResult, serverResult } from '../../../mcp/inspect.ts';
+import { CREDENTIALS_HINT, type ServerResult, serverResult } from '../../../mcp/inspect.ts';
 import { type CheckDetails, evidence, excerpt, type Verdicts, worstOf } from '../../../util/checks.ts';
 import { asRecord, parseJson, valuesIn } from '../../../util/json.ts';
 import type { Observation } from '../observe.ts';
@@ -72,6 +72,8 @@ function answerOf({ response }: TappedCall, tool: ToolUnderTest): ServerResult {
 
 export function judgeCall(on: Verdicts, call: CallEvidence): Check {
   const { expect, direct, outcome, sent } = call;
+  if (direct?.wantsCredentials && !sent && !(expect && !outcome?.isError && outcome?.result?.includes(expect)))
+    return on.error(`${direct.problem}`, { cause: 'unauthorized', hint: CREDENTIALS_HINT });
   if (outcome?.result === undefined) return on.error('The agent sent no result for the call.');
   const answer = sent === 'unasked' ? undefined : (sent ?? direct);
   const whose = sent ? "The server's answer" : "The server's answer to the lab";
