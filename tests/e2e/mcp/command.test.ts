@@ -85,9 +85,9 @@ describe('crosslab probe', function () {
         .to.include('Authorization: ***')
         .and.not.to.match(/open-sesame|dummy-query/);
 
-      const bad = await probe('/private', '--header', 'Authorization: Bearer dummy-token');
+      const bad = await probe('/private', '--header', 'Authorization: Bearer stale-token');
       expect([bad.exitCode, checkOf(bad.report.cells[0], 'starts').cause]).to.eql([2, 'unauthorized']);
-      expect(everythingSaid(bad)).to.include('Unknown token ***').and.not.to.include('dummy-token');
+      expect(everythingSaid(bad)).to.include('Unknown token ***').and.not.to.include('stale-token');
     });
 
     it('follows a redirect within the origin only, and gives a verdict on what is no MCP endpoint', async () => {
