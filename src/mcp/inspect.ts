@@ -37,8 +37,7 @@ export interface ServerResult {
 export type Inspection = {
   stderr: string;
   exchange: string;
-} & /** `listFault`: why a client may get no tools from it, or not all, as a sentence. */
-(
+} /** `listFault`: why a client may get no tools from it, or not all, as a sentence. */ & (
   | { ok: true; tools: McpTool[]; results: ServerResult[]; junk: string[]; listFault?: string }
   /** `wantsCredentials`: the handshake or the list got HTTP 401 or 403, which is nobody's fault. */
   | { ok: false; problem: string; spawnError?: string; wantsCredentials?: true }

@@ -47,7 +47,13 @@ export async function probeTarget(
     notes.push('It serves the deprecated HTTP+SSE transport, not Streamable HTTP.');
   const name = (!target.declared && announcedName(seen.visits)) || server.name;
   const observation = { ...seen, server: { ...seen.server, name } };
-  return { checks: probeChecks(observation), notes: [...probeNotes(observation), ...notes] };
+  const checks = probeChecks(observation);
+  if (server.transport !== 'stdio') {
+    const { discoverOAuth } = await import('./oauth/discover.ts');
+    const oauth = await discoverOAuth(seen.server, seen.visits, sandbox, deadline, signal);
+    if (oauth) checks.push(...(await import('./checks/auth/index.ts')).authChecks(name, oauth, seen.visits));
+  }
+  return { checks, notes: [...probeNotes(observation), ...notes] };
 }
 
 function obstacleOf(server: ServerSpec, sandbox: Sandbox | undefined, hasStart: boolean): Check | undefined {

@@ -1,5 +1,5 @@
 import { expect } from 'chai';
-import { PROBE_CHECKS } from '../../../src/mcp/probe-checks.ts';
+import { HTTP_CHECKS, PROBE_CHECKS } from '../../../src/mcp/probe-checks.ts';
 import { checkOf, findings, probeFaults } from './support.ts';
 
 /** By fault: every finding, and what the first one says. */
@@ -92,11 +92,12 @@ describe('crosslab probe on broken servers', function () {
     });
   }
 
-  it('has a server that turns each check red, but for the provider rules, which only warn', () => {
+  it('has a server that turns each check of stdio red, but for the provider rules, which only warn', () => {
     const checks = Object.values(cells).flatMap((cell) => cell.checks);
+    const onStdio = PROBE_CHECKS.filter((id) => !HTTP_CHECKS.includes(id));
     const ids = (some) => [...new Set(some.map(({ id }) => id))];
-    expect(ids(checks)).to.have.members(PROBE_CHECKS);
-    expect([...ids(checks.filter(({ status }) => status === 'fail')), 'portable']).to.have.members(PROBE_CHECKS);
+    expect(ids(checks)).to.have.members(onStdio);
+    expect([...ids(checks.filter(({ status }) => status === 'fail')), 'portable']).to.have.members(onStdio);
   });
 
   it('names each tool that a provider refuses, and the provider', () => {

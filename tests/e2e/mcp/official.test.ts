@@ -1,8 +1,9 @@
+import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect } from 'chai';
 import { folder, reportOf, statuses } from '../../support/cli.ts';
 import { pinnedBin } from './pins.ts';
-import { checkOf, findings, listening, SDK_V2, subject } from './support.ts';
+import { checkOf, findings, listening, SDK_V1_AUTH, SDK_V2, subject } from './support.ts';
 
 const BOTH_ERAS = 'Speaks 2025-11-25 (initialize) and 2026-07-28 (server/discover).';
 
@@ -44,6 +45,31 @@ describe('crosslab probe on the official servers', function () {
     expectSound(cells.memory, 'read_graph');
     expect(cells.untyped.notes.join()).to.include('HTTP+SSE');
     expect(exitCode).to.equal(0);
+  });
+
+  it("passes a server behind the v1 SDK's auth router, with a token and without", async () => {
+    const modules = join(await pinnedBin('official'), '../node_modules');
+    const dir = subject(
+      { web: { type: 'http', url: 'http://localhost:38404/mcp' } },
+      {
+        'server.cjs': readFileSync(SDK_V1_AUTH),
+        'crosslab.yaml': JSON.stringify({
+          env: { NODE_PATH: modules },
+          start: { web: ['node', 'server.cjs', '38404'] },
+        }),
+      },
+    );
+    const probe = (...flags) => reportOf(['probe', dir, '--sandbox', 'local', ...flags]);
+    const passed = Object.fromEntries(
+      ['challenge', 'metadata', 'server'].map((id) => [`server:web auth-${id}`, 'pass']),
+    );
+
+    const admitted = await probe('--header', 'Authorization: Bearer open-sesame');
+    expectSound(admitted.report.cells[0], 'time');
+    expect(statuses(admitted.report.cells[0])).to.include(passed);
+    expect(admitted.exitCode).to.equal(0);
+    const refused = await probe();
+    expect(statuses(refused.report.cells[0])).to.eql({ 'server:web starts': 'error', ...passed });
   });
 
   it('passes a server on the v2 SDK over stdio, in both eras', async () => {

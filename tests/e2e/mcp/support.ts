@@ -5,6 +5,7 @@ import { execa } from 'execa';
 import { folder, reportOf, root } from '../../support/cli.ts';
 
 export const FAULTY = join(root, 'tests/e2e/mcp/servers/faulty.mjs');
+export const SDK_V1_AUTH = join(root, 'tests/e2e/mcp/servers/sdk-v1-auth.cjs');
 export const SDK_V2 = join(root, 'tests/e2e/mcp/servers/sdk-v2.mjs');
 
 /** A subject that declares these servers, and holds a copy of the faulty one. */

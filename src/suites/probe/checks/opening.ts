@@ -99,9 +99,12 @@ export function handshake(visits: [Visit, ...Visit[]]): Seen {
   return worstOf(faults) ?? { ...pass(`Speaks ${versionsOf(spoken)}.`), visit: first };
 }
 
+export function versionOf({ era, hello }: Visit): string {
+  return era === 'modern' ? MODERN_VERSION : String(hello.protocolVersion);
+}
+
 export function versionsOf(spoken: Visit[]): string {
-  const version = ({ era, hello }: Visit) => (era === 'modern' ? MODERN_VERSION : hello.protocolVersion);
-  return spoken.map((visit) => `${version(visit)} (${OPENERS[visit.era]})`).join(' and ');
+  return spoken.map((visit) => `${versionOf(visit)} (${OPENERS[visit.era]})`).join(' and ');
 }
 
 function refusal({ opening }: Visit): string {

@@ -184,6 +184,7 @@ if (transport === 'stdio') {
     if (paths[path] && request.headers.authorization !== 'Bearer open-sesame') return paths[path](request, response);
     if (request.method !== 'POST') return response.writeHead(405).end();
     const message = JSON.parse(await text(request));
+    if (path === '/private-calls' && message.method === 'tools/call') return response.writeHead(401).end();
     const isModern = message.params?._meta?.[VERSION] !== undefined;
     const refusal = isModern && malformed(message, request.headers);
     const reply = refusal ? JSON.stringify({ jsonrpc: '2.0', id: message.id, ...refusal }) : await answer(message);
