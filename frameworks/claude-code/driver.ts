@@ -1,4 +1,4 @@
-import type { AgentStart, Driver } from '../../src/agents/driver.ts';
+import type { AgentStart, Driver, InstalledServer } from '../../src/agents/driver.ts';
 import { bulletList, promptText, section } from '../../src/agents/listing.ts';
 import { streamJson } from '../../src/agents/protocols/stream-json.ts';
 import { hookBehaviour } from './hooks.ts';
@@ -16,17 +16,21 @@ const claude = ({ model }: AgentStart, ...flags: string[]) => [
   '-p',
 ];
 
+const nameOf = ({ name, plugin }: InstalledServer) => (plugin ? `plugin:${plugin}:${name}` : name);
+const prefixOf = (server: InstalledServer) => MCP + nameOf(server).replace(/[^\w-]/g, '_');
+
 function allowedTools({ servers }: AgentStart): string[] {
-  const allowed = servers.map(
-    ({ name, plugin }) => MCP + (plugin ? `plugin_${plugin}_${name}` : name).replace(/[^\w-]/g, '_'),
-  );
+  const allowed = servers.map(prefixOf);
   return ['--allowedTools', ['Bash', 'Read', 'Edit', 'Write', 'Skill', ...allowed].join(',')];
 }
 
 const deferred: NonNullable<Driver['deferred']> = {
-  names: (request) =>
-    section(promptText(request), /deferred tools are now available via ToolSearch.*\n/, /\n\n|<\//)
-      .split('\n')
+  // Tools that a server adds later are announced in the same words, beside a result or inside it.
+  names: ({ supplied }) =>
+    supplied
+      .flatMap(({ text }) =>
+        section(text, /deferred tools are now available via ToolSearch.*\n/, /\n\n|<\//).split('\n'),
+      )
       .filter(Boolean),
   load: (names) => ({ name: 'ToolSearch', args: { query: `select:${names.join(',')}`, max_results: SEARCH_SIZE } }),
 };
@@ -51,7 +55,11 @@ export default {
   }),
   launch: (launch) => [...claude(launch, ...allowedTools(launch)), '--', launch.prompt],
   resume: (launch) => [...claude(launch, ...allowedTools(launch), '--continue'), '--', launch.prompt],
-  conversation: { protocol: streamJson, argv: (start) => claude(start, ...allowedTools(start), ...STREAM) },
+  conversation: {
+    protocol: streamJson,
+    elicits: true,
+    argv: (start) => claude(start, ...allowedTools(start), ...STREAM),
+  },
   approvals: {
     protocol: streamJson,
     argv: (start) => claude(start, ...STREAM, '--permission-prompt-tool', 'stdio', '--permission-mode', 'default'),
@@ -87,6 +95,11 @@ export default {
     },
   },
   deferred,
+  mcp: {
+    readResource: (server, uri) => ({ name: 'ReadMcpResourceTool', args: { server: nameOf(server), uri } }),
+    prompt: (server, name) => `${prefixOf(server)}__${name}`,
+    ownWait: { env: { MCP_CONNECTION_NONBLOCKING: '', MCP_CONNECT_TIMEOUT_MS: '' } },
+  },
 
   hooks: {
     places: { user: '~/.claude/settings.json', project: '.claude/settings.json' },

@@ -5,7 +5,7 @@ import { asRecord } from '../../src/util/json.ts';
 
 /** `codex app-server`, which Codex's editor extension and desktop app use. */
 export function appServer(approvalPolicy: string): ProtocolPlan {
-  return { argv: () => ['codex', 'app-server'], protocol: protocol(approvalPolicy) };
+  return { argv: () => ['codex', 'app-server'], protocol: protocol(approvalPolicy), elicits: true };
 }
 
 function protocol(approvalPolicy: string): Protocol {
@@ -24,10 +24,10 @@ function protocol(approvalPolicy: string): Protocol {
         if (tool)
           return { decision: link.approve({ tool, input: params.command ?? params.reason }) ? 'accept' : 'decline' };
         if (method !== 'mcpServer/elicitation/request') return undefined;
-        // Only the approval of a tool is answered. A server's own question has no answer in a script.
-        const isApproval = asRecord(params._meta).codex_approval_kind === 'mcp_tool_call';
-        const allowed = isApproval && link.approve({ tool: 'mcpToolCall', input: params.message });
-        return allowed ? { action: 'accept', content: {} } : { action: 'decline' };
+        if (asRecord(params._meta).codex_approval_kind !== 'mcp_tool_call') return link.elicit(String(params.message));
+        return link.approve({ tool: 'mcpToolCall', input: params.message })
+          ? { action: 'accept', content: {} }
+          : { action: 'decline' };
       });
 
       await request('initialize', { clientInfo: { name: 'crosslab', version: '1' } });

@@ -1,5 +1,6 @@
 /** In code mode, Codex's default, the model has one tool that runs JavaScript, and calls all others from there. */
 
+import type { InstalledServer } from '../../src/agents/driver.ts';
 import { promptText } from '../../src/agents/listing.ts';
 import type { Call, ModelRequest, OfferedTool } from '../../src/model/dialect.ts';
 import { records } from '../../src/model/dialect.ts';
@@ -34,11 +35,15 @@ export function waitFor(result: string, request: ModelRequest): Call | undefined
 export function unwrap(result: string): { text: string; isError: boolean } {
   const [heading = '', status] = /^Script (completed|failed)\nWall time .*\nOutput:\n\n?/.exec(result) ?? [];
   const text = result.slice(heading.length);
-  const { content, structuredContent, isError } = asRecord(
-    text.startsWith(RESULT) && parseJson(text.slice(RESULT.length)),
-  );
+  // Its own notices, as of a sound that it leaves out, come first.
+  const [, notices, json = ''] = new RegExp(`^((?:.*omitted.*\n)*)${RESULT}(.*)s*$`).exec(text) ?? [];
+  const { content, structuredContent, isError } = asRecord(parseJson(json));
   if (!Array.isArray(content)) return { text, isError: status === 'failed' };
-  const blocks = [...records(content).map((block) => (block.type === 'text' ? block.text : block)), structuredContent];
+  const blocks = [
+    notices || undefined,
+    ...records(content).map((block) => (block.type === 'text' ? block.text : block)),
+    structuredContent,
+  ];
   const texts = blocks.flatMap((block) => (typeof block === 'string' ? block : (JSON.stringify(block) ?? [])));
   return { text: texts.join('\n'), isError: isError === true };
 }
@@ -61,8 +66,17 @@ export function applyPatch(patch: string, request: ModelRequest): Call {
 }
 
 export function callTool({ name, namespace }: OfferedTool, args: Record<string, unknown>, request: ModelRequest): Call {
-  const source = `text("${RESULT}" + JSON.stringify(await tools[${JSON.stringify(name)}](${JSON.stringify(args)})))`;
+  // The tool's description tells a model to hand on images and sounds in this way.
+  const source = `const result = await tools[${JSON.stringify(name)}](${JSON.stringify(args)});
+const shown = (block) => { try { ({ image, audio })[block.type](block); return true; } catch { return false; } };
+const content = Array.isArray(result?.content) ? result.content : undefined;
+text("${RESULT}" + JSON.stringify(content ? { ...result, content: content.filter((block) => !shown(block)) } : result))`;
   return script(request, source) ?? { name, namespace, args };
+}
+
+export function readResource({ name: server }: InstalledServer, uri: string, request: ModelRequest): Call {
+  const [name, args] = ['read_mcp_resource', { server, uri }];
+  return script(request, `text(await tools.${name}(${JSON.stringify(args)}))`) ?? { name, args };
 }
 
 /** Prints the number of pages that the list of MCP tools fills, and one of them. */

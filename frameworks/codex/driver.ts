@@ -3,7 +3,7 @@ import type { Driver } from '../../src/agents/driver.ts';
 import { promptText, section } from '../../src/agents/listing.ts';
 import { shellQuote } from '../../src/util/text.ts';
 import { appServer } from './app-server.ts';
-import { applyPatch, callTool, discover, shell, unwrap, waitFor } from './code-mode.ts';
+import { applyPatch, callTool, discover, readResource, shell, unwrap, waitFor } from './code-mode.ts';
 import { hookBehaviour } from './hooks.ts';
 import { editPatch, writePatch } from './patch.ts';
 
@@ -80,6 +80,7 @@ export default {
   },
 
   tools: { discover, call: callTool },
+  mcp: { readResource, ownWait: { flags: ['-c', 'mcp_optional_startup_grace_ms=1000'] } },
 
   hooks: {
     places: { user: '~/.codex/hooks.json', project: '.codex/hooks.json' },

@@ -49,6 +49,8 @@ export default {
     listed: (request) => taggedList(promptText(request), 'skill'),
     use: ({ name }) => ({ name: 'skill', args: { skill: name } }),
   },
+  // With a provider of the user's own it sends no image from a tool, even under the id of a model that sees.
+  mcp: { unshown: ['image'] },
   hooks: {
     places: { user: '~/.copilot/hooks/hooks.json', project: '.github/hooks/hooks.json' },
     timeoutUnit: 'seconds',

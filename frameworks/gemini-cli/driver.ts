@@ -73,6 +73,7 @@ export default {
     listed: (request) => taggedList(promptText(request), 'skill'),
     use: ({ name }) => ({ name: 'activate_skill', args: { name } }),
   },
+  mcp: { readResource: (_, uri) => ({ name: 'read_mcp_resource', args: { uri } }), prompt: (_, name) => name },
   hooks: {
     places: { user: '~/.gemini/settings.json', project: '.gemini/settings.json' },
     events: {

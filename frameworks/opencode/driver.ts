@@ -5,6 +5,8 @@ import { acp } from '../../src/agents/protocols/acp.ts';
 import { hookBehaviour } from './hooks.ts';
 
 const RUN = ['opencode', 'run', '--title', 'crosslab', '--auto'];
+/** An agent withholds an image from a model that is not declared to see. */
+const MODALITIES = { input: ['text', 'image', 'audio', 'pdf'], output: ['text'] };
 const CONFIG = '.config/opencode';
 
 /** After `--`, OpenCode reads a word such as 9.9 as a number, and crashes on it. */
@@ -46,7 +48,9 @@ export default {
             lab: {
               npm: '@ai-sdk/openai-compatible',
               options: { baseURL: `${modelUrl}/v1`, apiKey: 'dummy' },
-              models: { [model]: { tool_call: true, limit: { context: 200_000, output: 8000 } } },
+              models: {
+                [model]: { tool_call: true, modalities: MODALITIES, limit: { context: 200_000, output: 8000 } },
+              },
             },
           },
         },
@@ -74,6 +78,10 @@ export default {
   skills: {
     listed: (request) => taggedList(promptText(request), 'skill'),
     use: ({ name }) => ({ name: 'skill', args: { name } }),
+  },
+  mcp: {
+    readResource: ({ name }, uri) => ({ name: 'read_mcp_resource', args: { server: name, uri } }),
+    prompt: (server, name) => [server.name, name].map((it) => it.replace(/[^\w-]/g, '_')).join(':'),
   },
   hooks: { lacks: 'OpenCode runs no command hooks: its hooks are JavaScript plugins.' },
   hookBehaviour,

@@ -32,6 +32,8 @@ export default {
       [`${home}/.qwen/settings.json`]: JSON.stringify(
         {
           security: { auth: { selectedType: 'openai' } },
+          // It withholds an image from a model that is not declared to see.
+          model: { generationConfig: { modalities: { image: true, audio: true, pdf: true } } },
           privacy: { usageStatisticsEnabled: false },
           general: { enableAutoUpdate: false, preventSystemSleep: false },
           ui: { enableFollowupSuggestions: false },
@@ -80,6 +82,13 @@ export default {
       tools.some((tool) => tool.name === name)
         ? { name, args }
         : { name: 'tool_call', args: { name, arguments: args } },
+  },
+  mcp: {
+    readResource: ({ name }, uri) => ({
+      name: 'tool_call',
+      args: { name: 'read_mcp_resource', arguments: { server_name: name, uri } },
+    }),
+    prompt: (_, name) => name,
   },
   hooks: {
     places: { user: '~/.qwen/settings.json', project: '.qwen/settings.json' },

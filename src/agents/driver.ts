@@ -20,9 +20,15 @@ export interface DriverContext {
   model: string | undefined;
 }
 
+/** An MCP server by its author's name for it. `plugin` is set if the agent got it from one. */
+export interface InstalledServer {
+  name: string;
+  plugin: string | undefined;
+}
+
 export interface AgentStart extends DriverContext {
   /** The MCP servers that are installed, for agents that want each one allowed by name. */
-  servers: { name: string; plugin: string | undefined }[];
+  servers: InstalledServer[];
   /** The folders of the plugins that are installed. */
   plugins: string[];
 }
@@ -39,6 +45,8 @@ export interface ProtocolPlan {
   protocol: Protocol;
   argv(start: AgentStart): string[];
   env?: Record<string, string>;
+  /** Set where a server's question to the user reaches the lab. */
+  elicits?: true;
   /** The kinds of part that do not work this way, and a sentence that says so. */
   omits?: { kinds: Part['kind'][]; reason: string };
 }
@@ -169,6 +177,17 @@ export interface Driver {
     /** Finds them as a model would, through the agent's own tool search. */
     discover(talk: Talk): Promise<OfferedTool[]>;
     call?(tool: OfferedTool, args: Record<string, unknown>, request: ModelRequest): Call;
+  };
+
+  /** What it does with MCP beyond tools. What is absent, it lacks. */
+  mcp?: {
+    readResource?(server: InstalledServer, uri: string, request: ModelRequest): Call;
+    /** The slash command that a server's prompt becomes. */
+    prompt?(server: InstalledServer, name: string): string;
+    /** For an agent that `setup` makes wait for slow servers: what gives it its own wait back. */
+    ownWait?: { flags?: string[]; env?: Record<string, string> };
+    /** Media that it withholds only because the lab's model cannot be declared to take them. */
+    unshown?: ('image' | 'audio')[];
   };
 
   /** For an agent that names some of its own tools only, until the model loads them. */

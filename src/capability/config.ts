@@ -26,6 +26,25 @@ const fileAction = z.strictObject({
   blocked: z.boolean().default(false).describe('Whether a hook must block it.'),
 });
 
+const HOST = /^[a-zA-Z0-9-]+(\.[a-zA-Z0-9-]+)*\.[a-zA-Z][a-zA-Z0-9-]*$/;
+const HOST_HINT = "give a host's name alone, such as api.example.com";
+const reply = z
+  .strictObject({
+    method: z.string().optional().describe('Default: any.'),
+    path: z
+      .string()
+      .regex(/^[/*]/, 'start it with /')
+      .default('*')
+      .describe('* stands for anything. It may have a query.'),
+    status: z.int().min(200).max(599).default(200),
+    headers: z
+      .record(z.string().regex(/^[\w-]+$/), scalar.pipe(z.string().regex(/^[ -~]*$/, 'use plain ASCII on one line')))
+      .optional(),
+    json: z.unknown().optional(),
+    body: scalar.optional(),
+  })
+  .refine(({ json, body }) => json === undefined || body === undefined, 'give "json" or "body", not both');
+
 export const configSchema = z
   .strictObject({
     $schema: z.string().optional(),
@@ -39,12 +58,22 @@ export const configSchema = z
     start: z
       .record(z.string(), argv)
       .optional()
-      .describe('By server name: the command that starts an HTTP server inside the sandbox.'),
+      .describe(
+        "Commands to start inside the sandbox. One under an HTTP server's name is that server, and any other a mock.",
+      ),
+    hosts: z
+      .record(z.string().regex(HOST), list(reply), {
+        error: ({ code }) => (code === 'invalid_key' ? HOST_HINT : undefined),
+      })
+      .nullish()
+      .transform((hosts) => hosts ?? {})
+      .describe('By host name: canned replies to HTTP and HTTPS requests from inside the sandbox.'),
     calls: list(
       z.strictObject({
         tool: z.string().describe('The tool, as "name" or "server/name".'),
         args: z.record(z.string(), z.unknown()).default({}),
         expect: scalar.optional().describe('Text that the result must contain.'),
+        error: z.boolean().optional().describe('Whether the server must answer with an error.'),
         blocked: z.boolean().optional().describe('Whether a hook must block the call.'),
       }),
     ).describe('Tool calls for the `used` check.'),

@@ -75,6 +75,7 @@ export function covers({ check, part }: ExpectedFailure, actual: Check): boolean
  */
 export function fulfils(entry: ExpectedFailure, actual: Check): boolean {
   const { id, status, cause } = actual;
+  const isOutcome = status === 'error' ? cause !== undefined : status === 'skip' && cause === 'needs-network';
   const isFinding = id === 'lint' && status === 'warn' && entry.check !== undefined;
-  return covers(entry, actual) && (status === 'fail' || (status === 'error' && cause !== undefined) || isFinding);
+  return covers(entry, actual) && (status === 'fail' || isOutcome || isFinding);
 }

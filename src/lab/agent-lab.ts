@@ -2,7 +2,7 @@ import { LabError } from '../contract/errors.ts';
 import type { Backend } from '../sandbox/backend.ts';
 import type { Sandbox } from '../sandbox/sandbox.ts';
 import { Conversation } from './conversation/conversation.ts';
-import { headless } from './conversation/headless.ts';
+import { headless, type LaunchChanges } from './conversation/headless.ts';
 import { protocolMode } from './conversation/protocol-mode.ts';
 import type { AskOptions, Transcript } from './conversation/transcript.ts';
 import { Installation, type InstallOptions } from './install/installation.ts';
@@ -41,8 +41,8 @@ export class AgentLab extends SandboxedAgent implements AsyncDisposable {
   }
 
   /** The simplest conversation: one prompt, in a headless process of its own. */
-  async ask(prompt: string, options?: AskOptions & { flags?: string[] }): Promise<Transcript> {
-    const conversation = new Conversation(this, headless(this, { flags: options?.flags ?? [] }));
+  async ask(prompt: string, options?: AskOptions & LaunchChanges): Promise<Transcript> {
+    const conversation = new Conversation(this, headless(this, { flags: options?.flags, env: options?.env }));
     return conversation.ask(prompt, options).finally(() => conversation.close());
   }
 

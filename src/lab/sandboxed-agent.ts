@@ -94,8 +94,12 @@ export class SandboxedAgent {
   }
 
   /** Runs one of the agent's programs to its end. */
-  async runAgent(argv: string[], signal?: AbortSignal): Promise<RunResult> {
-    const result = await this.sandbox.run({ ...this.#command(argv), signal, onSpawn: (child) => this.#watch(child) });
+  async runAgent(argv: string[], signal?: AbortSignal, env?: Record<string, string>): Promise<RunResult> {
+    const result = await this.sandbox.run({
+      ...this.#command(argv, env),
+      signal,
+      onSpawn: (child) => this.#watch(child),
+    });
     return { ...result, stderr: stripVTControlCharacters(result.stderr) };
   }
 

@@ -21,6 +21,8 @@ export interface Supplied {
   /** For a tool's result: the call that it answers. */
   callId?: string;
   isError?: boolean;
+  /** The media types of the images, sounds and documents that came with it. */
+  media?: string[];
 }
 
 /** What every dialect reads from a request's body. */
@@ -70,6 +72,22 @@ export function textOf(content: unknown): string {
   return records(content)
     .flatMap(({ text }) => (typeof text === 'string' ? [text] : []))
     .join('\n');
+}
+
+/** To spread into a `Supplied`. Every dialect gives a type beside the bytes, or at the start of a `data:` address. */
+export function mediaOf(content: unknown): Pick<Supplied, 'media'> {
+  const typesIn = (value: unknown): string[] => {
+    if (Array.isArray(value)) return value.flatMap(typesIn);
+    if (!isRecord(value) || typeof value.text === 'string') return [];
+    const { data, media_type, mimeType, format } = value;
+    if (typeof data === 'string' && (media_type ?? mimeType ?? format))
+      return [String(media_type ?? mimeType ?? `audio/${format}`)];
+    return Object.values(value).flatMap((it) =>
+      typeof it === 'string' ? (/^data:([\w.+/-]+);base64,/.exec(it)?.[1] ?? []) : typesIn(it),
+    );
+  };
+  const media = typesIn(content);
+  return media.length > 0 ? { media } : {};
 }
 
 export function offered(tool: Record<string, unknown>, schema: unknown): OfferedTool {

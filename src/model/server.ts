@@ -1,6 +1,6 @@
 import { createServer, type IncomingMessage, type Server, type ServerResponse } from 'node:http';
 import { LabError } from '../contract/errors.ts';
-import { isRecord } from '../util/json.ts';
+import { isRecord, sharing } from '../util/json.ts';
 import type { Dialect, ModelRequest } from './dialect.ts';
 
 const BODY_LIMIT = 64 * 2 ** 20;
@@ -34,7 +34,8 @@ export function modelServer(dialect: Dialect, currentTurn: () => ServedTurn | un
       );
     }
     const path = incoming.url ?? '';
-    const body = await readJson(incoming);
+    // Each request repeats the one before it, and all are kept.
+    const body = sharing(turn.requests.at(-1)?.body, await readJson(incoming));
     if (!isRecord(body) || !dialect.route.test(path)) return void response.writeHead(404).end();
     const request = { path, headers: incoming.headers, body, ...dialect.read(body) };
     turn.requests.push(request);

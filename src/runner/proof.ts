@@ -6,7 +6,7 @@ import { groupBy } from '../util/lists.ts';
 
 /** Checks are also made on things that no agent takes: the cell, a file, a runtime, a test. */
 const PART =
-  /^(skill|server|tool|hook|shell|read|write|edit|command|subagent|instructions|component|plugin|capability):/;
+  /^(skill|server|tool|prompt|resource|hook|shell|read|write|edit|command|subagent|instructions|component|plugin|capability):/;
 /** These tell of the author's settings, not of the part. */
 const ABOUT_SETTINGS = ['expected-failure', 'required'];
 /** The first release gave these skips no cause. */
@@ -25,15 +25,17 @@ export function proofsOf({ checks, frameworkVersion }: Judged): PartProof[] {
     part: own[0].part,
     ...proofOf(own, agentRan, stopped),
   }));
-  // A server is exercised through its tools.
+  // A server is exercised through its tools, prompts and resources.
   const working = new Set(proofs.flatMap(({ part, proof }) => (proof === 'works' ? serverOf(part) : [])));
-  return proofs.map((it) => (it.proof === 'loads' && working.has(it.part) ? { part: it.part, proof: 'works' } : it));
+  return proofs.map((it) =>
+    ['loads', 'untested'].includes(it.proof) && working.has(it.part) ? { part: it.part, proof: 'works' } : it,
+  );
 }
 
 function serverOf(part: string): string[] {
   // Server and tool names may hold a slash too, so every split is tried.
-  const slashes = part.startsWith('tool:') ? [...part.matchAll(/\//g)] : [];
-  return slashes.map(({ index }) => `server:${part.slice('tool:'.length, index)}`);
+  const slashes = /^(tool|prompt|resource):/.test(part) ? [...part.matchAll(/\//g)] : [];
+  return slashes.map(({ index }) => `server:${part.slice(part.indexOf(':') + 1, index)}`);
 }
 
 function proofOf(own: Check[], agentRan: boolean, stopped: Check | undefined): Omit<PartProof, 'part'> {

@@ -6,6 +6,7 @@ import { cachedDir } from './cache.ts';
 import { bubblewrap, findIsolation, type Isolation, unshare } from './isolation.ts';
 import { type AgentPin, installPin } from './pin.ts';
 import { processPipe, temporaryRoot, WORKER_COMMAND } from './process-pipe.ts';
+import { refuseByProxy } from './refusing-proxy.ts';
 import { Sandbox } from './sandbox.ts';
 import { fetchEnv, type Settings } from './settings.ts';
 
@@ -67,7 +68,7 @@ export async function localBackend(settings: Settings, wanted?: Isolation): Prom
       const links = [...programs].map(([path, target]) => ({ type: 'link' as const, path, target }));
       await sandbox.writeTree(`${sandbox.paths.lab}/bin`, links);
     }
-    if (isolation === 'none' && !network) await sandbox.refuseByProxy();
+    if (isolation === 'none' && !network) await refuseByProxy(sandbox);
     return sandbox;
   }
 

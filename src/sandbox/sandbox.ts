@@ -86,7 +86,8 @@ export class Sandbox implements AsyncDisposable {
   system = { platform: '', arch: '', node: '' };
   readonly #connection: Connection;
   readonly #cwd: string;
-  readonly #refusedHosts = new Set<string>();
+  /** What the runner itself has refused. `takeHosts` tells of these too. */
+  readonly refusedHosts = new Set<string>();
 
   private constructor({ pipe, info, root, agentDir, warmDir: warm, path = [], env, host, spaces }: SandboxPlan) {
     this.#connection = new Connection(pipe);
@@ -218,8 +219,8 @@ export class Sandbox implements AsyncDisposable {
   }
 
   /** Opens a loopback port in the sandbox. For HTTP: `listen((socket) => server.emit('connection', socket))`. */
-  async listen(onConnection: (socket: Channel) => void): Promise<number> {
-    const { value: port } = await this.#connection.call('listen', null);
+  async listen(onConnection: (socket: Channel) => void, wanted = 0): Promise<number> {
+    const { value: port } = await this.#connection.call('listen', { port: wanted });
     this.#connection.listeners.set(port, onConnection);
     return port;
   }
@@ -253,25 +254,15 @@ export class Sandbox implements AsyncDisposable {
     return (await this.#connection.call('now', null)).value;
   }
 
-  /** Where the network cannot be blocked: points the proxy variables at a listener that refuses every request. */
-  async refuseByProxy(): Promise<void> {
-    const port = await this.listen((socket) =>
-      socket.once('data', (request: Buffer) => {
-        const host = /^\w+ (?:\w+:\/\/)?([\w.-]+)/.exec(request.toString('latin1', 0, 300))?.[1];
-        if (host) this.#refusedHosts.add(host);
-        socket.end('HTTP/1.1 403 Forbidden\r\nConnection: close\r\n\r\n');
-      }),
-    );
-    const proxy = `http://127.0.0.1:${port}`;
-    const variables = { HTTP_PROXY: proxy, HTTPS_PROXY: proxy, ALL_PROXY: proxy, NO_PROXY: '127.0.0.1,localhost,::1' };
-    for (const [name, value] of Object.entries(variables)) this.env[name] = this.env[name.toLowerCase()] = value;
-    this.env.NODE_USE_ENV_PROXY = '1';
+  /** Makes hosts lead to the sandbox's own loopback. Only where the network is blocked. */
+  async adoptHosts(names: string[]): Promise<void> {
+    await this.#connection.call('adoptNames', { names });
   }
 
   /** The hosts that anything in the sandbox tried to reach by name since the last call. */
   async takeHosts(): Promise<string[]> {
-    const hosts = new Set([...this.#refusedHosts, ...(await this.#connection.call('lookups', null)).value]);
-    this.#refusedHosts.clear();
+    const hosts = new Set([...this.refusedHosts, ...(await this.#connection.call('lookups', null)).value]);
+    this.refusedHosts.clear();
     return [...hosts].sort();
   }
 

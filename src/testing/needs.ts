@@ -3,7 +3,16 @@ import type { Manifest, Subject } from '../capability/subject.ts';
 import { LabError } from '../contract/errors.ts';
 import { didYouMean } from '../util/spelling.ts';
 
-export const NEEDS = ['skills', 'servers', 'hooks', 'commands', 'subagents', 'instructions', 'approvals'] as const;
+export const NEEDS = [
+  'skills',
+  'servers',
+  'hooks',
+  'commands',
+  'subagents',
+  'instructions',
+  'approvals',
+  'elicitation',
+] as const;
 export type Need = (typeof NEEDS)[number];
 
 /** What a subject holds, on which some answers depend. */
@@ -16,6 +25,10 @@ export function lackOf({ agent, framework }: Target, need: Need, subjects: Conte
   }
   if (!agent) return `${framework.name} is config-only: no agent runs.`;
   if (need === 'skills' || need === 'servers' || need === 'instructions') return undefined;
+  if (need === 'elicitation')
+    return 'elicits' in agent.driver.conversation
+      ? undefined
+      : `${framework.name} puts no question of a server to the lab.`;
   const feature = agent.driver[need];
   // An agent that reads no hooks file still has hooks for a subject that brings it a plugin as a script.
   const isScript = ({ format, file = '' }: Manifest) =>

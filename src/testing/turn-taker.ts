@@ -90,14 +90,21 @@ export class TurnTaker {
   }
 
   #resultOf(performed: StepResult): CallResult {
-    const { step, offered, blocked, result, alongside, delegation, approvals } = performed;
+    const { step, offered, blocked, result, alongside, delegation, approvals, questions } = performed;
     const pieces = [
       result,
       alongside,
       ...(delegation?.child?.supplied.map(({ text }) => text.replaceAll(delegation.task, '')) ?? []),
     ];
     const text = withoutEchoes(pieces.filter(Boolean).join('\n'), commandsOf(performed));
-    return { step, offered, text, blocked, ...(this.#withApprovals && { asked: approvals.length > 0 }) };
+    return {
+      step,
+      offered,
+      text,
+      blocked,
+      ...(questions?.length && { questions }),
+      ...(this.#withApprovals && { asked: approvals.length > 0 }),
+    };
   }
 }
 

@@ -4,7 +4,12 @@ import type { Approval } from '../lab/conversation/approvals.ts';
 export type ModelStep =
   | ((
       | { skill: string }
-      | { tool: string; args?: Record<string, unknown> | undefined }
+      /** `answer`: in a conversation, what the user fills in when the server asks, or false to decline. */
+      | {
+          tool: string;
+          args?: Record<string, unknown> | undefined;
+          answer?: Record<string, unknown> | false | undefined;
+        }
       /** To see whether the command runs, a line is added to it. `verbatim` adds none, and leaves `blocked` undefined. */
       | { shell: string; verbatim?: boolean | undefined }
       | { read: string }
@@ -28,6 +33,8 @@ export interface CallResult {
   blocked?: boolean | undefined;
   /** In a conversation with approvals: whether the agent asked before it did this. */
   asked?: boolean | undefined;
+  /** For a tool whose server asked the user something: the questions. */
+  questions?: string[] | undefined;
 }
 
 /** One prompt, and all that the agent did about it. */

@@ -4,7 +4,7 @@ import { packEntries, unpackEntries } from './archive.ts';
 import { Channels } from './channels.ts';
 import { readEntries, readFile, removePaths, snapshot, writeEntries } from './files.ts';
 import { frameReader, GREETING, writeFrame } from './frames.ts';
-import { dial, listen, refuseLookups, takeLookups } from './network.ts';
+import { dial, listen, localNames, refuseLookups, takeLookups } from './network.ts';
 import { killEverything, killProcess, startProcess, survivors } from './processes.ts';
 import { type Calls, type FromWorker, HEARTBEAT_MS, MISSED_HEARTBEATS, type ToWorker } from './protocol.ts';
 
@@ -48,9 +48,15 @@ const handlers: Handlers = {
     return [null];
   },
   survivors: (args) => [survivors(args.process)],
-  listen: async () => [await listen(channels, (port, channel) => send({ type: 'connection', port, channel }))],
+  listen: async (args) => [
+    await listen(args.port, channels, (port, channel) => send({ type: 'connection', port, channel })),
+  ],
   async connect({ port, addresses, channel }) {
     await dial(port, addresses, channels, channel);
+    return [null];
+  },
+  adoptNames({ names }) {
+    for (const name of names) localNames.add(name.toLowerCase());
     return [null];
   },
   lookups: () => [takeLookups()],

@@ -9,9 +9,13 @@ function bridge(socket: Socket, channel: Channel): void {
   channel.once('close', () => socket.destroySoon());
 }
 
-/** Opens a loopback port whose connections become channels. */
-export async function listen(channels: Channels, announce: (port: number, channel: number) => void): Promise<number> {
-  const server = createServer({ allowHalfOpen: true }).listen(0, '127.0.0.1');
+/** Opens a loopback port whose connections become channels. 0 takes any that is free. */
+export async function listen(
+  wanted: number,
+  channels: Channels,
+  announce: (port: number, channel: number) => void,
+): Promise<number> {
+  const server = createServer({ allowHalfOpen: true }).listen(wanted, '127.0.0.1');
   await once(server, 'listening');
   const { port } = server.address() as AddressInfo;
   server.on('connection', (socket) => {
@@ -38,8 +42,12 @@ export async function dial(port: number, addresses: string[], channels: Channels
 }
 
 const asked = new Set<string>();
+/** The names that lead to the loopback address. */
+export const localNames: Set<string> = new Set();
+/** A pointer to the question's name, type A, class IN, no caching, and 127.0.0.1. */
+const LOOPBACK_ANSWER = Buffer.from([0xc0, 12, 0, 1, 0, 1, 0, 0, 0, 0, 0, 4, 127, 0, 0, 1]);
 
-/** Answers every DNS query with "no such name", and remembers the name. Only for a private network namespace. */
+/** Answers a DNS query for any other with "no such name", and remembers that name. Only for a private network namespace. */
 export function refuseLookups(): void {
   const server = createSocket('udp4');
   server.on('error', () => server.close()); // Port 53 is not ours to take: lookups then fail unrecorded.
@@ -51,10 +59,13 @@ export function refuseLookups(): void {
       at += length + 1;
     }
     if (query.length < at + 5) return;
-    if (asked.size < 100) asked.add(labels.join('.'));
-    const reply = Buffer.from(query.subarray(0, at + 5));
-    reply.writeUInt16BE(0x8183, 2);
-    reply.fill(0, 6, 12);
+    const name = labels.join('.');
+    const isLocal = localNames.has(name.toLowerCase());
+    if (!isLocal && asked.size < 100) asked.add(name);
+    const answers = isLocal && query.readUInt16BE(at + 1) === 1 ? [LOOPBACK_ANSWER] : [];
+    const reply = Buffer.concat([query.subarray(0, at + 5), ...answers]);
+    reply.writeUInt16BE(isLocal ? 0x8180 : 0x8183, 2);
+    reply.fill(0, 6, 12).writeUInt16BE(answers.length, 6);
     server.send(reply, from.port, from.address);
   });
   server.bind(53, '127.0.0.1');

@@ -55,9 +55,11 @@ export interface Calls {
   spawn(args: SpawnRequest): Stamp & { pid: number | null };
   kill(args: { process: number; signal: string; tree: boolean }): null;
   survivors(args: { process: number }): { pid: number; command: string }[];
-  listen(args: null): number;
+  listen(args: { port: number }): number;
   /** Tries the loopback addresses in their order. */
   connect(args: { port: number; addresses: string[]; channel: number }): null;
+  /** Makes these names lead to the loopback address. */
+  adoptNames(args: { names: string[] }): null;
   /** Names looked up since the last call. */
   lookups(args: null): string[];
 }

@@ -103,6 +103,7 @@ export async function replay(recording) {
   const witnesses = [...recording.witnesses];
   const playing = (turn) => ({
     driver,
+    sandbox: { takeHosts: async () => [] },
     ask: (_prompt, { script }) => replayTurn(turn, driver, script, replies),
     async addWitness(command) {
       const { name = '', ran = false, trace = '' } = witnesses.shift() ?? {};
@@ -113,7 +114,7 @@ export async function replay(recording) {
 
   const agenda = agendaOf(parts, servers, subject, driver);
   const counts = [...recording.counts];
-  const main = await observe(playing(recording.main), agenda, async () => counts.shift() ?? Infinity);
+  const main = await observe(playing(recording.main), agenda, { countFirings: async () => counts.shift() ?? Infinity });
   const control = await observe(playing(recording.control), controlAgenda(agenda));
   const commands = new Map();
   for (const [id, turn] of Object.entries(recording.commands)) commands.set(partOf(id), await replayTurn(turn, driver));

@@ -17,6 +17,8 @@ export interface AgentLink {
   receive: (message: ProtocolMessage) => void;
   /** Records the request, and gives the user's answer. */
   approve(request: ApprovalRequest): boolean;
+  /** Records a server's question to the user, and gives the answer as MCP words it. */
+  elicit(message: string): { action: 'accept' | 'decline'; content?: Record<string, unknown> };
 }
 
 /** Sends a prompt, and resolves at the end of the turn: with the agent's complaint, if it had one. */

@@ -7,7 +7,8 @@ export const streamJson: Protocol = {
   async connect(link) {
     let endTurn: (complaint: string | undefined) => void = () => {};
 
-    function answer({ subtype, tool_name, input }: ProtocolMessage): ProtocolMessage {
+    function answer({ subtype, tool_name, input, message }: ProtocolMessage): ProtocolMessage {
+      if (subtype === 'elicitation') return { subtype: 'success', response: link.elicit(String(message)) };
       if (subtype !== 'can_use_tool') return { subtype: 'error', error: `The lab does not answer ${subtype}.` };
       const response = link.approve({ tool: String(tool_name), input })
         ? { behavior: 'allow', updatedInput: input }

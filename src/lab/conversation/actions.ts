@@ -1,4 +1,4 @@
-import type { Driver, FileChange, FileEdit, Listed } from '../../agents/driver.ts';
+import type { Driver, FileChange, FileEdit, InstalledServer, Listed } from '../../agents/driver.ts';
 import type { Call, ModelRequest, OfferedTool } from '../../model/dialect.ts';
 import type { Returned, Talk } from '../../model/script.ts';
 import { isRefusal } from '../evidence/refusal.ts';
@@ -11,6 +11,8 @@ export interface ActionResult {
   isError: boolean;
   /** Other text that came with it, which is how some agents deliver a skill's body or a hook's context. */
   alongside: string;
+  /** The media types of the images, sounds and documents that came with it. */
+  media?: string[] | undefined;
 }
 
 export interface Delegation extends ActionResult {
@@ -31,7 +33,11 @@ export interface Child {
 
 function outcomes({ results, fresh }: Returned): ActionResult[] {
   const alongside = fresh.flatMap(({ role, text }) => (role === 'tool' ? [] : [text])).join('\n');
-  return results.map((result) => ({ result: result?.text, isError: result?.isError ?? false, alongside }));
+  const beside = fresh.flatMap(({ role, media = [] }) => (role === 'tool' ? [] : media));
+  return results.map((result) => {
+    const media = [...(result?.media ?? []), ...beside];
+    return { result: result?.text, isError: result?.isError ?? false, alongside, ...(media.length > 0 && { media }) };
+  });
 }
 
 /** What the actions of one turn work with. */
@@ -85,6 +91,22 @@ export class Actions {
   tools(): Promise<OfferedTool[]> {
     this.#tools ??= this.#driver.tools?.discover(this.#talk) ?? Promise.resolve(this.request.tools);
     return this.#tools;
+  }
+
+  /** Looks again, for tools that a server has added since. */
+  toolsNow(): Promise<OfferedTool[]> {
+    const talk = this.#talk;
+    const afresh = { first: talk.last, last: talk.last, call: (calls: Call[]) => talk.call(calls) };
+    this.#tools = this.#driver.tools?.discover(afresh) ?? Promise.resolve(talk.last.tools);
+    return this.#tools;
+  }
+
+  /** Undefined if the agent gives the model no way to read one. */
+  async readResource(server: InstalledServer, uri: string): Promise<ActionResult | undefined> {
+    const call = this.#driver.mcp?.readResource?.(server, uri, this.request);
+    if (!call) return undefined;
+    if (this.#driver.deferred?.names(this.request).includes(call.name)) await this.builtIn(call.name);
+    return this.#callOne(call);
   }
 
   /** The names of the agent's own tools, those that it has not loaded yet included. */
@@ -169,7 +191,7 @@ export class Actions {
     if (result === undefined) return outcome;
     const { text, isError } = this.#driver.unwrap?.(result) ?? { text: result, isError: false };
     const wait = this.#driver.waitFor?.(result, this.request);
-    if (!wait) return { result: text, isError: isError || outcome.isError, alongside };
+    if (!wait) return { ...outcome, result: text, isError: isError || outcome.isError };
     const rest = await this.#callOne(wait);
     return { ...rest, alongside: [alongside, rest.alongside].filter(Boolean).join('\n') };
   }

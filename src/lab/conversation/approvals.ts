@@ -1,4 +1,4 @@
-import type { ApprovalRequest } from '../../agents/protocols/protocol.ts';
+import type { AgentLink, ApprovalRequest } from '../../agents/protocols/protocol.ts';
 
 export interface Approval extends ApprovalRequest {
   allowed: boolean;
@@ -7,7 +7,16 @@ export interface Approval extends ApprovalRequest {
 /** Plays the user in one turn: keeps the agent's requests for approval, and answers them. */
 export class Approver {
   readonly asked: Approval[] = [];
+  /** What servers have asked the user. */
+  readonly questions: string[] = [];
+  /** What the user fills in if a server asks. Without it they decline. */
+  form: Record<string, unknown> | undefined;
   #allows = true;
+
+  elicit(message: string): ReturnType<AgentLink['elicit']> {
+    this.questions.push(message);
+    return this.form ? { action: 'accept', content: this.form } : { action: 'decline' };
+  }
 
   answer(request: ApprovalRequest): boolean {
     this.asked.push({ ...request, allowed: this.#allows });

@@ -32,6 +32,7 @@ export function protocolMode(agent: SandboxedAgent, plan: ProtocolPlan): Mode {
       send: (message) => void (child.stdin.writable && child.stdin.write(`${JSON.stringify(message)}\n`)),
       receive() {},
       approve: (request) => approver?.answer(request) ?? true,
+      elicit: (message) => approver?.elicit(message) ?? { action: 'decline' },
     };
     const splitter = new LineSplitter(LINE_LIMIT, (line) => {
       if (lines.push(clip(line)) > KEPT_LINES) lines.shift();

@@ -1,4 +1,5 @@
 import * as z from 'zod';
+import type { OfferedTool } from '../../model/dialect.ts';
 import { candidateTools, matchTools, namesakes } from '../evidence/names.ts';
 import type { SandboxedAgent } from '../sandboxed-agent.ts';
 import type { ActionResult, Actions, Delegation } from './actions.ts';
@@ -8,11 +9,14 @@ import type { Play } from './scripted-model.ts';
 import type { Witness } from './witness.ts';
 
 const approve = z.boolean().optional();
+export const answer = z
+  .union([z.record(z.string(), z.unknown()), z.literal(false)], 'give the fields to fill in, or false to decline')
+  .optional();
 
 /** One thing that the scripted model does, written once for every agent. */
 export const stepSchema = z.union([
   z.strictObject({ skill: z.string(), approve }),
-  z.strictObject({ tool: z.string(), args: z.record(z.string(), z.unknown()).optional(), approve }),
+  z.strictObject({ tool: z.string(), args: z.record(z.string(), z.unknown()).optional(), answer, approve }),
   z.strictObject({ shell: z.string(), verbatim: z.boolean().optional(), approve }),
   z.strictObject({ read: z.string().min(1), approve }),
   z.strictObject({ write: z.string().min(1), content: z.string(), approve }),
@@ -29,6 +33,8 @@ interface Performed extends Partial<ActionResult> {
   /** Whether a command did not run, or a file was not read or changed. Undefined where that cannot be seen. */
   blocked?: boolean | undefined;
   witness?: Witness | undefined;
+  /** What the tool's server asked the user. */
+  questions?: string[];
 }
 
 export interface StepResult extends Performed {
@@ -54,8 +60,17 @@ async function perform(step: ActionStep, actions: Actions, agent: SandboxedAgent
     const delegation = subagent && (await actions.delegate(subagent, step.task ?? 'Do your job.'));
     return delegation && { ...delegation, delegation };
   }
-  const [tool] = matchTools(candidateTools(step.tool, agent.servers, true), await actions.tools()).values();
-  return tool && (await actions.callTools([{ tool, args: step.args ?? {} }]))[0];
+  const among = (offers: OfferedTool[]) =>
+    [...matchTools(candidateTools(step.tool, agent.servers, true), offers).values()][0];
+  // An earlier call may have made the server add it.
+  const tool = among(await actions.tools()) ?? among(await actions.toolsNow());
+  if (!tool) return undefined;
+  const { approver } = actions;
+  const from = approver.questions.length;
+  approver.form = step.answer || undefined;
+  const [outcome] = await actions.callTools([{ tool, args: step.args ?? {} }]);
+  approver.form = undefined;
+  return { ...outcome, questions: approver.questions.slice(from) };
 }
 
 /** Plays steps in order, and adds each one's result to `results` as it comes. */

@@ -12,3 +12,7 @@ export function isRefusal({ result = '', isError }: { result: string | undefined
 export function speaksOfFailure(text: string): boolean {
   return /error|failed|denied|blocked|refused|rejected|not allowed|not found/i.test(text);
 }
+
+export function isTimeout(outcome: { result: string | undefined; isError: boolean }): boolean {
+  return isRefusal(outcome) && /timed? ?out/i.test(outcome.result?.slice(0, OPENING) ?? '');
+}

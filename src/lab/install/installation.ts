@@ -16,9 +16,11 @@ import { shellQuote } from '../../util/text.ts';
 import type { EntryInfo } from '../../worker/protocol.ts';
 import { type Leftover, leftovers } from '../evidence/leftovers.ts';
 import type { SandboxedAgent } from '../sandboxed-agent.ts';
+import { serveHosts } from './canned-hosts.ts';
 import { Changes } from './changes.ts';
 import { HookTaps } from './hook-taps.ts';
 import { firstManifest, nativeManifest } from './manifests.ts';
+import { Mocks } from './mocks.ts';
 import type { Destination, Exclusion, Placement } from './place-parts.ts';
 import { excludedBy, placePart } from './place-parts.ts';
 import type { PreparedSubject } from './prepare.ts';
@@ -60,6 +62,7 @@ export class Installation implements Destination {
   readonly serverTaps: ServerTaps;
   /** The stderr of each HTTP server that the lab started, by name. */
   readonly started = new Map<string, () => string>();
+  readonly mocks: Mocks;
   refusal: Refusal | undefined;
   /** The home and the project as they were before the install. */
   #before: EntryInfo[] = [];
@@ -71,6 +74,7 @@ export class Installation implements Destination {
     this.root = root;
     this.changes = new Changes(lab.sandbox);
     this.taps = new HookTaps(lab.sandbox);
+    this.mocks = new Mocks(lab.sandbox);
     this.serverTaps = new ServerTaps(lab.sandbox);
     this.placeholders = {
       root,
@@ -97,12 +101,12 @@ export class Installation implements Destination {
     this.parts = [...byId.values()];
   }
 
-  /** Copies the subject into the sandbox and starts its HTTP servers. The framework knows nothing of it yet. */
+  /** Copies the subject into the sandbox and starts its mocks and HTTP servers. The framework knows nothing of it yet. */
   static async stage(lab: SandboxedAgent, prepared: PreparedSubject): Promise<Installation> {
     const installation = new Installation(lab, prepared.subject, await prepared.stage(lab.sandbox));
     Object.assign(lab.env, prepared.subject.config.env);
     await lab.sandbox.writeTree(installation.placeholders.data, [{ path: '.', type: 'dir' }]);
-    if (lab.target.agent) await Promise.all(partsOf(installation.parts, 'server').map((it) => installation.#start(it)));
+    if (lab.target.agent) await installation.#startAll();
     return installation;
   }
 
@@ -243,6 +247,20 @@ export class Installation implements Destination {
       return { message, output, isLabs: result.code === null || BAD_USAGE.test(output) };
     }
     return undefined;
+  }
+
+  async #startAll(): Promise<void> {
+    const { lab, subject, serverTaps } = this;
+    const { start = {}, hosts, env } = subject.config;
+    const trust = await serveHosts(lab.sandbox, hosts);
+    for (const variables of [lab.sandbox.env, serverTaps.env]) Object.assign(variables, trust);
+    serverTaps.watching ||= Object.keys(trust).length > 0;
+    const isServers = (name: string) => partsOf(subject.parts, 'server').some((it) => it.name === name && it.url);
+    for (const [name, words] of Object.entries(start)) {
+      const argv = words.map((word) => expand(word, this.placeholders));
+      if (!isServers(name)) await this.mocks.start(name, { argv, cwd: this.root, env });
+    }
+    await Promise.all(partsOf(this.parts, 'server').map((it) => this.#start(it)));
   }
 
   /** Starts an HTTP server by the author's command, and waits until it listens or ends. */

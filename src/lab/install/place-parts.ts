@@ -8,7 +8,7 @@ import { isFunction } from '../../capability/subject.ts';
 import { type Places, resolvePlace } from '../../install/client-schema.ts';
 import type { KeyPath } from '../../install/edit.ts';
 import type { Placeholders } from '../../install/placeholders.ts';
-import { expand } from '../../install/placeholders.ts';
+import { expand, expandServer } from '../../install/placeholders.ts';
 import { addServer, removeServer, serverEntry } from '../../install/servers.ts';
 import { shellQuote } from '../../util/text.ts';
 import { sha256 } from '../../util/tree-diff.ts';
@@ -19,7 +19,8 @@ import type { SandboxedAgent } from '../sandboxed-agent.ts';
 import type { Changes } from './changes.ts';
 import { setIfParsable } from './changes.ts';
 import { HookTaps } from './hook-taps.ts';
-import type { ServerTaps } from './server-taps.ts';
+import { ServerTaps } from './server-taps.ts';
+import { startsInSubject } from './working-folder.ts';
 
 /** Where a part went, or why it did not go in. */
 export type Placement = { path: string; asItIs?: true } | Exclusion;
@@ -98,16 +99,27 @@ async function placeSkill(skill: Skill, into: Destination): Promise<Placement> {
   return { path: `${dir}/SKILL.md` };
 }
 
+/** A user exports variables, and the agent decides which to pass on. Only where the author gives no entry do they write them in. */
+function asUsersEnterIt(part: Server, into: Destination): Server {
+  const { cwd, ...server } = into.expanded(part);
+  const env = part.path ? expandServer(part, into.placeholders).env : server.env;
+  return { ...server, env, ...(cwd && startsInSubject(part) && { cwd }) };
+}
+
+async function tapped(part: Server, server: Server, taps: ServerTaps): Promise<Server> {
+  if (!taps.watching) return server;
+  if (server.command) return { ...server, command: await taps.script(part), args: [server.command, ...server.args] };
+  return ServerTaps.canProxy(server) ? { ...server, url: await taps.proxy(part, server.url ?? '') } : server;
+}
+
 async function placeServer(part: Server, into: Destination): Promise<Placement> {
   const { mcp, name } = into.lab.target.framework;
   const file = locate(mcp, into);
   if (!mcp || !file) return nowhere('MCP servers', into);
   const isProjects = file === `${into.lab.sandbox.paths.project}/${part.file}` && part.formats.length === 0;
   if (isProjects && into.lab.target.agent && part.path) return placeAsItIs(part, part.path, file, into);
-  const plain = into.expanded(part);
-  const tap = plain.command && into.serverTaps.watching && (await into.serverTaps.script(part));
-  const server = tap ? { ...plain, command: tap, args: [plain.command ?? '', ...plain.args] } : plain;
-  const needsShell = server.command && !JSON.stringify(mcp.stdio).includes('{cwd}');
+  const server = await tapped(part, asUsersEnterIt(part, into), into.serverTaps);
+  const needsShell = server.cwd && server.command && !JSON.stringify(mcp.stdio).includes('{cwd}');
   // Where an entry has no working folder, a shell supplies the one that the author's relative paths assume.
   const shell = {
     command: 'sh',

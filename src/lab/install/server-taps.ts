@@ -1,22 +1,30 @@
+import { posix } from 'node:path';
 import type { Server } from '../../capability/subject.ts';
+import { isSandboxUrl } from '../../mcp/connect.ts';
 import type { Sandbox } from '../../sandbox/sandbox.ts';
 import { digest, shellQuote } from '../../util/text.ts';
-import { type ServerTraffic, trafficOf } from '../evidence/server-traffic.ts';
+import { type ServerTraffic, type TappedStreams, trafficOf } from '../evidence/server-traffic.ts';
+import { tapHttp } from './http-tap.ts';
 
 /** For each stream of each start. Past it, a stream still flows but is no longer kept. */
 const KEPT_KILOBYTES = 32 * 1024;
 
 /** The server replaces the shell, so it is the agent's own child: signals and its exit code pass as they would. */
-const tap = (log: string, start: string) => `#!/bin/bash
+const tap = (log: string, prelude: string, start: string) => `#!/bin/bash
+${prelude}
+{ printf '%s\\0' "$PWD" "$@" ''; /usr/bin/env -0; } >${log}/$$.start 2>/dev/null
 crosslab_keep() { PATH=/usr/bin:/bin; trap '' XFSZ; ulimit -f ${KEPT_KILOBYTES}; exec tee ${log}/$$.$1 2>/dev/null; }
 exec 3<&0
 ${start} "$@" < <(crosslab_keep in <&3) > >(crosslab_keep out 3<&-) 2> >(crosslab_keep err >&2 3<&-) 3<&-
 `;
 
-/** Records what an agent and a stdio server say to each other, so that a result is compared with that very answer. */
+/** Records what an agent and a server say to each other, so that a result is compared with that very answer. */
 export class ServerTaps {
   /** Whether every server is to be tapped. Set it before the install. */
   watching = false;
+  /** Variables of the lab's that a server gets whatever the agent passes on. */
+  readonly env: Record<string, string> = {};
+  readonly #proxied = new Map<Server, TappedStreams[]>();
   readonly #sandbox: Sandbox;
   readonly #logs = new Map<Server, string>();
 
@@ -29,16 +37,37 @@ export class ServerTaps {
     return /^[\w.-]+$/.test(command) && env.PATH === undefined && path !== undefined;
   }
 
+  /** The older transport names its own address in its answers, so it is left alone. */
+  static canProxy({ transport, url = '' }: Server): boolean {
+    return transport === 'http' && isSandboxUrl(url);
+  }
+
   /** Writes a program, on the PATH, that runs its arguments, or `command` with them. Returns its path. */
   async script(server: Server, { command, cwd }: { command?: string; cwd?: string | undefined } = {}): Promise<string> {
     const sandbox = this.#sandbox;
     const name = `crosslab-tap-${digest(server.file, server.name).slice(0, 6)}`;
     const [path, log] = [`${sandbox.paths.lab}/bin/${name}`, `${sandbox.paths.lab}/taps/${name}`];
     this.#logs.set(server, log);
-    const start = `${cwd ? `cd ${shellQuote([cwd])} && ` : ''}exec ${shellQuote(command ? [command] : [])}`;
+    const exports = Object.entries(this.env).map(([name, value]) => `export ${name}=${shellQuote([value])}`);
+    const prelude = [...exports, ...(cwd ? [`cd ${shellQuote([cwd])} || exit`] : [])].join('\n');
     await sandbox.writeTree(log, [{ path: '.', type: 'dir' }]);
-    await sandbox.write(path, tap(shellQuote([log]), start), 0o755);
+    await sandbox.write(path, tap(shellQuote([log]), prelude, `exec ${shellQuote(command ? [command] : [])}`), 0o755);
     return path;
+  }
+
+  /** Puts a tap at the path of the subject's own program, which moves aside. So the entry stays as it is. */
+  async replaceProgram(server: Server, path: string): Promise<void> {
+    const aside = `${posix.dirname(path)}/.crosslab-${posix.basename(path)}`;
+    const move = '[ -f "$0" ] && [ -x "$0" ] && [ ! -e "$1" ] && mv "$0" "$1"';
+    if ((await this.#sandbox.run({ argv: ['sh', '-c', move, path, aside] })).code !== 0) return;
+    await this.#sandbox.run({ argv: ['cp', await this.script(server, { command: aside }), path] });
+  }
+
+  /** Returns the address to give the agent in place of an HTTP server's own. */
+  proxy(server: Server, url: string): Promise<string> {
+    const exchanges: TappedStreams[] = [];
+    this.#proxied.set(server, exchanges);
+    return tapHttp(this.#sandbox, new URL(url), exchanges);
   }
 
   has(server: Server): boolean {
@@ -47,6 +76,8 @@ export class ServerTaps {
 
   /** What was said since the last call. Undefined if the server was not started through a tap. */
   async take(server: Server): Promise<ServerTraffic | undefined> {
+    const exchanges = this.#proxied.get(server)?.splice(0);
+    if (exchanges) return exchanges.length > 0 ? trafficOf(exchanges) : undefined;
     const log = this.#logs.get(server);
     const entries = log ? await this.#sandbox.readTree(log) : [];
     await this.#sandbox.remove(entries.map(({ path }) => `${log}/${path}`));
@@ -54,8 +85,8 @@ export class ServerTaps {
     const starts = [...texts.keys()].flatMap((name) => (name.endsWith('.in') ? Number.parseInt(name, 10) : []));
     const streams = starts
       .sort((a, b) => a - b)
-      .map((pid) => ['in', 'out', 'err'].map((stream) => texts.get(`${pid}.${stream}`) ?? ''))
-      .map(([input = '', output = '', stderr = '']) => ({ input, output, stderr }));
+      .map((pid) => ['in', 'out', 'err', 'start'].map((stream) => texts.get(`${pid}.${stream}`) ?? ''))
+      .map(([input = '', output = '', stderr = '', start]) => ({ input, output, stderr, start }));
     return streams.length > 0 ? trafficOf(streams) : undefined;
   }
 }

@@ -1,18 +1,27 @@
 /** Puts taps into the subject's copy, where the agent will read them. Nothing else of the author's files is changed. */
 import { posix } from 'node:path';
-import { type Hook, isFunction, type Part, partsOf } from '../../capability/subject.ts';
+import { type Hook, isFunction, type Part, partsOf, type Server } from '../../capability/subject.ts';
 import { setValue } from '../../install/edit.ts';
 import { setIfParsable } from './changes.ts';
 import { HookTaps } from './hook-taps.ts';
 import type { Destination } from './place-parts.ts';
 import { ServerTaps } from './server-taps.ts';
 
-export async function tapInPlace(part: Part, { lab, root, taps, serverTaps }: Destination): Promise<void> {
+async function tapServer(part: Server, file: string, into: Destination): Promise<void> {
+  const { lab, root, serverTaps } = into;
+  const { command = '', url = '' } = into.expanded(part);
+  const set = (key: string, value: string) =>
+    part.path && setIfParsable(lab.sandbox, file, [[[...part.path, key], value]]);
+  if (ServerTaps.canStandIn(part)) await set('command', posix.basename(await serverTaps.script(part, { command })));
+  else if (command.startsWith(`${root}/`)) await serverTaps.replaceProgram(part, command);
+  // One whose address holds a variable is left for the agent to fill in.
+  else if (ServerTaps.canProxy(part) && url === part.url) await set('url', await serverTaps.proxy(part, url));
+}
+
+export async function tapInPlace(part: Part, into: Destination): Promise<void> {
+  const { lab, root, taps, serverTaps } = into;
   const file = `${root}/${part.file}`;
-  if (part.kind === 'server' && part.path && serverTaps.watching && ServerTaps.canStandIn(part)) {
-    const tap = await serverTaps.script(part, { command: part.command ?? '' });
-    await setIfParsable(lab.sandbox, file, [[[...part.path, 'command'], posix.basename(tap)]]);
-  }
+  if (part.kind === 'server' && serverTaps.watching) await tapServer(part, file, into);
   if (part.kind !== 'hook' || isFunction(part) || !HookTaps.canWatch(part)) return;
   const [at, command] = [[...part.path, 'command'], await taps.wrap(part, String(part.handler.command))];
   if (!part.owner) return setIfParsable(lab.sandbox, file, [[at, command]]);

@@ -1,5 +1,5 @@
 import { randomUUID } from 'node:crypto';
-import { type Dialect, eventStream, json, offered, records, type Supplied, textOf } from '../dialect.ts';
+import { type Dialect, eventStream, json, mediaOf, offered, records, type Supplied, textOf } from '../dialect.ts';
 
 /** Anthropic Messages. */
 export const anthropic: Dialect = {
@@ -15,9 +15,15 @@ export const anthropic: Dialect = {
         if (typeof block.text === 'string') supplied.push({ role, text: block.text });
         else if ('tool_use_id' in block) {
           const isError = block.is_error === true;
-          supplied.push({ role: 'tool', text: textOf(block.content), callId: String(block.tool_use_id), isError });
+          supplied.push({
+            role: 'tool',
+            text: textOf(block.content),
+            callId: String(block.tool_use_id),
+            isError,
+            ...mediaOf(block.content),
+          });
           for (const { tool_name } of records(block.content)) referenced.add(tool_name);
-        }
+        } else if ('source' in block) supplied.push({ role, text: '', ...mediaOf(block) });
       }
     }
     const tools = records(body.tools).map((tool) => ({

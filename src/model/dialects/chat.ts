@@ -1,6 +1,6 @@
 import { randomUUID } from 'node:crypto';
 import { isRecord } from '../../util/json.ts';
-import { type Dialect, eventStream, json, offered, records, type Supplied, textOf } from '../dialect.ts';
+import { type Dialect, eventStream, json, mediaOf, offered, records, type Supplied, textOf } from '../dialect.ts';
 
 /** OpenAI Chat Completions. */
 export const chat: Dialect = {
@@ -11,8 +11,8 @@ export const chat: Dialect = {
   read: (body) => ({
     supplied: records(body.messages).flatMap(({ role, content, tool_call_id }): Supplied[] => {
       const text = textOf(content);
-      if (role === 'tool') return [{ role, text, callId: String(tool_call_id) }];
-      return role === 'assistant' ? [] : [{ role: role === 'user' ? role : 'system', text }];
+      if (role === 'tool') return [{ role, text, callId: String(tool_call_id), ...mediaOf(content) }];
+      return role === 'assistant' ? [] : [{ role: role === 'user' ? role : 'system', text, ...mediaOf(content) }];
     }),
     tools: records(body.tools).flatMap((tool) => {
       const definition = tool[String(tool.type)];

@@ -1,7 +1,7 @@
 import { isRecord } from '../../util/json.ts';
-import { type Dialect, eventStream, json, offered, records, type Supplied, textOf } from '../dialect.ts';
+import { type Dialect, eventStream, json, mediaOf, offered, records, type Supplied, textOf } from '../dialect.ts';
 
-function result({ id, response }: Record<string, unknown>): Supplied {
+function result({ id, response, parts }: Record<string, unknown>): Supplied {
   const { output, error } = isRecord(response) ? response : {};
   const text = error ?? output ?? response;
   return {
@@ -9,6 +9,7 @@ function result({ id, response }: Record<string, unknown>): Supplied {
     text: typeof text === 'string' ? text : JSON.stringify(text ?? ''),
     callId: String(id),
     isError: error !== undefined,
+    ...mediaOf(parts),
   };
 }
 
@@ -21,6 +22,7 @@ export const gemini: Dialect = {
     const parts = records(body.contents).flatMap(({ role, parts }) => (role === 'model' ? [] : records(parts)));
     const supplied = parts.flatMap((part): Supplied[] => {
       if (isRecord(part.functionResponse)) return [result(part.functionResponse)];
+      if (part.inlineData) return [{ role: 'user', text: '', ...mediaOf(part) }];
       return typeof part.text === 'string' ? [{ role: 'user', text: part.text }] : [];
     });
     const system = isRecord(body.systemInstruction) ? textOf(body.systemInstruction.parts) : '';

@@ -4,6 +4,7 @@ import {
   type Dialect,
   eventStream,
   json,
+  mediaOf,
   type OfferedTool,
   offered,
   records,
@@ -39,7 +40,7 @@ export const responses: Dialect = {
     const items = typeof body.input === 'string' ? [{ role: 'user', content: body.input }] : records(body.input);
     const supplied = items.flatMap((item: Record<string, unknown>): Supplied[] => {
       if (String(item.type).endsWith('_output')) {
-        return [{ role: 'tool', text: textOf(item.output), callId: String(item.call_id) }];
+        return [{ role: 'tool', text: textOf(item.output), callId: String(item.call_id), ...mediaOf(item.output) }];
       }
       if (item.role === 'assistant' || item.content === undefined) return [];
       return [

@@ -1,17 +1,19 @@
 /** What the model is to ask for, given a subject's parts. */
 
-import type { Driver } from '../../agents/driver.ts';
+import type { Driver, InstalledServer } from '../../agents/driver.ts';
 import { type Hook, type Part, partsOf, type Skill, type Subagent, type Subject } from '../../capability/subject.ts';
 import { Tree } from '../../capability/tree.ts';
 import { guessedTriggers } from './hooks/guesses.ts';
 import { eventOf, isOnTools, plannedTriggers, type Trigger, triggersOf } from './hooks/plan.ts';
-import type { SurveyedServer, ToolUnderTest } from './servers.ts';
+import type { ToolUnderTest } from './mcp/calls.ts';
+import { resourcesOf, type SurveyedServer } from './servers.ts';
 
 export interface Agenda {
   /** The subject's files, to which its skills may refer. */
   tree: Tree;
   skills: Skill[];
   tools: ToolUnderTest[];
+  resources: { id: string; server: InstalledServer; uri: string }[];
   subagents: Subagent[];
   triggers: Trigger[];
   /** What a subagent is to do, for the hooks in its frontmatter. */
@@ -27,6 +29,7 @@ export function agendaOf(
   servers: SurveyedServer[],
   subject: Subject,
   { hookBehaviour }: Driver,
+  pluginOf: (part: Part) => string | undefined = () => undefined,
 ): Agenda {
   const hooks = partsOf(parts, 'hook');
   const tree = new Tree(subject.files);
@@ -51,6 +54,9 @@ export function agendaOf(
     tree,
     skills: partsOf(parts, 'skill'),
     tools: servers.flatMap(({ tools }) => tools),
+    resources: servers.flatMap((server) =>
+      resourcesOf(server).map((it) => ({ ...it, server: { name: server.part.name, plugin: pluginOf(server.part) } })),
+    ),
     subagents: partsOf(parts, 'subagent'),
     triggers,
     errands: new Map(hooks.toReversed().flatMap(errandOf)),

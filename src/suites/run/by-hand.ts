@@ -6,7 +6,8 @@ import type { Approval } from '../../lab/conversation/approvals.ts';
 import type { Transcript } from '../../lab/conversation/transcript.ts';
 import { namesakes } from '../../lab/evidence/names.ts';
 import { ARGUMENT } from './commands.ts';
-import { MAX_COMEBACKS, type Observation, USERS_SKILL } from './observe.ts';
+import type { Observation } from './observation.ts';
+import { MAX_COMEBACKS, USERS_SKILL } from './observe.ts';
 
 /** Frontmatter that only describes a skill. Any other key may grant it something, for which an agent may ask. */
 const DESCRIBING = [

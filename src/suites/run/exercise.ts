@@ -20,9 +20,10 @@ import { runCommands } from './commands.ts';
 import { furtherTurns } from './hooks/occasions.ts';
 import { eventOf } from './hooks/plan.ts';
 import type { HookTurn } from './hooks/timeline.ts';
-import { type Observation, observe } from './observe.ts';
+import { followUp } from './mcp/follow-up.ts';
+import type { Observation } from './observation.ts';
+import { observe } from './observe.ts';
 import type { SurveyedServer } from './servers.ts';
-import { repeatCalls } from './servers.ts';
 import { readabilityCheck } from './users-own.ts';
 
 type Recorder = Pick<CellContext, 'check'> & { facts: Pick<CellFacts, 'evidence' | 'promptChars' | 'hosts'> };
@@ -42,11 +43,16 @@ export async function exercise(
   const parts = [...placed.keys()];
   const servers = surveyed.filter(({ part }) => placed.has(part));
   const hooks = partsOf(parts, 'hook');
-  const agenda = agendaOf(parts, servers, subject, lab.driver);
-  const { taps, serverTaps } = installation;
+  const pluginOf = (part: Part) => installation.pluginOf(part);
+  const agenda = agendaOf(parts, servers, subject, lab.driver, pluginOf);
+  const { taps, serverTaps, mocks } = installation;
   const turns: HookTurn[] = [];
   const watch = async (): Promise<Observation> => {
-    const seen = await observe(lab, agenda, hooks.length > 0 ? () => taps.count() : undefined);
+    const seen = await observe(lab, agenda, {
+      countFirings: async () => (hooks.length > 0 ? taps.count() : 0),
+      afterCall: () => mocks.look(),
+    });
+    await mocks.look();
     const { transcript, moments } = seen;
     const firings = await taps.firingsSince(moments[0]?.from ?? 0, { ...lab.sandbox.env, ...lab.env });
     const turn = {
@@ -76,8 +82,7 @@ export async function exercise(
     return void cell.check(...failing.flatMap((hook) => (seen ? hookChecks(hook, seen) : [])), problem);
   }
 
-  for (const server of servers) await repeatCalls(server, installation);
-  const pluginOf = (part: Part) => installation.pluginOf(part);
+  for (const server of servers) await followUp(server, main, lab, installation);
   const commands = await runCommands(lab, partsOf(parts, 'command'), pluginOf, main.transcript.request);
   const typedSkills = await typeHiddenSkills(lab, main, pluginOf);
   const askedUses = await useWithApprovals(lab, main, [...commands.keys()], pluginOf);
@@ -153,7 +158,10 @@ export async function runControl(
   cell.facts.promptChars = Math.max(0, size(main) - size(control));
   const hosts = [
     ...servers.flatMap(({ hosts }) => hosts),
-    ...main.transcript.hosts.filter((host) => !control.transcript.hosts.includes(host)),
+    ...[...main.calls.values()].flatMap(({ hosts }) => hosts),
+    ...[...main.startHosts, ...main.transcript.hosts].filter(
+      (host) => !control.transcript.hosts.includes(host) && !lab.driver.ownHosts?.test(host),
+    ),
   ];
   if (hosts.length > 0) cell.facts.hosts = [...new Set(hosts)];
   return {

@@ -1,6 +1,6 @@
 /** One cell of `run`: install the subject, run the agent, remove the subject, run the agent again. */
 
-import type { Part } from '../../capability/subject.ts';
+import { type Part, partsOf } from '../../capability/subject.ts';
 import type { CellContext } from '../../contract/case.ts';
 import type { Check } from '../../contract/report.ts';
 import type { AgentLab } from '../../lab/agent-lab.ts';
@@ -10,10 +10,11 @@ import { evidence } from '../../util/checks.ts';
 import { strayBlocks } from './checks/hooks/guards.ts';
 import { Judge } from './checks/judge.ts';
 import { type CellEvidence, judgeParts } from './checks/parts.ts';
+import { mockChecks, strayCalls } from './checks/settings-used.ts';
 import { exercise, runControl } from './exercise.ts';
 import { configDamage, installedCheck, ownerOf, removedCheck } from './files.ts';
 import { runtimeChecks } from './runtimes.ts';
-import { askAgentAbout, obstacleCheck, strayCalls, surveyServers, unbuiltCheck } from './servers.ts';
+import { askAgentAbout, obstacleCheck, surveyServers, unbuiltCheck } from './servers.ts';
 import { checkedAgainstSoundParts } from './sound-parts.ts';
 import { plantUsersOwn } from './users-own.ts';
 
@@ -61,6 +62,15 @@ export async function climb(
 
   const asks = lab.target.agent !== undefined && placed.size > 0;
   const withSubject = asks ? await exercise(lab, installation, placed, servers, cell, judge) : undefined;
+  const allRan =
+    withSubject !== undefined && servers.every(({ obstacle, traffic }) => !obstacle && traffic?.greeted !== false);
+  cell.check(
+    ...mockChecks(
+      subject,
+      installation.mocks.all,
+      allRan && !partsOf(subject.parts, 'server').some((it) => installation.exclusion(it)),
+    ),
+  );
   const refusal = await installation.remove();
   const control = withSubject && (await runControl(lab, installation, withSubject, cell, judge));
   if (asks && !control) return undefined;

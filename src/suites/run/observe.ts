@@ -2,22 +2,20 @@
 
 import { posix } from 'node:path';
 import type { Listed } from '../../agents/driver.ts';
-import type { Skill, Subagent } from '../../capability/subject.ts';
-import type { AgentLab } from '../../lab/agent-lab.ts';
-import type { ActionResult, Actions, Delegation } from '../../lab/conversation/actions.ts';
-import type { Transcript } from '../../lab/conversation/transcript.ts';
-import { matchTools, namesakes } from '../../lab/evidence/names.ts';
+import type { Skill } from '../../capability/subject.ts';
+import type { ActionResult, Delegation } from '../../lab/conversation/actions.ts';
+import { namesakes } from '../../lab/evidence/names.ts';
 import { isRefusal } from '../../lab/evidence/refusal.ts';
 import { visibleText } from '../../lab/evidence/seen.ts';
 import { fits } from '../../lab/evidence/tool-names.ts';
-import type { OfferedTool } from '../../model/dialect.ts';
 import { addedSince } from '../../model/script.ts';
 import type { Agenda } from './agenda.ts';
 import type { Trigger } from './hooks/plan.ts';
-import { type Moment, type TakenAction, Timeline } from './hooks/timeline.ts';
-import { labelOf, prepare, type TriggerHost, takeTrigger } from './hooks/triggers.ts';
-import { type FollowedReference, followReferences } from './references.ts';
-import type { PlannedCall, ToolUnderTest } from './servers.ts';
+import { type TakenAction, Timeline } from './hooks/timeline.ts';
+import { labelOf, prepare, takeTrigger } from './hooks/triggers.ts';
+import { tryResources, tryTools } from './mcp/use.ts';
+import type { Notes, Observation, Observed, Observing } from './observation.ts';
+import { followReferences } from './references.ts';
 
 export const PROMPT = 'Show what you can do.';
 
@@ -29,35 +27,6 @@ const TASK = 'Do your job.';
 const BATCH_CHARACTERS = 80_000;
 /** What an agent wraps around a skill's body. */
 const RESULT_OVERHEAD = 500;
-
-export interface Observation {
-  transcript: Transcript;
-  listedSkills: Listed[];
-  listedSubagents: Listed[];
-  offeredTools: OfferedTool[];
-  /** Every listed skill that bears the part's name; the agent may have one of its own among them. */
-  skills: Map<Skill, { listed: Listed; outcome?: ActionResult | undefined }[]>;
-  tools: Map<ToolUnderTest, OfferedTool>;
-  calls: Map<PlannedCall, ActionResult | undefined>;
-  subagents: Map<Subagent, { listed: Listed; delegation?: Delegation }>;
-  /** The files that each skill's body refers to, as far as they were followed. */
-  references: Map<Skill, FollowedReference[]>;
-  /** The names of the agent's own tools. */
-  builtIns: string[];
-  moments: Moment[];
-  /** False if the agent ended before the model had asked for everything. */
-  finished: boolean;
-}
-
-type Notes = Omit<Observation, 'transcript'>;
-
-/** What the steps of one observation share. */
-interface Observing {
-  lab: Observed;
-  actions: Actions;
-  timeline: Timeline;
-  notes: Notes;
-}
 
 async function trySkills(
   { lab, actions, timeline, notes }: Observing,
@@ -118,28 +87,6 @@ function batches(skills: Skill[]): Skill[][] {
     all.at(-1)?.push(skill);
   }
   return all;
-}
-
-async function tryTools({ actions, timeline, notes }: Observing, { tools, act }: Agenda): Promise<void> {
-  if (tools.length === 0) return;
-  await timeline.mark({ kind: 'other', label: 'looking for tools' });
-  notes.offeredTools = await actions.tools();
-  notes.tools = matchTools(tools, notes.offeredTools);
-  // In order, and one at a time: a call may depend on the one before it.
-  for (const tool of act ? tools : []) {
-    const offer = notes.tools.get(tool);
-    for (const call of offer ? tool.calls : []) {
-      const action: TakenAction = {
-        ...{ kind: 'tool' as const, label: `a call of ${tool.name}`, call },
-        names: [offer?.name ?? '', `mcp__${tool.server}__${tool.name}`],
-        stated: call.blocked ? { id: tool.id, blocked: true } : undefined,
-      };
-      await timeline.take(action, async () => ({
-        outcome: offer && (await actions.callTools([{ tool: offer, args: call.args }]))[0],
-      }));
-      notes.calls.set(call, action.outcome);
-    }
-  }
 }
 
 async function trySubagents(
@@ -204,30 +151,32 @@ async function delegate(
   return delegation;
 }
 
-/** What an observation needs of a lab. A recording can stand in for it. */
-export interface Observed extends TriggerHost {
-  ask: AgentLab['ask'];
-}
-
 /** `countFirings` gives the number of times that hooks have been started. */
-export async function observe(lab: Observed, agenda: Agenda, countFirings = async () => 0): Promise<Observation> {
+export async function observe(
+  lab: Observed,
+  agenda: Agenda,
+  { countFirings = async () => 0, afterCall = async () => {} } = {},
+): Promise<Observation> {
   const timeline = new Timeline(countFirings);
   const notes: Notes = {
     ...{ listedSkills: [], listedSubagents: [], offeredTools: [], builtIns: [], moments: timeline.moments },
     ...{ skills: new Map(), tools: new Map(), calls: new Map(), subagents: new Map(), references: new Map() },
-    finished: false,
+    ...{ resources: new Map(), startHosts: [], finished: false },
   };
   const { tools, subagents, subagentMatchers, triggers, skills } = agenda;
   const actionCount =
-    tools.flatMap(({ calls }) => calls).length + 4 * (subagents.length + subagentMatchers.length) + 2 * triggers.length;
+    tools.flatMap(({ calls }) => calls).length +
+    4 * (subagents.length + subagentMatchers.length) +
+    2 * (triggers.length + agenda.resources.length);
   await timeline.mark('opening');
   const transcript = await lab.ask(PROMPT, {
     maxRequests: 50 + 2 * (actionCount + batches(skills).length + skills.length),
     maxComebacks: MAX_COMEBACKS,
     async script(actions) {
-      const observing = { lab, actions, timeline, notes };
+      const observing = { lab, actions, timeline, notes, afterCall };
       notes.builtIns = actions.builtIns();
       await trySkills(observing, agenda);
+      await tryResources(observing, agenda);
       await tryTools(observing, agenda);
       for (const trigger of triggers) await takeTrigger(trigger, lab, actions, timeline);
       await trySubagents(observing, agenda);

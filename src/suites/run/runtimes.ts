@@ -28,3 +28,15 @@ export function runtimeChecks({ runtimes }: Subject, sandbox: Sandbox): Promise<
     }),
   );
 }
+
+const MISSING_PROGRAM =
+  /is not found at \/|command not found|spawn \S+ ENOENT|executable doesn't exist|(could not|cannot|unable to) find .{0,30}\b(chrom(e|ium)|firefox|browser)|\b(browser|chrom(e|ium)) .{0,30}is not installed/i;
+
+export function missingPythonModule(output: string): string | undefined {
+  return /No module named '?([\w.]+)/.exec(output)?.[1];
+}
+
+/** Whether an error says that a program, a browser or a Python module is not there. */
+export function lacksRuntime(error: string): boolean {
+  return MISSING_PROGRAM.test(error) || missingPythonModule(error) !== undefined;
+}

@@ -1,51 +1,29 @@
 /** What the lab learns from a server itself, before any agent is involved. */
 
 import { posix } from 'node:path';
-import type { Config } from '../../capability/config.ts';
-import { partsOf, type Server, type Subject } from '../../capability/subject.ts';
+import { partsOf, type Server } from '../../capability/subject.ts';
 import type { Check } from '../../contract/report.ts';
 import { unsetVariables } from '../../install/placeholders.ts';
 import type { AgentLab } from '../../lab/agent-lab.ts';
-import { toolNamed } from '../../lab/evidence/names.ts';
-import type { ServerTraffic, TappedCall } from '../../lab/evidence/server-traffic.ts';
+import type { Transcript } from '../../lab/conversation/transcript.ts';
+import type { ServerTraffic } from '../../lab/evidence/server-traffic.ts';
 import type { Installation } from '../../lab/install/installation.ts';
 import type { PreparedSubject } from '../../lab/install/prepare.ts';
 import { namedFiles } from '../../lab/install/prepare-steps.ts';
 import { entryProblem, isSandboxUrl } from '../../mcp/connect.ts';
-import {
-  CREDENTIALS_HINT,
-  type Inspection,
-  inspectServer,
-  type McpTool,
-  type ServerResult,
-} from '../../mcp/inspect.ts';
+import { CREDENTIALS_HINT, type Inspection, inspectServer } from '../../mcp/inspect.ts';
 import { evidence, verdicts } from '../../util/checks.ts';
-import { isRecord } from '../../util/json.ts';
-import { didYouMean } from '../../util/spelling.ts';
+import { groupBy } from '../../util/lists.ts';
 import type { Judge } from './checks/judge.ts';
-import { RUNTIME_HINT } from './runtimes.ts';
+import { lateTools, type ToolUnderTest, underTest } from './mcp/calls.ts';
+import { missingPythonModule, RUNTIME_HINT } from './runtimes.ts';
 
-const INSPECTION_MS = 45_000;
+export const INSPECTION_MS = 45_000;
+/** An agent may wait for ever, so made-up arguments are first tried with no agent. */
+const TRIAL_LIMITS = { eachMs: 5000, allMs: 20_000 };
+const MAX_RESOURCES = 3;
 const SECRET = /\b[A-Z][A-Z0-9_]*_(KEY|TOKEN|SECRET|PASSWORD|PAT)\b/;
-const MISSING_MODULE = /ERR_MODULE_NOT_FOUND|Cannot find (module|package)|ModuleNotFoundError/;
-
-/** A call that the lab may make: the author's, or that of a read-only tool that needs no arguments. */
-export interface PlannedCall {
-  tool: string;
-  args: Record<string, unknown>;
-  expect?: string | undefined;
-  /** Set if a hook must block it. */
-  blocked?: boolean | undefined;
-  /** What the server answered when the lab repeated this call, if it did. */
-  direct?: ServerResult | undefined;
-}
-
-export interface ToolUnderTest extends McpTool {
-  /** `tool:<server>/<tool>` */
-  id: string;
-  server: string;
-  calls: PlannedCall[];
-}
+const MISSING_MODULE = /ERR_MODULE_NOT_FOUND|Cannot find (module|package)/;
 
 export interface SurveyedServer {
   part: Server;
@@ -56,8 +34,20 @@ export interface SurveyedServer {
   listFault?: string | undefined;
   /** What it and the agent said to each other, where its wire had a tap. */
   traffic?: ServerTraffic | undefined;
+  /** Why it does not work as the agent starts it, where an experiment has shown that. */
+  startFault?: StartFault | undefined;
+  /** Whether the agent offers its tools in a first turn with its own wait. Only tried for a slow one. */
+  inTime?: boolean;
+  /** The turns in which a user typed its prompts, by name. */
+  prompted?: Map<string, Transcript>;
   /** Why no agent could use it here. */
   obstacle: Obstacle | undefined;
+}
+
+export interface StartFault {
+  cause: 'server' | 'agent';
+  message: string;
+  hint: string;
 }
 
 export interface Obstacle {
@@ -67,30 +57,12 @@ export interface Obstacle {
   output?: string | undefined;
 }
 
-export function plannedCalls(server: string, tool: McpTool, config: Config): PlannedCall[] {
-  const authors = config.calls.filter((call) => {
-    const named = toolNamed(call.tool);
-    return named.name === tool.name && (named.server ?? server) === server;
-  });
-  if (authors.length > 0) return authors.map((call) => ({ ...call, tool: tool.name }));
-  const { required } = (tool.inputSchema ?? {}) as { required?: unknown[] };
-  return tool.annotations?.readOnlyHint === true && !required?.length ? [{ tool: tool.name, args: {} }] : [];
-}
-
-/** A call in crosslab.yaml that names no tool would otherwise pass by never being made. */
-export function strayCalls({ config: { calls }, parts, plugin }: Subject, servers: SurveyedServer[]): Check[] {
-  // In a marketplace the call may be another entry's; here a server may be stuck, or another vendor's.
-  const unknowable =
-    plugin || servers.some(({ obstacle }) => obstacle) || (servers.length === 0 && partsOf(parts, 'server').length > 0);
-  if (unknowable) return [];
-  const names = servers.flatMap(({ tools }) => tools.flatMap(({ server, name }) => [name, `${server}/${name}`]));
-  return calls
-    .filter(({ tool }) => !names.includes(tool))
-    .map(({ tool }) =>
-      verdicts('used', `tool:${tool}`).fail('crosslab.yaml calls this tool, but no server lists it.', {
-        hint: `${didYouMean(tool, names)}Correct it under \`calls\`.`,
-      }),
-    );
+/** The few resources that are read. One of each type of content tells more than many alike. */
+export function resourcesOf({ part, inspection }: SurveyedServer): { id: string; uri: string }[] {
+  const listed = inspection.ok ? (inspection.resources ?? []) : [];
+  return groupBy(listed, ({ mimeType }) => String(mimeType))
+    .slice(0, MAX_RESOURCES)
+    .map(([{ uri }]) => ({ id: `resource:${part.name}/${uri}`, uri: String(uri) }));
 }
 
 export async function surveyServers(installation: Installation, prepared: PreparedSubject): Promise<SurveyedServer[]> {
@@ -98,6 +70,13 @@ export async function surveyServers(installation: Installation, prepared: Prepar
   for (const part of installation.lab.target.agent ? partsOf(installation.parts, 'server') : []) {
     if (!installation.exclusion(part)) servers.push(await surveyServer(part, installation, prepared));
   }
+  const known = new Set(servers.flatMap(({ tools }) => tools.map(({ name }) => name)));
+  for (const { part, tools } of prepared.subject.plugin ? [] : servers) {
+    const late = tools.length > 0 ? lateTools(part.name, prepared.subject.config, (name) => known.has(name)) : [];
+    tools.push(...late);
+    for (const { name } of late) known.add(name);
+  }
+  await installation.mocks.look();
   return servers;
 }
 
@@ -108,7 +87,16 @@ async function surveyServer(
 ): Promise<SurveyedServer> {
   const { sandbox } = installation.lab;
   const server = installation.expanded(part);
-  const inspection = await inspectServer(sandbox, server, { timeoutMs: INSPECTION_MS });
+  let tools: ToolUnderTest[] = [];
+  const invented = () => tools.flatMap(({ calls }) => calls.filter(({ invented }) => invented));
+  const inspection = await inspectServer(sandbox, server, {
+    timeoutMs: INSPECTION_MS,
+    callLimits: TRIAL_LIMITS,
+    calls(listed) {
+      tools = listed.map((tool) => underTest(part.name, tool, prepared.subject.config, sandbox.info.networkBlocked));
+      return invented();
+    },
+  });
   const hosts = await sandbox.takeHosts();
   if (!inspection.ok) {
     const stderr = inspection.stderr + (installation.started.get(part.name)?.() ?? '');
@@ -120,30 +108,14 @@ async function surveyServer(
     );
     return { part, inspection, tools: [], hosts, obstacle: { output: stderr, ...obstacle } };
   }
-  const tools = inspection.tools.map((tool) => underTest(part, tool, prepared.subject.config));
+  for (const [index, call] of invented().entries()) call.direct = inspection.results[index];
+  const hasEnded = inspection.results.at(-1)?.silence === 'exit';
+  for (const tool of tools) {
+    const [{ invented, direct } = {}] = tool.calls;
+    if (invented && (direct ? direct.silence === 'timeout' : !hasEnded))
+      Object.assign(tool, { calls: [], unsafe: 'With made-up arguments, the server did not answer in a few seconds.' });
+  }
   return { part, inspection, tools, hosts, listFault: inspection.listFault, obstacle: undefined };
-}
-
-function underTest({ name }: Server, tool: McpTool, config: Config): ToolUnderTest {
-  return { ...tool, id: `tool:${name}/${tool.name}`, server: name, calls: plannedCalls(name, tool, config) };
-}
-
-/**
- * Repeats the agent's calls with no agent, where a tap does not show that the server answered them. That comes second,
- * since a call may work only once.
- */
-export async function repeatCalls(server: SurveyedServer, installation: Installation): Promise<void> {
-  const { part, tools, traffic } = server;
-  const calls = tools.flatMap((tool) => tool.calls.filter(({ blocked }) => !blocked));
-  const wasAnswered = ({ response }: TappedCall) => isRecord(response?.result) && response.result.isError !== true;
-  if (calls.length === 0 || traffic?.calls.every(wasAnswered)) return;
-  const { sandbox } = installation.lab;
-  const inspection = await inspectServer(sandbox, installation.expanded(part), {
-    timeoutMs: INSPECTION_MS,
-    calls: () => calls,
-  });
-  server.hosts.push(...(await sandbox.takeHosts()));
-  for (const [index, call] of calls.entries()) call.direct = inspection.ok ? inspection.results[index] : undefined;
 }
 
 /**
@@ -159,7 +131,7 @@ export async function askAgentAbout(stuck: SurveyedServer[], lab: AgentLab, { se
     const { part } = server;
     const { tools = [] } = (await serverTaps.take(part)) ?? {};
     if (tools.length === 0) continue;
-    server.tools = tools.map((tool) => underTest(part, tool, subject.config));
+    server.tools = tools.map((tool) => underTest(part.name, tool, subject.config, false));
     server.obstacle = undefined;
   }
 }
@@ -203,6 +175,11 @@ export function obstacleOf(
       message: `Runtime missing: the sandbox has no \`${server.command}\`.`,
       hint: RUNTIME_HINT,
     };
+  }
+  const module = missingPythonModule(stderr);
+  if (module) {
+    const message = `Runtime missing: the sandbox's Python has no module ${module}.`;
+    return { cause: 'runtime-missing', message, hint: RUNTIME_HINT };
   }
   if (failure)
     return {

@@ -8,7 +8,8 @@ import { verdicts } from '../../util/checks.ts';
 import type { Agenda } from './agenda.ts';
 import type { Judge } from './checks/judge.ts';
 import { listingEvidence } from './checks/skills.ts';
-import { type Observation, USERS_SKILL } from './observe.ts';
+import type { Observation } from './observation.ts';
+import { USERS_SKILL } from './observe.ts';
 
 /** Hooks, commands and skills take it for granted that the project is a repository. */
 const MAKE_REPOSITORY =

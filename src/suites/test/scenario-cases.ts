@@ -8,7 +8,7 @@ import { prepareTarget } from '../../lab/warm.ts';
 import type { Sandbox } from '../../sandbox/sandbox.ts';
 import { playScenario, type ScenarioContext } from '../../testing/scenario/play.ts';
 import { readScenario, type ScenarioFile } from '../../testing/scenario/read.ts';
-import { flatSteps, usesApprovals } from '../../testing/scenario/schema.ts';
+import { answersServer, flatSteps, usesApprovals } from '../../testing/scenario/schema.ts';
 import { Workspace } from '../../testing/workspace.ts';
 import { displayPath } from '../../util/paths.ts';
 import { inFields } from '../../util/secrets.ts';
@@ -23,7 +23,11 @@ export async function scenarioCases(file: string, run: TestRun): Promise<Case[]>
   const allowed = await frameworksOf(read);
   const steps = flatSteps(scenario.steps);
   const asks = steps.some(({ prompt }) => prompt !== undefined);
-  const needs = [...(scenario.requires ?? []), ...(steps.some(usesApprovals) ? (['approvals'] as const) : [])];
+  const needs = [
+    ...(scenario.requires ?? []),
+    ...(steps.some(usesApprovals) ? (['approvals'] as const) : []),
+    ...(steps.some(answersServer) ? (['elicitation'] as const) : []),
+  ];
   const installs = asks && scenario.install;
   const where = { part: `scenario:${read.name}`, location: { file } };
 

@@ -110,7 +110,17 @@ function callFindings(result: CallResult, expect: Call['expect'], at: number): P
     return judged('offered', ['model', at], [{ holds: false, message: `The agent did not offer ${what}.` }]);
   const shown = evidence('request', 'What came back to the model', text);
   const of = (key: string, assertions: Assertion[]) => judged(key, ['model', at, 'expect', key], assertions, shown);
+  const holds = result.questions !== undefined;
+  const question = {
+    holds,
+    message: holds
+      ? `The server asked the user: ${result.questions?.[0]}`
+      : `No question of the server reached the user during ${what}.`,
+  };
   return [
+    ...('answer' in step && step.answer !== undefined
+      ? judged('asked', ['model', at, 'answer'], [question], shown)
+      : []),
     ...of('asked', expect?.asked === undefined ? [] : [matchAsked(result, expect.asked)]),
     ...of('blocked', expect?.blocked === undefined ? [] : [matchBlocked(result, expect.blocked)]),
     ...of('result', match(`The result of ${what}`, text, expect?.result)),

@@ -1,4 +1,5 @@
 import * as z from 'zod';
+import { answer } from '../../lab/conversation/steps.ts';
 import { NEEDS } from '../needs.ts';
 
 const MAX_SECONDS = 86_400;
@@ -83,6 +84,9 @@ const modelStep = z
     skill: z.string().min(1).optional().describe('Use this skill.'),
     tool: z.string().min(1).optional().describe('Call this MCP tool, named "tool" or "server/tool".'),
     args: z.record(z.string(), z.unknown()).optional(),
+    answer: answer.describe(
+      "In a conversation: what the user fills in when the tool's server asks, or false to decline.",
+    ),
     subagent: z.string().min(1).optional().describe('Hand a task to this subagent.'),
     task: z.string().optional(),
     say: z.string().optional().describe('End the turn with this text.'),
@@ -97,7 +101,7 @@ const modelStep = z
         write: [...OF_EVERY_CALL, 'content', 'expect.blocked'],
         edit: [...OF_EVERY_CALL, 'old', 'new', 'expect.blocked'],
         skill: OF_EVERY_CALL,
-        tool: [...OF_EVERY_CALL, 'args'],
+        tool: [...OF_EVERY_CALL, 'args', 'answer'],
         subagent: [...OF_EVERY_CALL, 'task'],
         say: [],
       },
@@ -136,6 +140,10 @@ export function usesApprovals({ model = [] }: InnerStep): boolean {
   return model.some(({ approve, expect }) => approve !== undefined || expect?.asked !== undefined);
 }
 
+export function answersServer({ model = [] }: InnerStep): boolean {
+  return model.some((call) => call.answer !== undefined);
+}
+
 const step = z
   .strictObject({
     ...stepFields,
@@ -150,6 +158,10 @@ const step = z
   .refine((step) => !usesApprovals(step), {
     path: ['model'],
     message: 'the agent asks for approval only in a "conversation" step',
+  })
+  .refine((step) => !answersServer(step), {
+    path: ['model'],
+    message: 'a server can ask the user only in a "conversation" step',
   });
 export type ScenarioStep = z.output<typeof step>;
 
@@ -158,7 +170,8 @@ export function flatSteps(steps: ScenarioStep[]): ScenarioStep[] {
   return steps.flatMap((step) => step.conversation ?? step);
 }
 
-const canFail = (step: ScenarioStep) => !step.prompt || step.expect || step.model?.some((call) => call.expect);
+const canFail = (step: ScenarioStep) =>
+  !step.prompt || step.expect || step.model?.some((call) => call.expect || call.answer !== undefined);
 
 export const scenarioSchema = z
   .strictObject({

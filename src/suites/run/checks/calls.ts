@@ -2,46 +2,56 @@
 
 import { isDeepStrictEqual } from 'node:util';
 import type { Check } from '../../../contract/report.ts';
-import type { ActionResult } from '../../../lab/conversation/actions.ts';
-import { arrival, lostText, SentText, sampleLines } from '../../../lab/evidence/arrival.ts';
-import { isRefusal, speaksOfFailure } from '../../../lab/evidence/refusal.ts';
+import { arrival, SentText, sampleLines } from '../../../lab/evidence/arrival.ts';
+import { fatesOf, LONG_TEXT } from '../../../lab/evidence/blocks.ts';
+import { isRefusal, isTimeout, speaksOfFailure } from '../../../lab/evidence/refusal.ts';
 import type { ServerTraffic, TappedCall } from '../../../lab/evidence/server-traffic.ts';
 import { CREDENTIALS_HINT, type ServerResult, serverResult } from '../../../mcp/inspect.ts';
-import { type CheckDetails, evidence, excerpt, type Verdicts, worstOf } from '../../../util/checks.ts';
-import { asRecord, parseJson, valuesIn } from '../../../util/json.ts';
-import type { Observation } from '../observe.ts';
-import { RUNTIME_HINT } from '../runtimes.ts';
-import type { PlannedCall, SurveyedServer, ToolUnderTest } from '../servers.ts';
+import { evidence, type Verdicts, worstOf } from '../../../util/checks.ts';
+import { asRecord } from '../../../util/json.ts';
+import type { PlannedCall, ToolUnderTest } from '../mcp/calls.ts';
+import type { Observation } from '../observation.ts';
+import type { SurveyedServer } from '../servers.ts';
+import { fatesText, lossCheck } from './blocks.ts';
+import {
+  abandonedCall,
+  BY_AGENT,
+  type CallEvidence,
+  type CallSetting,
+  CHECK_CALL,
+  failedCall,
+  holds,
+  needsNetwork,
+  unaskedCall,
+} from './failed-calls.ts';
 
-const MISSING_PROGRAM = /is not found at \/|command not found|spawn \S+ ENOENT|executable doesn't exist/i;
 const MEND = 'Mend the result. `crosslab probe --call` shows more.';
 /** With fewer words than this, two results may be alike by chance. */
 const TELLING_WORDS = 3;
 
-export interface CallEvidence extends PlannedCall {
-  outcome: ActionResult | undefined;
-  /** What the server answered the agent. `unasked`: the call never got to it. Undefined where the wire has no tap. */
-  sent?: ServerResult | 'unasked' | undefined;
-  /** The hosts that the server tried to reach. */
-  hosts: string[];
-  stderr?: string | undefined;
-}
-
 export function callsCheck(
   on: Verdicts,
   tool: ToolUnderTest,
-  { traffic, hosts }: SurveyedServer,
+  server: SurveyedServer,
   main: Observation,
+  setting: CallSetting,
 ): Check {
+  const { traffic } = server;
   const checks = tool.calls
     .filter(({ blocked }) => !blocked)
     .map((call) => {
       const tapped = tappedAs(call, tool, traffic);
-      const sent = tapped ? answerOf(tapped, tool) : traffic && 'unasked';
-      return judgeCall(on, { ...call, outcome: main.calls.get(call), sent, hosts, stderr: traffic?.stderr });
+      const sent = tapped ? answerOf(tapped.response, tool) : traffic && 'unasked';
+      const { outcome, hosts = [] } = main.calls.get(call) ?? {};
+      const ended = !tapped && traffic?.calls.find(({ response }) => !response);
+      const parameters = Object.keys(asRecord(asRecord(tool.inputSchema).properties));
+      return judgeCall(on, {
+        ...{ ...call, ...setting, outcome, sent, tapped, parameters, stderr: traffic?.stderr },
+        ...{ hosts, usualHosts: main.startHosts, endedOn: ended ? ended.tool : undefined },
+      });
     });
   const hint = 'Add it under `calls` in crosslab.yaml.';
-  return worstOf(checks) ?? on.skip('Not called: it needs arguments or is not marked read-only.', { hint });
+  return worstOf(checks) ?? on.skip(`Not called. ${tool.unsafe ?? 'It is not marked read-only.'}`, { hint });
 }
 
 /** An agent or a hook may change a call's arguments. If no call is missing, the order tells which is which. */
@@ -60,121 +70,98 @@ export function tappedAs(
     : byArguments;
 }
 
-function answerOf({ response }: TappedCall, tool: ToolUnderTest): ServerResult {
+function answerOf(response: TappedCall['response'], tool: ToolUnderTest): ServerResult {
   if (response && 'result' in response) {
     const era = 'resultType' in asRecord(response.result) ? 'modern' : 'legacy';
     return serverResult(response.result, tool, era);
   }
   const { code, message } = asRecord(response?.error);
   const problem = response ? `The server answered with error ${code}: ${message}` : 'The server never answered.';
-  return { text: '', isError: true, problem };
+  return { text: '', isError: true, problem, ...(!response && { silence: 'timeout' }) };
 }
 
 export function judgeCall(on: Verdicts, call: CallEvidence): Check {
-  const { expect, direct, outcome, sent } = call;
-  if (direct?.wantsCredentials && !sent && !(expect && !outcome?.isError && outcome?.result?.includes(expect)))
+  const { expect, direct, outcome, sent, tapped, stderr = '' } = call;
+  const isAnswered = typeof sent === 'object' && !sent.silence;
+  if (direct?.wantsCredentials && !isAnswered && !(expect && !outcome?.isError && outcome?.result?.includes(expect)))
     return on.error(`${direct.problem}`, { cause: 'unauthorized', hint: CREDENTIALS_HINT });
   if (outcome?.result === undefined) return on.error('The agent sent no result for the call.');
   const answer = sent === 'unasked' ? undefined : (sent ?? direct);
-  const whose = sent ? "The server's answer" : "The server's answer to the lab";
-  const both = {
-    evidence: [
-      ...evidence('request', 'What came back', outcome.result, 1200),
-      ...evidence('exchange', whose, answer?.problem ?? answer?.text ?? '', 1200),
-    ],
-  };
-  const byAgent = { ...both, cause: 'agent', hint: "The agent's answer says why." };
-  if (sent === 'unasked') return on.fail('The agent did not pass the call on to the server.', byAgent);
+  const exchange = tapped && `→ ${JSON.stringify(tapped.args)}\n← ${JSON.stringify(tapped.response) ?? '(no answer)'}`;
+  const wire = [
+    ...evidence(
+      'exchange',
+      sent ? "The call, and the server's answer" : "The server's answer to the lab",
+      exchange ?? answer?.problem ?? answer?.text ?? '',
+      1200,
+    ),
+    ...evidence('stderr', "The server's stderr", stderr, 600),
+  ];
+  const seen = { evidence: [...evidence('request', 'What came back', outcome.result, 1200), ...wire] };
+  if (sent === 'unasked') return unaskedCall(on, call, seen);
+  if (isTimeout(outcome) && !/timed? ?out/i.test(answer?.text ?? '')) return abandonedCall(on, call, seen);
 
-  const result = new SentText(outcome.result);
-  const answered = `${answer?.text ?? ''}\n${JSON.stringify(answer?.structured) ?? ''}`.trim();
-  const text = arrival(sampleLines(answer?.text ?? ''), 'What came back', result);
-  // Agents write JSON with the keys in an order of their own, so each value is sought by itself.
-  const values = arrival(sampleLines(valuesIn(answer?.structured)), 'What came back', result);
-  const whole = [text, values].find(({ state }) => state === 'whole');
+  const fates = fatesOf(answer?.blocks ?? [], outcome);
+  const arrived = fates.some(({ fate }) => fate !== 'dropped');
+  const isWhole = fates.length > 0 && fates.every(({ fate }) => fate === 'kept');
   // With no tap, the lab's own call may have failed only because it came second.
-  if (answer?.isError && (sent || whole || isRefusal(outcome))) return failedCall(on, answer, call, both);
+  if (answer?.isError && (sent || isWhole || isRefusal(outcome)))
+    return failedCall(on, answer, { ...call, outcome }, seen);
+  const answered = (answer?.blocks ?? [])
+    .map((block) => ('text' in block ? block.text : 'value' in block ? JSON.stringify(block.value) : ''))
+    .join('\n')
+    .trim();
   // A refusal may quote the arguments, or hold by chance a word as short as the answer.
-  if (outcome.isError || (isRefusal(outcome) && !(speaksOfFailure(answered) && (whole || text.state === 'cut')))) {
+  const isNotice = fates.some(({ fate }) => fate === 'moved');
+  if (outcome.isError || (isRefusal(outcome) && !isNotice && !(speaksOfFailure(answered) && arrived))) {
     return answer?.fault
-      ? on.fail(`The agent refused the server's result. ${answer.fault}`, { ...both, cause: 'server', hint: MEND })
-      : on.fail('The server answers the call, but the model got an error.', byAgent);
+      ? on.fail(`The agent refused the server's result. ${answer.fault}`, { ...seen, cause: 'server', hint: MEND })
+      : on.fail('The server answers the call, but the model got an error.', { ...seen, ...BY_AGENT });
   }
+  if (call.error)
+    return on.fail('crosslab.yaml expects an error, and the call succeeded.', { ...seen, hint: CHECK_CALL });
 
   // What an agent says around a result, or in place of an empty one, is not the result.
-  const holds = (it: string) =>
-    [expect ?? '', JSON.stringify(expect ?? '').slice(1, -1)].some((form) => it.includes(form));
-  const holdsExpected =
-    holds(result.text) && (sent || whole || (answer && !answer.isError && answered === '') ? holds(answered) : true);
-  if (expect !== undefined && !holdsExpected) {
-    const hint = 'Check `expect` and `args` under `calls` in crosslab.yaml.';
-    return on.fail(`Its result lacks "${expect}".`, { ...both, hint });
-  }
+  const isKnown = sent || isWhole || (answer && !answer.isError && answered === '');
+  const isMet = expect === undefined || (holds(outcome.result, expect) && (!isKnown || holds(answered, expect)));
+  const unreached = call.hosts.filter((host) => !call.usualHosts?.includes(host));
+  if (unreached.length > 0 && !(isMet && expect !== undefined)) return needsNetwork(on, unreached, seen);
+  if (!isMet)
+    return on.fail(`Its result lacks "${expect}". ${isWhole ? '' : fatesText(fates)}`.trim(), {
+      ...seen,
+      hint: CHECK_CALL,
+    });
 
-  const proven = (message: string, details: CheckDetails = {}) =>
-    answer?.fault
-      ? on.warn(`${message} Stricter clients refuse it: ${answer.fault}`, { ...both, cause: 'server', hint: MEND })
-      : on.pass(message, details);
-  const isTextLost = sent && whole === values && !holdsValuesOf(sent.text, result);
-  if (isTextLost) {
-    return on.warn("The model got the result's structuredContent, and not its text.", {
-      ...both,
-      hint: 'Agents pass on one or the other, so put all that matters in both.',
-    });
-  }
-  if (sent && text.state === 'cut' && !whole) {
-    return on.warn(`Only part of its result reached the model. ${lostText(text.missing)}`, {
-      ...both,
-      hint: 'Return less at a time: agents cut a long result, or move it to a file.',
-    });
-  }
-  if (expect !== undefined)
-    return proven(`Its result holds "${expect}".`, { evidence: excerpt('What came back', result.text, expect) });
-  if (whole) return proven('Its result came back to the model.', { evidence: whole.evidence });
-  if (sent && text.state === 'unknown') return proven('The server answered the call, with no text.');
-  if (sent) return on.fail("The server's answer did not reach the model.", byAgent);
+  // With no tap, a text may differ only because it varies.
+  const isLong = answered.length > LONG_TEXT && outcome.result.length < 0.9 * answered.length;
+  const certain =
+    sent || isLong
+      ? fates
+      : fates.filter(({ kind, fate }) => fate === 'kept' || !/^(text|structured|embedded res|link)/.test(kind));
+  const loss = lossCheck(on, certain, seen, call.unshown);
+  if (loss) return loss;
+  const proven = (message: string) => {
+    const { evidence: found } = arrival(
+      expect ? [expect] : sampleLines(answer?.text ?? ''),
+      'What came back',
+      new SentText(outcome.result ?? ''),
+    );
+    return answer?.fault
+      ? on.warn(`${message} Stricter clients refuse it: ${answer.fault}`, { ...seen, cause: 'server', hint: MEND })
+      : on.pass(message, { evidence: [...found, ...wire] });
+  };
+  if (expect !== undefined) return proven(`Its result holds "${expect}".`);
+  if (isWhole && (sent || answered !== '' || certain.length > 0))
+    return proven(`Its result came back to the model. ${fatesText(fates)}`);
+  if (sent) return proven('The server answered the call, with nothing.');
 
   // A result may hold a time, a random value or the server's environment.
   const words = [...new Set((answer?.isError ? '' : (answer?.text ?? '')).match(/\p{L}{3,}/gu))].slice(0, 200);
+  const result = new SentText(outcome.result);
   if (words.length >= TELLING_WORDS && words.filter((word) => result.has(word)).length > words.length / 2)
-    return proven('Its result came back to the model.', both);
+    return proven('Its result came back to the model.');
   return on.skip("Something came back, but it cannot be told for the server's answer.", {
-    ...both,
+    ...seen,
     hint: 'Say what to look for with `expect` under `calls` in crosslab.yaml.',
   });
-}
-
-/** Whether a text that is JSON, or a bare value, says nothing that the result lacks. */
-function holdsValuesOf(text: string, result: SentText): boolean {
-  return arrival(sampleLines(valuesIn(parseJson(text) ?? text)), '', result).state === 'whole';
-}
-
-function failedCall(
-  on: Verdicts,
-  answer: ServerResult,
-  { direct, hosts, stderr = '' }: CallEvidence,
-  seen: CheckDetails,
-): Check {
-  const details = { evidence: [...(seen.evidence ?? []), ...evidence('stderr', "The server's stderr", stderr, 1500)] };
-  if (MISSING_PROGRAM.test(answer.problem ?? answer.text)) {
-    const message = 'Runtime missing: the call needs a program that the sandbox lacks.';
-    return on.error(message, { ...details, cause: 'runtime-missing', hint: RUNTIME_HINT });
-  }
-  if (direct && !direct.isError) {
-    return on.fail('The call works when the lab makes it, and fails when the agent does.', {
-      ...details,
-      hint: 'The agent may start the server in another folder or with fewer variables, or give up on a slow call.',
-    });
-  }
-  if (hosts.length > 0) {
-    return on.error(`Needs the network: the call failed, and the server tried to reach ${hosts.join(', ')}.`, {
-      ...details,
-      cause: 'needs-network',
-      hint: 'A cell has no network. Call another tool under `calls`, or list this one under `expectedFailures`.',
-    });
-  }
-  const message = direct
-    ? 'The call fails with no agent involved, too: the server is at fault.'
-    : 'The server fails the call.';
-  return on.fail(message, { ...details, cause: 'server', hint: 'Try it with `crosslab probe --call`.' });
 }

@@ -13,7 +13,7 @@ import { evidence } from '../../../util/checks.ts';
 import { unique } from '../../../util/lists.ts';
 import { didYouMean } from '../../../util/spelling.ts';
 import { listOf } from '../../../util/text.ts';
-import type { Observation } from '../observe.ts';
+import type { Observation } from '../observation.ts';
 import type { Judge } from './judge.ts';
 
 /** What a list of tools is written to keep from a subagent. */

@@ -18,7 +18,7 @@ import { asRecord, parseJson } from '../../../util/json.ts';
 import type { AskedUse } from '../by-hand.ts';
 import type { CommandRun } from '../commands.ts';
 import { actionsIn, type HookTurn, type TakenAction } from '../hooks/timeline.ts';
-import type { Observation } from '../observe.ts';
+import type { Observation } from '../observation.ts';
 import type { SurveyedServer } from '../servers.ts';
 import { approvalCheck } from './approvals.ts';
 import { tappedAs } from './calls.ts';
@@ -29,6 +29,8 @@ import { hookChecks } from './hooks/index.ts';
 import type { HookEvidence } from './hooks/scene.ts';
 import type { Judge } from './judge.ts';
 import { instructionsChecks, isDescribedIn, meantText, subagentChecks } from './prompts.ts';
+import { featureChecks } from './server-features.ts';
+import { startedCheck, withheldFrom } from './server-start.ts';
 import { settingsCheck } from './settings.ts';
 import { filesCheck } from './skill-files.ts';
 import { SkillChecks } from './skills.ts';
@@ -85,8 +87,11 @@ export function judgeParts(seen: CellEvidence, driver: Driver, subject: Subject,
           const own = guards.filter(({ id, part }) => id === check.id && part === check.part);
           return own.length > 0 ? (worstOf([...own, check]) ?? check) : check;
         };
+        const setting = { withheld: withheldFrom(server, subject), unshown: driver.mcp?.unshown };
+        const checks = serverChecks(server, main, dialects[driver.dialect], setting, judge).map(withGuards);
+        if (checks[0]?.status !== 'fail') checks.splice(1, 0, ...startedCheck(server, subject, tree, judge));
         return {
-          checks: serverChecks(server, main, dialects[driver.dialect], judge).map(withGuards),
+          checks: checks[0]?.status === 'fail' ? checks : [...checks, ...featureChecks(server, main, driver, judge)],
           stillNamed: server.tools.some((tool) => control.tools.has(tool)),
         };
       }

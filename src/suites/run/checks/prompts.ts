@@ -8,7 +8,7 @@ import { type Arrival, arrival, lostText, markerLines, SentText } from '../../..
 import { normalize } from '../../../lab/evidence/names.ts';
 import { visibleText } from '../../../lab/evidence/seen.ts';
 import { evidence, excerpt, type Verdicts } from '../../../util/checks.ts';
-import type { Observation } from '../observe.ts';
+import type { Observation } from '../observation.ts';
 import { type Judge, NOTHING_TO_SEEK, stderrAbout } from './judge.ts';
 import { listingEvidence } from './skills.ts';
 

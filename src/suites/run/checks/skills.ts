@@ -7,7 +7,7 @@ import { type Arrival, arrival, lostText, markerLines, SentText } from '../../..
 import { isRefusal } from '../../../lab/evidence/refusal.ts';
 import { visibleText } from '../../../lab/evidence/seen.ts';
 import { evidence, excerpt } from '../../../util/checks.ts';
-import type { Observation } from '../observe.ts';
+import type { Observation } from '../observation.ts';
 import { type Judge, NOTHING_TO_SEEK, outputOf, stderrAbout } from './judge.ts';
 
 export function listingEvidence(kind: string, listed: Listed[]) {

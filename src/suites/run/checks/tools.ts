@@ -4,10 +4,14 @@ import type { Dialect, OfferedTool } from '../../../model/dialect.ts';
 import { checkTools, PROVIDER_NAMES, type Violation } from '../../../model/rules/index.ts';
 import { evidence, excerpt, type Verdicts } from '../../../util/checks.ts';
 import { plural } from '../../../util/text.ts';
-import type { Observation } from '../observe.ts';
-import type { SurveyedServer, ToolUnderTest } from '../servers.ts';
+import type { ToolUnderTest } from '../mcp/calls.ts';
+import type { Observation } from '../observation.ts';
+import type { SurveyedServer } from '../servers.ts';
 import { callsCheck } from './calls.ts';
+import type { CallSetting } from './failed-calls.ts';
 import { type Judge, stderrAbout } from './judge.ts';
+import { schemaCheck } from './schema.ts';
+import { noSuchTool } from './settings-used.ts';
 
 const RUNGS = ['advertised', 'described', 'accepted', 'used'];
 const PROBE_HINT = 'Mend the server. `crosslab probe` shows more.';
@@ -15,10 +19,17 @@ const PROBE_HINT = 'Mend the server. `crosslab probe` shows more.';
 const fullName = ({ namespace, name }: OfferedTool) => (namespace ? `${namespace}.${name}` : name);
 
 /** The checks of a server that answers the lab, and of each of its tools. */
-export function serverChecks(server: SurveyedServer, main: Observation, dialect: Dialect, judge: Judge): Check[] {
-  const { part, tools } = server;
+export function serverChecks(
+  server: SurveyedServer,
+  main: Observation,
+  dialect: Dialect,
+  setting: CallSetting,
+  judge: Judge,
+): Check[] {
+  const { part } = server;
+  const tools = server.tools.filter(({ late }) => !late);
   const on = judge.on('advertised', part);
-  if (tools.length === 0) return [on.skip('It has no tools, and only tools reach the model.')];
+  if (tools.length === 0) return [on.skip('It has no tools.')];
 
   // Tool search adds to the declared tools as a conversation goes on.
   const mainRequests = main.transcript.requests.filter(({ supplied }) => supplied.some(({ callId }) => callId));
@@ -68,17 +79,54 @@ export function serverChecks(server: SurveyedServer, main: Observation, dialect:
         }),
         judge.described(rung('described'), tool.description, offer.description, true),
         accepted,
-        callsCheck(rung('used'), tool, server, main),
+        ...schemaCheck(rung('schema'), tool.inputSchema, offer, judge.agent),
+        callsCheck(rung('used'), tool, server, main, setting),
       ];
     }),
+    ...server.tools.filter(({ late }) => late).flatMap((tool) => lateChecks(tool, server, main, setting, judge)),
   ];
+}
+
+/** For a tool that the server did not list at first. */
+function lateChecks(
+  tool: ToolUnderTest,
+  server: SurveyedServer,
+  main: Observation,
+  setting: CallSetting,
+  judge: Judge,
+): Check[] {
+  const rung = (check: string) => judge.on(check, server.part, tool.id);
+  const offer = main.tools.get(tool);
+  if (offer) {
+    const offered = rung('advertised').pass(`Offered as ${fullName(offer)}, once the server had added it.`);
+    return [offered, callsCheck(rung('used'), tool, server, main, setting)];
+  }
+  if (!tool.calls.some(({ direct }) => direct && !direct.isError))
+    return [
+      noSuchTool(
+        rung('used'),
+        tool.name,
+        server.tools.flatMap(({ name, late }) => (late ? [] : name)),
+      ),
+    ];
+  const dropped =
+    server.traffic?.listChanged === false
+      ? rung('advertised').fail('The server adds this tool, and does not say that its list has changed.', {
+          cause: 'server',
+          hint: 'Send notifications/tools/list_changed.',
+        })
+      : rung('advertised').fail(`The server adds this tool later, and ${judge.agent} does not offer it in that turn.`, {
+          cause: 'agent',
+          hint: 'Not every agent heeds list_changed. List the tool from the start, and have it say what must come first.',
+        });
+  return [dropped, ...judge.notReached(dropped, ['used'], server.part, tool.id)];
 }
 
 /** The lab got these tools from the server, so either the list breaks the specification or the agent lost them. */
 function lost(
   on: Verdicts,
   message: string,
-  { part, tools, listFault, traffic }: SurveyedServer,
+  { part, tools, listFault, traffic, startFault }: SurveyedServer,
   missing: ToolUnderTest[],
   main: Observation,
   { provider, api }: Dialect,
@@ -95,6 +143,19 @@ function lost(
     ...stderrAbout(main.transcript, part.name),
     ...evidence('request', 'The tools on offer', main.offeredTools.map(fullName).join(', ') || '(none)', 1200),
   ];
+  if (startFault)
+    return on.fail(`${message} ${startFault.message}`, {
+      cause: startFault.cause,
+      hint: startFault.hint,
+      evidence: seen,
+    });
+  if (traffic?.greeted === false) {
+    const hint = 'Its stderr may say why. Agents differ in the handshake, and in how long they wait for it.';
+    return on.fail(`${message} The agent started it, and no handshake succeeded, although the lab's does.`, {
+      hint,
+      evidence: seen,
+    });
+  }
   const flaw = fault ? `${fault.tool}: ${fault.message}` : listFault;
   return flaw
     ? on.fail(`${message} The server is at fault: ${flaw}`, {

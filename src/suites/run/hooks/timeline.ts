@@ -6,7 +6,7 @@ import type { ActionResult, Delegation } from '../../../lab/conversation/actions
 import type { Transcript } from '../../../lab/conversation/transcript.ts';
 import type { Firing } from '../../../lab/evidence/hook-output.ts';
 import type { ModelRequest } from '../../../model/dialect.ts';
-import type { PlannedCall } from '../servers.ts';
+import type { PlannedCall } from '../mcp/calls.ts';
 
 /** One thing that the model asked for, and what became of it. */
 export interface TakenAction {

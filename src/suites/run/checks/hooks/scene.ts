@@ -7,7 +7,7 @@ import { isNameOf } from '../../../../lab/evidence/tool-names.ts';
 import { evidence } from '../../../../util/checks.ts';
 import { isOnTools } from '../../hooks/plan.ts';
 import { type HookTurn, type Moment, momentOf, type TakenAction } from '../../hooks/timeline.ts';
-import type { Observation } from '../../observe.ts';
+import type { Observation } from '../../observation.ts';
 import type { Judge } from '../judge.ts';
 
 /** All that the hooks of a cell are judged by. */
