@@ -242,6 +242,11 @@ export class Sandbox implements AsyncDisposable {
     return socket !== undefined;
   }
 
+  /** Makes `localhost` reach a port that is open on ::1 alone, if the hosts file here lacks that address. */
+  async aliasLocalhost(port: number): Promise<void> {
+    await this.#connection.call('aliasLocalhost', { port });
+  }
+
   /** Makes this the cell's sandbox: it is named in the report, and ends with the cell. */
   serve(cell: CellContext): void {
     cell.defer(() => this.dispose());

@@ -4,7 +4,7 @@ import { packEntries, unpackEntries } from './archive.ts';
 import { Channels } from './channels.ts';
 import { readEntries, readFile, removePaths, snapshot, writeEntries } from './files.ts';
 import { frameReader, GREETING, writeFrame } from './frames.ts';
-import { dial, listen, localNames, refuseLookups, takeLookups } from './network.ts';
+import { aliasLocalhost, dial, listen, localNames, refuseLookups, takeLookups } from './network.ts';
 import { killEverything, killProcess, startProcess, survivors } from './processes.ts';
 import { type Calls, type FromWorker, HEARTBEAT_MS, MISSED_HEARTBEATS, type ToWorker } from './protocol.ts';
 
@@ -59,6 +59,7 @@ const handlers: Handlers = {
     for (const name of names) localNames.add(name.toLowerCase());
     return [null];
   },
+  aliasLocalhost: async ({ port }) => [await aliasLocalhost(port)],
   lookups: () => [takeLookups()],
 };
 

@@ -1,4 +1,5 @@
 import { createSocket } from 'node:dgram';
+import { lookup } from 'node:dns/promises';
 import { once } from 'node:events';
 import { type AddressInfo, connect, createServer, type Socket } from 'node:net';
 import type { Channel, Channels } from './channels.ts';
@@ -39,6 +40,20 @@ export async function dial(port: number, addresses: string[], channels: Channels
     }
   }
   throw failure;
+}
+
+/** Passes a port of 127.0.0.1 on to ::1, but only where `localhost` does not name ::1, as it does on users' machines. */
+export async function aliasLocalhost(port: number): Promise<null> {
+  const addresses = await lookup('localhost', { all: true }).catch(() => []);
+  if (addresses.some(({ address }) => address === '::1')) return null;
+  const server = createServer({ allowHalfOpen: true }, (near) => {
+    const far = connect({ port, host: '::1', allowHalfOpen: true });
+    near.on('error', () => far.destroy());
+    far.on('error', () => near.destroy());
+    near.pipe(far).pipe(near);
+  });
+  await once(server.listen(port, '127.0.0.1'), 'listening');
+  return null;
 }
 
 const asked = new Set<string>();

@@ -60,6 +60,7 @@ export interface Calls {
   connect(args: { port: number; addresses: string[]; channel: number }): null;
   /** Makes these names lead to the loopback address. */
   adoptNames(args: { names: string[] }): null;
+  aliasLocalhost(args: { port: number }): null;
   /** Names looked up since the last call. */
   lookups(args: null): string[];
 }

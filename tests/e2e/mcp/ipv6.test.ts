@@ -1,7 +1,7 @@
 import { networkInterfaces } from 'node:os';
 import { expect } from 'chai';
-import { reportOf, statuses } from '../../support/cli.ts';
-import { skipBecause } from '../../support/needs.ts';
+import { errorOf, reportOf, statuses } from '../../support/cli.ts';
+import { needDocker, skipBecause } from '../../support/needs.ts';
 import { checkOf, FAULTY, findings, listening, subject } from './support.ts';
 
 const serve = (port) => ['node', '${CLAUDE_PLUGIN_ROOT}/faulty.mjs', 'none', 'http', `${port}`, '::1'];
@@ -39,10 +39,27 @@ describe('a server that listens on ::1 alone', function () {
     expect(checkOf(cell('four'), 'starts').message).to.include('::1');
   });
 
-  it('works in run', async () => {
-    const files = { 'crosslab.yaml': JSON.stringify({ start: { web: serve(38414) } }) };
-    const dir = subject({ web: { type: 'http', url: 'http://[::1]:38414/mcp' } }, files);
-    const { report } = await reportOf(['run', dir, '--framework', 'claude-code', '--sandbox', 'local']);
-    expect(statuses(report.cells[0])).to.include({ 'tool:web/count used': 'pass' });
+  it('is not blamed in a container, which may have no ::1', async function () {
+    await needDocker(this);
+    const files = { 'crosslab.yaml': JSON.stringify({ start: { web: serve(38415) } }) };
+    const dir = subject({ web: { type: 'http', url: 'http://localhost:38415/mcp' } }, files);
+    const { report, exitCode } = await reportOf(['probe', dir, '--sandbox', 'docker']);
+    expect(exitCode === 0 || /no such address/.test(errorOf(report.cells[0]))).to.equal(true);
   });
+
+  it('fails when it crashes where ::1 exists', async () => {
+    const files = { 'crosslab.yaml': JSON.stringify({ start: { web: ['node', 'faulty.mjs', 'crash'] } }) };
+    const dir = subject({ web: { type: 'http', url: 'http://[::1]:38416/mcp' } }, files);
+    const { report } = await reportOf(['probe', dir, '--sandbox', 'local']);
+    expect(findings(report.cells[0])).to.eql(['fail starts']);
+  });
+
+  for (const host of ['[::1]', 'localhost']) {
+    it(`works in run as ${host}, whatever the machine's hosts file holds`, async () => {
+      const files = { 'crosslab.yaml': JSON.stringify({ start: { web: serve(38414) } }) };
+      const dir = subject({ web: { type: 'http', url: `http://${host}:38414/mcp` } }, files);
+      const { report } = await reportOf(['run', dir, '--framework', 'codex', '--sandbox', 'local']);
+      expect(statuses(report.cells[0])).to.include({ 'tool:web/count used': 'pass' });
+    });
+  }
 });
