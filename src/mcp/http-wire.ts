@@ -4,7 +4,7 @@ import { messageOf } from '../contract/errors.ts';
 import type { Message } from '../rpc/client.ts';
 import { isRecord, parseJson } from '../util/json.ts';
 import { BadResponse, type Endpoint, mediaType, readBody } from './http.ts';
-import { type Failure, Inbox, type McpReply, type Wire, type WireTranscript } from './wire.ts';
+import { type Delivery, type Failure, Inbox, type McpReply, type Wire, type WireTranscript } from './wire.ts';
 
 const KEPT_LINES = 40;
 const ANSWER_MS = 5000;
@@ -70,7 +70,7 @@ export abstract class HttpWire implements Wire {
     this.#closing.abort();
   }
 
-  protected receive(text: string, status?: number): void {
+  protected receive(text: string, delivery: Delivery = {}): void {
     if (!text.trim()) return;
     this.record(`← ${text}`);
     const message = parseMessage(text);
@@ -81,7 +81,7 @@ export abstract class HttpWire implements Wire {
     const settle = 'method' in message ? undefined : this.#pending.get(message.id);
     if (settle) {
       this.#pending.delete(message.id);
-      settle(replyOf(message, status));
+      settle(replyOf(message, delivery));
     } else this.inbox.take(message);
   }
 
@@ -95,7 +95,7 @@ export abstract class HttpWire implements Wire {
       return { type: 'unauthorized', status, challenge, why: `wants credentials: it answered HTTP ${status}` };
     if (status === 429) return { type: 'postponed', status, why: 'limits its rate: it answered HTTP 429' };
     const message = parseMessage(body);
-    if (message?.jsonrpc === '2.0' && isRecord(message.error)) return replyOf(message, status);
+    if (message?.jsonrpc === '2.0' && isRecord(message.error)) return replyOf(message, { status });
     const detail = mediaType(response) === 'text/html' ? '' : excerptOf(body.trim(), 200);
     return { type: 'broken', status, why: `answered HTTP ${status} ${statusMessage}${detail && `: ${detail}`}` };
   }
@@ -154,9 +154,9 @@ export function succeeded({ statusCode = 0 }: IncomingMessage): boolean {
   return statusCode >= 200 && statusCode < 300;
 }
 
-function replyOf(message: Message, status: number | undefined): McpReply {
+function replyOf(message: Message, delivery: Delivery): McpReply {
   const { result, error } = message;
-  const common = { message, status, at: performance.now() };
+  const common = { message, ...delivery, at: performance.now() };
   return isRecord(error) ? { type: 'error', error, ...common } : { type: 'result', result, ...common };
 }
 

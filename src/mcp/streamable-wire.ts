@@ -32,7 +32,7 @@ export class StreamableWire extends HttpWire {
     if (type === 'text/event-stream') return this.#follow(response, outgoing);
     if (type !== 'application/json')
       throw new BadResponse(`answered HTTP ${status} with ${type || 'no content type'}, not JSON or an event stream`);
-    this.receive(await readBody(response), status);
+    this.receive(await readBody(response), { status });
     return unanswered(status);
   }
 
@@ -55,7 +55,7 @@ export class StreamableWire extends HttpWire {
     for (let response = first; ; ) {
       try {
         for await (const { event = 'message', data } of readEvents(response, position))
-          if (event === 'message') this.receive(data, first.statusCode);
+          if (event === 'message') this.receive(data, { status: first.statusCode, isStreamed: true });
       } catch (error) {
         if (error instanceof BadResponse || signal.aborted || !canResume()) throw error;
       }

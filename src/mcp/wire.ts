@@ -6,16 +6,24 @@ export const SIZE_LIMIT = 32 * 2 ** 20;
 const ANSWER_LIMIT = 100;
 const KEPT_STRAYS = 5;
 
-/** How a request ended. `status` is there over HTTP. */
-export type McpReply = { status?: number | undefined } & (
-  | RpcAnswer
-  /** No connection, or no JSON-RPC answer on it. `why` follows "The server". */
-  | { type: 'unreachable' | 'broken'; why: string }
-  /** HTTP 401 or 403, whatever the body holds. `challenge` is its WWW-Authenticate header. */
-  | { type: 'unauthorized'; why: string; challenge: string }
-  /** The server lawfully put the request off for longer than we wait. */
-  | { type: 'postponed'; why: string }
-);
+/** How a reply came over HTTP. */
+export interface Delivery {
+  status?: number | undefined;
+  /** In an event stream, whose status was sent before the answer was known. */
+  isStreamed?: true;
+}
+
+/** How a request ended. */
+export type McpReply = Delivery &
+  (
+    | RpcAnswer
+    /** No connection, or no JSON-RPC answer on it. `why` follows "The server". */
+    | { type: 'unreachable' | 'broken'; why: string }
+    /** HTTP 401 or 403, whatever the body holds. `challenge` is its WWW-Authenticate header. */
+    | { type: 'unauthorized'; why: string; challenge: string }
+    /** The server lawfully put the request off for longer than we wait. */
+    | { type: 'postponed'; why: string }
+  );
 export type Unauthorized = Extract<McpReply, { type: 'unauthorized' }>;
 export type Failure = Exclude<McpReply, { type: 'result' }>;
 

@@ -1,3 +1,4 @@
+import { createMcpHandler, inputRequired, McpServer } from '@modelcontextprotocol/server';
 import { expect } from 'chai';
 import { checkOf, findings, probe, probeUrl, resumableSdk, rpcError, sdk, serving, status } from './support.ts';
 
@@ -45,6 +46,12 @@ async function* lostConnection() {
   await new Promise((resolve) => setTimeout(resolve, 200));
   throw new Error('Lost.');
 }
+function eliciting() {
+  const server = new McpServer({ name: 'sdk', version: '1.0.0' });
+  const name = inputRequired.elicit({ message: 'Who?', requestedSchema: { type: 'object', properties: {} } });
+  server.registerTool('ask', { annotations: { readOnlyHint: true } }, () => inputRequired({ inputRequests: { name } }));
+  return server;
+}
 const asked = { calls: [{ tool: 'time', args: {}, expect: 'Noon.' }] };
 
 describe('the probe over Streamable HTTP', () => {
@@ -66,6 +73,11 @@ describe('the probe over Streamable HTTP', () => {
         (message) => isModern(message) && message.method === 'resources/read' && rpcError(message.id, -32021, 200),
       ),
       ['warn result', 'fail transport'],
+    ],
+    'the official server, which has begun its stream when a tool finds a capability missing': [
+      createMcpHandler(eliciting, { responseMode: 'sse' }).fetch,
+      ['warn result ask'],
+      '-32021',
     ],
     'a request without capabilities is served': [
       (request, message) => {

@@ -52,6 +52,8 @@ function statuses(visit: Spoken): ProbeFinding {
     unknownMethod?.reply.type === 'error' && mustGet(unknownMethod, 404, [METHOD_NOT_FOUND]),
     ...stepsOf(visit).map((step) => {
       const code = needs400.find((each) => each === codeOf(step.reply));
+      // Only the tool finds that a capability is missing, and by then a stream has its status.
+      if (code === MISSING_CAPABILITY && step.reply.isStreamed) return undefined;
       return code !== undefined && mustGet(step, 400, [code]);
     }),
     incomplete && (interrupted(incomplete) ?? mustGet(incomplete, 400, [INVALID_PARAMS])),
