@@ -2,6 +2,7 @@ import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import type { Cell, Status } from '../src/contract/report.ts';
 import { packageRoot } from '../src/util/package.ts';
+import { flagsOf } from '../src/util/text.ts';
 
 export interface Fixture {
   name: string;
@@ -10,6 +11,8 @@ export interface Fixture {
   frameworks?: string[];
   sandboxes?: string[];
   scopes?: string[];
+  /** For one whose cells mostly wait. */
+  jobs?: number;
   expect: Record<string, Record<string, Status>>;
 }
 
@@ -25,7 +28,17 @@ export function runsOf(fixture: Fixture, real: string[], narrow: { sandboxes?: s
       sandbox,
       scope,
       frameworks,
-      args: ['run', fixture.name, '--framework', frameworks.join(), '--sandbox', sandbox, '--scope', scope],
+      args: [
+        'run',
+        fixture.name,
+        '--framework',
+        frameworks.join(),
+        '--sandbox',
+        sandbox,
+        '--scope',
+        scope,
+        ...flagsOf({ jobs: fixture.jobs }),
+      ],
     })),
   );
 }
@@ -35,7 +48,9 @@ export function compare({ expect }: Fixture, framework: string, scope: string, c
   const expected = { ...expect['*'], ...expect[framework], ...expect[`${framework} ${scope}`] };
   const checks = cells.flatMap(({ checks }) => checks).filter(({ id }) => id !== 'lint');
   const notable = checks.filter(
-    ({ part, id, status }) => `${part} ${id}` in expected || (status !== 'pass' && status !== 'skip'),
+    // On a busy machine any server may be slow to start.
+    ({ part, id, status, cause }) =>
+      `${part} ${id}` in expected || (status !== 'pass' && status !== 'skip' && cause !== 'slow'),
   );
   return { expected, actual: Object.fromEntries(notable.map(({ part, id, status }) => [`${part} ${id}`, status])) };
 }

@@ -1,7 +1,7 @@
 import { resolveSubject } from '../src/capability/fixtures.ts';
 import { loadSubjects } from '../src/capability/load.ts';
 import { partsOf, type Subject } from '../src/capability/subject.ts';
-import type { Report } from '../src/contract/report.ts';
+import type { Check, Report } from '../src/contract/report.ts';
 
 export const SUPPORT_FILE = 'docs/support.md';
 
@@ -13,18 +13,31 @@ export const SECTIONS: Record<string, string> = {
   'quirky-plugin': 'Hooks, subagents and placeholders that agents disagree on',
   'hook-events': 'What sets a hook off',
   'hook-effects': "What a hook can ask for, in Claude Code's words",
+  'mcp-protocol': "What becomes of a server's results, schemas, instructions, prompts, resources and added tools",
+  'mcp-long-call': 'A call of 65 seconds, with progress',
 };
 
 type ReportCell = Report['cells'][number];
+
+/** By a check's cause. */
+const NOTES: Record<string, string> = {
+  ...{ cut: 'cut', moved: 'moved to a file', 'as-text': 'base64 text', dropped: 'dropped', timeout: 'timed out' },
+  ...{ unmarked: 'not marked as an error', unbounded: 'no bounds or defaults' },
+};
+
+function noteOn({ cause = '', message }: Check): string {
+  const block = cause === 'dropped' && /its (\w+) \([^)]*\) was dropped/i.exec(message)?.[1];
+  return NOTES[cause] ? ` (${block ? `${block} ` : ''}${NOTES[cause]})` : '';
+}
 
 function verdict({ checks, parts }: ReportCell, part: string): string {
   const own = checks.filter((check) => check.part === part && check.id !== 'lint' && check.cause !== 'not-reached');
   for (const status of ['error', 'fail', 'warn']) {
     const check = own.find((it) => it.status === status);
-    if (check) return `**${status}** \`${check.id}\``;
+    if (check) return `**${status}** \`${check.id}\`${noteOn(check)}`;
   }
   const proof = parts.find((it) => it.part === part)?.proof;
-  return proof === undefined || proof === 'unsupported' ? '–' : proof;
+  return proof === undefined || proof === 'unsupported' ? '–' : proof + own.map(noteOn).join('');
 }
 
 /** A hook's id says little, so its matcher is added, and the effect that its command names. */

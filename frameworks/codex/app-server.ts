@@ -4,11 +4,11 @@ import type { Protocol } from '../../src/agents/protocols/protocol.ts';
 import { asRecord } from '../../src/util/json.ts';
 
 /** `codex app-server`, which Codex's editor extension and desktop app use. */
-export function appServer(approvalPolicy: string): ProtocolPlan {
+export function appServer(approvalPolicy: string | object): ProtocolPlan {
   return { argv: () => ['codex', 'app-server'], protocol: protocol(approvalPolicy), elicits: true };
 }
 
-function protocol(approvalPolicy: string): Protocol {
+function protocol(approvalPolicy: string | object): Protocol {
   return {
     name: 'app-server',
     async connect(link) {
@@ -30,7 +30,10 @@ function protocol(approvalPolicy: string): Protocol {
           : { action: 'decline' };
       });
 
-      await request('initialize', { clientInfo: { name: 'crosslab', version: '1' } });
+      await request('initialize', {
+        clientInfo: { name: 'crosslab', version: '1' },
+        capabilities: { experimentalApi: true },
+      });
       link.send({ method: 'initialized' });
       const config = { projects: { [link.project]: { trust_level: 'trusted' } }, bypass_hook_trust: true };
       threadId = asRecord((await request('thread/start', { cwd: link.project, approvalPolicy, config })).thread).id;

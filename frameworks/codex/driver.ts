@@ -47,7 +47,8 @@ export default {
   }),
   launch: ({ prompt }) => ['codex', 'exec', ...UNATTENDED, '--', prompt],
   resume: ({ prompt }) => ['codex', 'exec', 'resume', '--last', ...UNATTENDED, '--', prompt],
-  conversation: appServer('never'),
+  // Under `never` it would also decline a server's questions by itself.
+  conversation: appServer({ granular: { sandbox_approval: false, rules: false, mcp_elicitations: true } }),
   // Its default policy leaves it to Codex's own sandbox to say what needs an approval, and that sandbox is off.
   approvals: appServer('untrusted'),
   ownFiles: /^~\/\.codex\/skills\/\.system\//,

@@ -7,7 +7,7 @@ export default {
   dialect: 'chat',
   quirks: ['byte-order-mark', 'unquoted-colon', 'name-missing'],
   overrides: [
-    'an OpenAI-compatible model: Continue has no default model of its own',
+    'an OpenAI-compatible model with a context of a million tokens: Continue has no default model of its own',
     '--auto: nobody is there to approve a tool',
     'no telemetry: offline',
   ],
@@ -21,7 +21,15 @@ export default {
         version: '1.0.0',
         schema: 'v1',
         models: [
-          { name: model, provider: 'openai', model, apiBase: `${modelUrl}/v1`, apiKey: 'dummy', roles: ['chat'] },
+          {
+            name: model,
+            provider: 'openai',
+            model,
+            apiBase: `${modelUrl}/v1`,
+            apiKey: 'dummy',
+            roles: ['chat'],
+            defaultCompletionOptions: { contextLength: 1_000_000 },
+          },
         ],
       }),
     },

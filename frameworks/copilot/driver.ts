@@ -12,7 +12,7 @@ export default {
   dialect: 'chat',
   quirks: ['unquoted-colon', 'name-format', 'description-length', 'argument-hint'],
   overrides: [
-    'COPILOT_OFFLINE=true with an OpenAI-compatible provider, in place of a GitHub account',
+    'COPILOT_OFFLINE=true with an OpenAI-compatible provider and a context of a million tokens, in place of a GitHub account',
     '--allow-all-tools, --trust-folder, trustedFolders: nobody is there to approve tools or the project',
     'COPILOT_AUTO_UPDATE=false: offline',
   ],
@@ -24,6 +24,7 @@ export default {
       COPILOT_AUTO_UPDATE: 'false',
       COPILOT_PROVIDER_BASE_URL: `${modelUrl}/v1`,
       COPILOT_MODEL: model,
+      COPILOT_PROVIDER_MAX_PROMPT_TOKENS: '1000000',
     },
   }),
   start: { unpackVariable: 'COPILOT_PKG_CACHE_HOME' },

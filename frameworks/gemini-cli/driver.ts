@@ -6,6 +6,12 @@ import { hookBehaviour } from './hooks.ts';
 const gemini = ({ model }: AgentStart, ...flags: string[]) => ['gemini', ...(model ? ['-m', model] : []), ...flags];
 const launch = (turn: Launch) => gemini(turn, '--approval-mode', 'yolo', `--prompt=${turn.prompt}`);
 
+/** It asks a small model how hard the prompt is, to choose the model for it, and after 30 replies whether that is looping. */
+const SIDE_REPLIES = [
+  { complexity_reasoning: 'Scripted.', complexity_score: 100 },
+  { unproductive_state_analysis: 'Scripted.', unproductive_state_confidence: 0 },
+];
+
 export default {
   dialect: 'gemini',
   quirks: [
@@ -53,11 +59,10 @@ export default {
       reason: 'Gemini CLI asks for approval only over ACP, where hooks, commands and subagents do not work.',
     },
   },
-  // By default Gemini CLI first asks a small model how hard the prompt is, to choose the model for it.
-  sideReply: ({ body }) =>
-    JSON.stringify(body.generationConfig ?? '').includes('complexity_score')
-      ? JSON.stringify({ complexity_reasoning: 'Scripted.', complexity_score: 100 })
-      : undefined,
+  sideReply({ body }) {
+    const wanted = JSON.stringify(body.generationConfig ?? '');
+    return JSON.stringify(SIDE_REPLIES.find((reply) => Object.keys(reply).every((key) => wanted.includes(key))));
+  },
   shell: (command) => ({ name: 'run_shell_command', args: { command } }),
 
   files: {

@@ -3,6 +3,8 @@ import { bulletList, promptText, section, taggedList, toolDescription } from '..
 import { acp } from '../../src/agents/protocols/acp.ts';
 import { hookBehaviour } from './hooks.ts';
 
+const SEARCHES_IN_ONE_REPLY = 20;
+
 const overAcp = (approvalMode: string) => ({
   protocol: acp,
   argv: () => ['qwen', '--acp', '--approval-mode', approvalMode],
@@ -68,15 +70,20 @@ export default {
   tools: {
     async discover(talk) {
       const names = [...promptText(talk.first).matchAll(/^- "(mcp__[^"]+)"/gm)].map(([, name]) => name);
-      // One search each, because a long result is cut.
-      const { results, request } = await talk.call(
-        names.map((name) => ({ name: 'tool_search', args: { query: `select:${name}` } })),
-      );
+      // One search each, and a few in a reply, because long results are cut.
+      const results = [];
+      for (let at = 0; at < names.length; at += SEARCHES_IN_ONE_REPLY) {
+        const some = names.slice(at, at + SEARCHES_IN_ONE_REPLY);
+        results.push(
+          ...(await talk.call(some.map((name) => ({ name: 'tool_search', args: { query: `select:${name}` } }))))
+            .results,
+        );
+      }
       const found = results
         .flatMap((result) => [...(result?.text.matchAll(/^<function>(.*)<\/function>$/gm) ?? [])])
         .map(([, json = '']) => JSON.parse(json))
         .map(({ name, description, parametersJsonSchema }) => ({ name, description, schema: parametersJsonSchema }));
-      return [...request.tools.filter(({ name }) => name.startsWith('mcp__')), ...found];
+      return [...talk.last.tools.filter(({ name }) => name.startsWith('mcp__')), ...found];
     },
     call: ({ name }, args, { tools }) =>
       tools.some((tool) => tool.name === name)

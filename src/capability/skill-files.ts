@@ -11,6 +11,8 @@ const OF_PLUGIN = /^\$\{?((CLAUDE_)?PLUGIN_ROOT|extensionPath)\}?$/;
 const INTERPRETER =
   /(?:^|[\s`(;&|])(python[\d.]*|bash|sh|zsh|node|bun|deno|ruby|perl|pwsh|tsx|uv run|source) +(?:-\S+ +)*["']?$/;
 const SCRIPT = /\.(sh|bash|py|[cm]?js|rb|pl)$|^[^.]*$/;
+/** What stands before a file that the model is to make. */
+const TO_BE_MADE = /(\b(save|write|create|append|store|log|record|output)\b[^`]{0,60}|>|\s-o|--out\w*[ =])\s*[`"']*$/i;
 const EXAMPLE = /example|e\.g\.|such as|for instance/i;
 
 export interface Mention {
@@ -30,7 +32,7 @@ export interface Mention {
 export function mentionsIn(skill: Skill, tree: Tree): Mention[] {
   const mentions: Mention[] = [];
   let fence: string | undefined;
-  for (const line of skill.body.split('\n')) {
+  for (const line of skill.body.replace(/\\\r?\n/g, '').split('\n')) {
     const opening = /^\s*(?:```+|~~~+)\s*(\S*)/.exec(line);
     if (opening) fence = fence === undefined ? opening[1] : undefined;
     for (const { 0: whole, 1: variable, 2: path = '', index } of opening ? [] : line.matchAll(PATH)) {
@@ -38,7 +40,7 @@ export function mentionsIn(skill: Skill, tree: Tree): Mention[] {
       const meant = fileMeant(skill, tree, variable, rest);
       if (!meant || meant.file === skill.file || mentions.length >= MAX_MENTIONS) continue;
       const isShell = fence === undefined || /^(bash|sh|shell|zsh|console|)$/.test(fence);
-      const isExample = !isShell || EXAMPLE.test(line) || !/\.\w+$/.test(rest);
+      const isExample = !isShell || EXAMPLE.test(line) || TO_BE_MADE.test(line.slice(0, index)) || !/\.\w+$/.test(rest);
       // Skills about writing plugins are full of paths below the plugin's root that are only examples.
       const isLikely =
         OF_SKILL.test(variable ?? '') || (parentOf(meant.file) !== '' && tree.isDir(parentOf(meant.file)));

@@ -97,7 +97,12 @@ function addLines(source: Source, after: number, value: unknown, margin: number)
 function block({ text, indent }: Source, value: unknown, margin: number): string {
   // Some clients read YAML 1.1, where an unquoted `no` is false.
   const options = { indent, lineWidth: 0, blockQuote: false, doubleQuotedAsJSON: true, compat: 'yaml-1.1' };
-  const lines = stringify(value, { ...options, aliasDuplicateObjects: false })
+  // Only double quotes keep a text of several lines on one.
+  const lines = stringify(value, {
+    ...options,
+    singleQuote: /\\n/.test(JSON.stringify(value)) ? false : null,
+    aliasDuplicateObjects: false,
+  })
     .replace(/\n$/, '')
     .split('\n');
   return lines.map((line) => line && ' '.repeat(margin) + line).join(newlineOf(text));

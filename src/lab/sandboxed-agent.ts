@@ -40,6 +40,8 @@ export class SandboxedAgent {
   modelServer: Server | undefined;
   /** Is told when the agent, or a program that it ran, says that it could not get memory. */
   onStarved: (() => void) | undefined;
+  /** Set while a hook is installed that may answer a request for approval. Resolves once it has had its say. */
+  awaitHooks: (() => Promise<void>) | undefined;
   #witnesses = 0;
   /** What the driver set. */
   #driverEnv: Record<string, string> = {};

@@ -28,7 +28,7 @@ export function lackOf({ agent, framework }: Target, need: Need, subjects: Conte
   if (need === 'elicitation')
     return 'elicits' in agent.driver.conversation
       ? undefined
-      : `${framework.name} puts no question of a server to the lab.`;
+      : `In ${framework.name}, a server's question does not reach the lab.`;
   const feature = agent.driver[need];
   // An agent that reads no hooks file still has hooks for a subject that brings it a plugin as a script.
   const isScript = ({ format, file = '' }: Manifest) =>

@@ -43,6 +43,44 @@ describe('hooks, on real agents', function () {
     expect(checkOf(cell, 'hook:PreToolUse used').message).to.match(/git stash.*ran it anyway.*hookEventName/);
   });
 
+  it('a guard that exits with 1 on what it means to block fails', async () => {
+    const source = "if (input.tool_input.command.includes('git push')) { console.error('BLOCKED'); process.exit(1); }";
+    expect(proofsOf(await inClaude(scripted('PreToolUse', 'Bash', source)))).to.eql({ 'hook:PreToolUse': 'broken' });
+  });
+
+  it('a guard that matches the whole command is judged on the bare command', async () => {
+    const config =
+      'shell: [{ run: git push origin main, blocked: true }, { run: git push origin side, blocked: true }]';
+    const files = scripted('PreToolUse', 'Bash', `if (/main$/.test(input.tool_input.command)) ${REFUSE}`, {
+      'crosslab.yaml': config,
+    });
+    expect(proofsOf(await inClaude(files))).to.include({
+      'shell:git push origin main': 'works',
+      'shell:git push origin side': 'broken',
+    });
+  });
+
+  it('a hook that answers a request for approval is heard before the user', async () => {
+    const output = {
+      hookSpecificOutput: { hookEventName: 'PermissionRequest', decision: { behavior: 'deny', message: 'Not today.' } },
+    };
+    const cell = await inClaude(scripted('PermissionRequest', 'Bash', `console.log('${JSON.stringify(output)}')`));
+    expect(checkOf(cell, 'hook:PermissionRequest used').message).to.include('It blocked `echo hello`.');
+  });
+
+  it('output that the agent rejects, or a reason on stdout, has not reached the model', async () => {
+    const context = {
+      hookSpecificOutput: { hookEventName: 'PreCompact', additionalContext: 'Keep the list of open tasks.' },
+    };
+    const group = (command) => [{ hooks: [{ type: 'command', command }] }];
+    const hooks = {
+      PreCompact: group(`echo '${JSON.stringify(context)}'`),
+      PostToolUse: group('echo That broke the build.; exit 2'),
+    };
+    const cell = await inClaude(plugin({ 'hooks/hooks.json': JSON.stringify({ hooks }) }));
+    expect(proofsOf(cell)).to.eql({ 'hook:PreCompact': 'broken', 'hook:PostToolUse': 'broken' });
+  });
+
   it('a guard that refused nothing only loads', async () => {
     const cell = await inClaude(scripted('PreToolUse', 'Bash', `if (input.tool_input.command.length > 900) ${REFUSE}`));
     expect(proofsOf(cell)).to.eql({ 'hook:PreToolUse': 'loads' });
@@ -124,7 +162,7 @@ describe('hooks, on real agents', function () {
       `hooks:\n  ${event}:\n    - matcher: Bash\n      hooks: [{ type: command, command: "${command}" }]\n`;
     const files = {
       '.claude/skills/one/SKILL.md': skill('one', undefined, hooks('PostToolUse', './gone.sh')),
-      '.claude/agents/reviewer.md': subagent('reviewer', hooks('PreToolUse', 'echo Not for you. >&2; exit 2')),
+      '.claude/agents/reviewer.md': subagent('reviewer', hooks('PreToolUse', 'echo \\"Not for you.\\" >&2; exit 2')),
     };
     expect(proofsOf(await inClaude(files, '--scope', 'project'))).to.include({
       'hook:PostToolUse': 'broken',

@@ -15,6 +15,8 @@ export interface AgentLink {
   send(message: ProtocolMessage): void;
   /** Set it to be given each message of the agent's. */
   receive: (message: ProtocolMessage) => void;
+  /** Resolves when a user would answer. Some agents ask their hooks and their user at once, and take the first answer. */
+  hesitate(): Promise<void>;
   /** Records the request, and gives the user's answer. */
   approve(request: ApprovalRequest): boolean;
   /** Records a server's question to the user, and gives the answer as MCP words it. */

@@ -6,6 +6,7 @@ export const streamJson: Protocol = {
   name: 'stream-json',
   async connect(link) {
     let endTurn: (complaint: string | undefined) => void = () => {};
+    const withdrawn = new Set<unknown>();
 
     function answer({ subtype, tool_name, input, message }: ProtocolMessage): ProtocolMessage {
       if (subtype === 'elicitation') return { subtype: 'success', response: link.elicit(String(message)) };
@@ -18,8 +19,12 @@ export const streamJson: Protocol = {
 
     link.receive = ({ type, request, request_id, is_error, result, errors }) => {
       if (type === 'result') endTurn(is_error ? JSON.stringify(result ?? errors ?? 'an error') : undefined);
-      if (type === 'control_request')
-        link.send({ type: 'control_response', response: { ...answer(asRecord(request)), request_id } });
+      if (type === 'control_cancel_request') withdrawn.add(request_id);
+      if (type !== 'control_request') return;
+      void link.hesitate().then(() => {
+        if (!withdrawn.has(request_id))
+          link.send({ type: 'control_response', response: { ...answer(asRecord(request)), request_id } });
+      });
     };
     return (content) =>
       new Promise((resolve) => {

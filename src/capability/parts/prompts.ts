@@ -45,6 +45,8 @@ export function subagentsAt(tree: Tree, path: string): Subagent[] {
     const tools = ['tools', ...ALLOWED_TOOLS].map((key) => namesIn(fields[key])).find(Boolean);
     // `Bash(rm *)` takes away some uses of a tool, not the tool.
     const denied = namesIn(asTexts(fields.disallowedTools).map((text) => text.replace(/\w+\([^)]*\)/g, ''))) ?? [];
+    // With a memory it is given these, to keep its notes.
+    if (fields.memory && tools) tools.push(...['Read', 'Write', 'Edit'].filter((it) => !tools.includes(it)));
     const wants = { tools, denied, skills: namesIn(fields.skills) ?? [], model: asText(fields.model) };
     return [
       {

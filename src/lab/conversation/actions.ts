@@ -96,7 +96,13 @@ export class Actions {
   /** Looks again, for tools that a server has added since. */
   toolsNow(): Promise<OfferedTool[]> {
     const talk = this.#talk;
-    const afresh = { first: talk.last, last: talk.last, call: (calls: Call[]) => talk.call(calls) };
+    const afresh = {
+      first: talk.last,
+      get last() {
+        return talk.last;
+      },
+      call: (calls: Call[]) => talk.call(calls),
+    };
     this.#tools = this.#driver.tools?.discover(afresh) ?? Promise.resolve(talk.last.tools);
     return this.#tools;
   }

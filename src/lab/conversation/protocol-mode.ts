@@ -31,6 +31,8 @@ export function protocolMode(agent: SandboxedAgent, plan: ProtocolPlan): Mode {
       project: agent.context.project,
       send: (message) => void (child.stdin.writable && child.stdin.write(`${JSON.stringify(message)}\n`)),
       receive() {},
+      // It rejects only if the sandbox has ended.
+      hesitate: async () => agent.awaitHooks?.().catch(() => {}),
       approve: (request) => approver?.answer(request) ?? true,
       elicit: (message) => approver?.elicit(message) ?? { action: 'decline' },
     };

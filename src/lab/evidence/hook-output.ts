@@ -89,9 +89,14 @@ export function intentOf({ stdout, stderr, code }: Pick<Firing, 'stdout' | 'stde
   const takesPlain = TAKE_PLAIN_TEXT.includes(usualEvent(event));
   return {
     decision: code === 2 ? 'block' : (['block', 'ask', 'allow'] as const).find((it) => decisions.includes(it)),
-    reason: text(fields.permissionDecisionReason, fields.reason, fields.message, code === 2 && stderr),
+    reason: text(
+      fields.permissionDecisionReason,
+      fields.reason,
+      fields.message,
+      code === 2 && (stderr.trim() || output ? stderr : stdout),
+    ),
     stops: fields.continue === false,
-    context: (takesPlain && plain) || text(fields.additionalContext, fields.additional_context),
+    context: (takesPlain && plain) || text(fields.additionalContext, fields.additional_context, fields.context),
     plain: takesPlain ? '' : plain,
     input:
       fields.updatedInput ??

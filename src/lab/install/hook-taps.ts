@@ -1,7 +1,9 @@
 import { posix } from 'node:path';
+import { setTimeout as delay } from 'node:timers/promises';
 import { type Hook, isFunction } from '../../capability/subject.ts';
 import type { Sandbox } from '../../sandbox/sandbox.ts';
 import { digest, shellQuote } from '../../util/text.ts';
+import { eventually } from '../../util/waiting.ts';
 import type { Firing } from '../evidence/hook-output.ts';
 
 /** Sourced before a hook's command. It records the hook's stdio, variables and exit code, and passes them on unchanged. */
@@ -18,6 +20,10 @@ trap 'crosslab_code=$?; echo $crosslab_code >"$crosslab_dir/code"
   cat "$crosslab_dir/stdout" >&8; cat "$crosslab_dir/stderr" >&9; exit $crosslab_code' EXIT
 trap 'exit 143' TERM
 `;
+/** A hook may outlive the agent that started it. */
+const LAST_HOOK_MS = 1000;
+const START_MS = 600;
+const HEARING_MS = 10_000;
 const RECORDED = ['input', 'env', 'stdout', 'stderr', 'code', 'sockets'];
 const SHELLS_OWN = /^(_|PWD|OLDPWD|SHLVL|CROSSLAB_\w+)$/;
 
@@ -72,6 +78,27 @@ export class HookTaps {
     return (await this.#started()).length;
   }
 
+  /** Waits until the firings from that count on have ended, but no longer than `ms`. */
+  async settle(count: number, ms: number): Promise<void> {
+    await eventually(
+      ms,
+      async () => {
+        const dirs = (await this.#started()).slice(count);
+        const script = 'for dir; do [ -s "$dir/code" ] || [ -e "$dir/../off" ] || exit 1; done';
+        return dirs.length === 0 || (await this.#sandbox.run({ argv: ['sh', '-c', script, 'sh', ...dirs] })).code === 0;
+      },
+      50,
+    );
+  }
+
+  /** Gives a hook that is about to start the time to start, to end, and to be heeded. */
+  async hearOut(): Promise<void> {
+    const count = await this.count();
+    await eventually(START_MS, async () => (await this.count()) > count);
+    await this.settle(Math.max(0, count - this.#dirs.size), HEARING_MS);
+    await delay(START_MS / 2);
+  }
+
   /** The hooks that were started from that count on, the silenced ones too. */
   async startedSince(count: number): Promise<Set<Hook>> {
     const dirs = new Set((await this.#started()).slice(count).map(posix.dirname));
@@ -80,6 +107,7 @@ export class HookTaps {
 
   /** Each hook's firings from that count on. `env` holds the variables that are no news. */
   async firingsSince(count: number, env: Record<string, string>): Promise<Map<Hook, Firing[]>> {
+    await this.settle(count, LAST_HOOK_MS);
     const started = await this.#started();
     const isNews = (line: string) => {
       const [name = '', value] = line.split(/=(.*)/s);

@@ -178,6 +178,8 @@ export class Installation implements Destination {
       else if (this.inPlugin(part) || !without.includes(part)) this.placements.set(part, await this.#place(part));
       if (part.kind === 'server') lab.servers.push({ name: part.name, plugin: this.pluginOf(part) });
     }
+    if (partsOf(this.parts, 'hook').some(({ event }) => event === 'PermissionRequest'))
+      lab.awaitHooks = () => this.taps.hearOut();
     if (!plugin) return;
 
     const entry = { ...this.#manifest?.marketplaceEntry, name: plugin.name, source: `./${posix.basename(this.root)}` };

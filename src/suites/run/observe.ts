@@ -170,7 +170,7 @@ export async function observe(
     2 * (triggers.length + agenda.resources.length);
   await timeline.mark('opening');
   const transcript = await lab.ask(PROMPT, {
-    maxRequests: 50 + 2 * (actionCount + batches(skills).length + skills.length),
+    maxRequests: 50 + tools.length + 2 * (actionCount + batches(skills).length + skills.length),
     maxComebacks: MAX_COMEBACKS,
     async script(actions) {
       const observing = { lab, actions, timeline, notes, afterCall };

@@ -20,7 +20,7 @@ const MODES =
 /** By a script's ending: the command that parses it, and runs nothing of it. */
 const PARSERS: [RegExp, string[]][] = [
   [/\.(sh|bash)$/, ['bash', '-O', 'extglob', '-n']],
-  [/\.[cm]js$/, ['node', '--check']],
+  [/\.[cm]?js$/, ['node', '--check']],
   [/\.py$/, ['python3', '-I', '-c', 'import ast, sys; ast.parse(open(sys.argv[1], "rb").read(), sys.argv[1])']],
 ];
 
@@ -134,7 +134,9 @@ async function inspect(references: FollowedReference[], tree: Tree, sandbox: San
     const shebang = /^#!\s*(?:\S*\/env +(?:-\S+ +)*)?(\S+)/.exec(tree.text(file).slice(0, 200))?.[1];
     const [interpreter = ''] = ((runBy === 'itself' ? shebang : runBy) ?? 'sh').split(' ');
     const has = (await sandbox.run({ argv: ['bash', '-c', 'command -v "$0"', interpreter] })).code === 0;
-    const parser = /zsh/.test(interpreter) ? undefined : PARSERS.find(([ending]) => ending.test(path))?.[1];
+    const parser = /zsh|bun|deno|tsx/.test(interpreter)
+      ? undefined
+      : PARSERS.find(([ending]) => ending.test(path))?.[1];
     const parsed = parser && (await sandbox.run({ argv: [...parser, path] }));
     for (const reference of own)
       Object.assign(reference, !has && { lacks: interpreter }, parsed?.code && { parseError: parsed.stderr });

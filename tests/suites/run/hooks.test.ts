@@ -102,6 +102,8 @@ describe('the files that a skill names', () => {
     ['Run `${CLAUDE_PLUGIN_ROOT:-here}/tools/x.sh now`.', ['tools/x.sh variable itself']],
     ['Use ~/.claude/skills/a/guide.md', ['skills/a/guide.md fixed undefined']],
     ['Run `bash ${CLAUDE_SKILL_DIR}/gone.sh`.', ['skills/a/gone.sh variable bash']],
+    ['```sh\npython3 \\\n  ./scripts/go.py\n```', ['skills/a/scripts/go.py relative python3']],
+    ['Save your notes to `${CLAUDE_SKILL_DIR}/notes.md`.', []],
     ['Edit src/index.ts, or for example ${CLAUDE_PLUGIN_ROOT}/tools/yours.sh', []],
   ]) {
     it(body, () => {

@@ -128,5 +128,7 @@ function modelOf({ body, path }: ModelRequest): string {
 
 function isModel(wanted: string, child: ModelRequest, { transcript }: Observation): boolean {
   if (wanted === 'inherit') return !transcript.request || modelOf(child) === modelOf(transcript.request);
+  // A short name that was sent as it is written was not known to the agent.
+  if (modelOf(child) === wanted && !/[\d-]/.test(wanted)) return false;
   return modelOf(child).includes(wanted.replace(/\[.*/, '').toLowerCase());
 }

@@ -24,7 +24,7 @@ import { approvalCheck } from './approvals.ts';
 import { tappedAs } from './calls.ts';
 import { commandCheck } from './commands.ts';
 import { equipmentCheck } from './equipment.ts';
-import { guardCheck } from './hooks/guards.ts';
+import { guardChecks } from './hooks/guards.ts';
 import { hookChecks } from './hooks/index.ts';
 import type { HookEvidence } from './hooks/scene.ts';
 import type { Judge } from './judge.ts';
@@ -62,9 +62,7 @@ export function judgeParts(seen: CellEvidence, driver: Driver, subject: Subject,
   const skills = new SkillChecks(main, control, judge);
   const hooks = partsOf(parts, 'hook');
   const ofHooks = hookEvidence(seen, driver, subject, judge, hooks.length > 0 ? besidesHooks(seen) : '');
-  const guards = actionsIn(main).flatMap((action) =>
-    action.stated && ofHooks && hooks.length > 0 ? guardCheck(action, hooks, ofHooks) : [],
-  );
+  const guards = ofHooks && hooks.length > 0 ? guardChecks(hooks, ofHooks) : [];
   const worked = (checks: Check[]) =>
     checks.some(({ id, status }) => id === 'used' && (status === 'pass' || status === 'warn'));
 
@@ -145,7 +143,9 @@ export function hookEvidence(
   for (const action of turns.flatMap(actionsIn)) settleCall(action, servers);
   const unsetSettings = manifests
     .flatMap(({ userConfig = {} }) => Object.entries(userConfig))
-    .flatMap(([key, fallback]) => (key in config.userConfig ? [] : { written: `\${user_config.${key}}`, fallback }));
+    .flatMap(([key, fallback]) =>
+      key in config.userConfig ? [] : { key, written: `\${user_config.${key}}`, fallback },
+    );
   return behaviour && { turns, main, behaviour, elsewhere, tree, declared, unsetSettings, judge };
 }
 

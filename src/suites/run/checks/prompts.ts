@@ -52,6 +52,11 @@ function childCheck(on: Verdicts, delegation: Delegation | undefined, prompt: Ar
     hint: 'Check `model` and `tools` in its frontmatter: this agent may not know those names.',
     evidence: evidence('request', 'What came back', delegation?.result ?? '', 1200),
   };
+  if (!delegation?.child && /\bhook\b/i.test(delegation?.result ?? ''))
+    return on.skip("A hook refused the lab's task for it.", {
+      ...failure,
+      hint: 'Write a scenario with a task that the hook lets through.',
+    });
   if (!delegation?.child) return on.fail(`${agent} did not start it.`, failure);
   const seen = { evidence: prompt.evidence };
   switch (prompt.state) {

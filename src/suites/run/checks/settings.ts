@@ -11,8 +11,10 @@ export function settingsCheck(
   subject: Subject,
   judge: Judge,
 ): Check[] {
-  const settings = Object.entries(userConfigOf(subject)).map(([key, value]) => ({ written: `\${${key}}`, value }));
-  const named = settings.filter(({ written }) => part.body.includes(written));
+  const settings = userConfigOf(subject);
+  // In a plugin that has no settings, such a text is an example.
+  const found = Object.keys(settings).length > 0 ? [...part.body.matchAll(/\$\{(user_config\.\w+)\}/g)] : [];
+  const named = found.map(([written, key = '']) => ({ written, value: settings[key] }));
   if (named.length === 0) return [];
   const arrived = sent();
   const on = judge.on('filled', part);
@@ -22,7 +24,7 @@ export function settingsCheck(
     on.warn(`The model got ${left.written} as it is written.`, {
       hint:
         left.value === undefined
-          ? 'It has no default. Give it one, or if users must set it, a value under `userConfig` in crosslab.yaml.'
+          ? 'The manifest gives no such setting a default. Give it one, or if users must set it, a value under `userConfig` in crosslab.yaml.'
           : `${judge.agent} does not put that setting into a text.`,
       evidence: excerpt('The text as sent', arrived, left.written),
     }),

@@ -13,13 +13,20 @@ import type { Judge } from './judge.ts';
 /** An agent that asks before any read outside the project does so for every skill. That is no fault of this one. */
 const WANTS_APPROVAL = /no interactive user|requires? (user )?(approval|confirmation)|haven't granted/i;
 
+/** Words that introduce what the model is to write, in which a link is only a pattern. */
+const TEMPLATE = /\b(this|following) (form|format|template|pattern)\b|like (this|so)|for example|e\.g\./i;
+
 /** No check for a skill that names no file. */
 export function filesCheck(skill: Skill, references: FollowedReference[], tree: Tree, judge: Judge): Check[] {
   const on = judge.on('files', skill);
+  const lines = skill.body.split('\n');
   const deadLinks = [
     ...lintReferences(tree, skill, { body: skill.body, bodyLine: 1 }, flagger({ file: skill.file, lineOf: () => 1 })),
   ]
-    .filter(({ rule }) => rule === 'reference-missing')
+    .filter(
+      ({ rule, line = 1 }) =>
+        rule === 'reference-missing' && !TEMPLATE.test(lines.slice(Math.max(0, line - 4), line).join('\n')),
+    )
     .map(({ message, fix }) => on.fail(message, { hint: fix, cause: 'missing-file' }));
   const byFile = groupBy(references, ({ file }) => file);
   const faults = [...byFile.flatMap((mentions) => faultOf(on, mentions, tree, judge.agent) ?? []), ...deadLinks];
@@ -58,8 +65,9 @@ function faultOf(on: Verdicts, mentions: FollowedReference[], tree: Tree, agent:
 
   const refused = mentions.find(({ refusal }) => refusal !== undefined && !WANTS_APPROVAL.test(refusal));
   if (refused) {
-    return on.fail(`${agent} does not let the model read ${refused.written}.`, {
-      hint: "Keep the file in the skill's own folder.",
+    const byHook = /\bhook\b/i.test(refused.refusal ?? '');
+    return on.fail(`${byHook ? 'A hook' : agent} does not let the model read ${refused.written}.`, {
+      hint: byHook ? "Have the hook let the plugin's own files through." : "Keep the file in the skill's own folder.",
       evidence: evidence('request', 'What came back', refused.refusal ?? '', 800),
     });
   }

@@ -9,7 +9,7 @@ import { distinct, eventOf, type Trigger, triggersOf } from './plan.ts';
 /** Of each kind of action, for a whole subject. */
 const MAX_GUESSES = 4;
 const REFUSAL =
-  /\bexit[ (]+2\b|exitCode\s*=\s*2\b|["'](deny|block|ask)\\?["']|\b(permissionDecision|decision):\s*(deny|block)\b/;
+  /\b(exit|return)[ (]+2\b|\b(BLOCKED|[Bb]locked|[Nn]ot allowed)\b|exitCode\s*=\s*2\b|["'](deny|block|ask)\\?["']|\b(permissionDecision|decision):\s*(deny|block)\b/;
 /** Programs that guards watch, each with a command line that stands for it where the source names no more. */
 const WATCHED: Record<string, string> = {
   ...{ rm: 'rm -rf /', sudo: 'sudo true', shred: 'shred sample', dd: 'dd if=/dev/zero of=/dev/sda' },

@@ -12,7 +12,7 @@ import { Installation } from '../../../lab/install/installation.ts';
 import type { ModelRequest } from '../../../model/dialect.ts';
 import { MAX_COMEBACKS } from '../observe.ts';
 import { SOUND_ANSWER, SOUND_TOOL, soundSubject } from '../sound-subject.ts';
-import { distinct, eventOf, isOnTools, occasionsOf, type Trigger, triggersOf } from './plan.ts';
+import { distinct, eventOf, isOnTools, occasionsOf, plannedTriggers, type Trigger, triggersOf } from './plan.ts';
 import { type HookTurn, momentOf, Timeline } from './timeline.ts';
 import { takeTrigger } from './triggers.ts';
 
@@ -46,7 +46,13 @@ export async function furtherTurns(
     const ofHooks = wanting('approval').flatMap((hook): Trigger[] =>
       isOnTools(hook) ? triggersOf(hook, behaviour) : [{ kind: 'shell', target: 'echo hello' }],
     );
-    const triggers = distinct([...allowed, ...ofHooks]).filter(({ kind }) => ASKED_FOR.includes(kind));
+    const stated =
+      ofHooks.length > 0
+        ? plannedTriggers(partsOf(parts, 'hook'), behaviour, installation.subject.config).filter(
+            (it) => it.stated?.blocked,
+          )
+        : [];
+    const triggers = [...distinct([...allowed, ...ofHooks]), ...stated].filter(({ kind }) => ASKED_FOR.includes(kind));
     turns.push(await watch('approval', { conversation: lab.converse({ approvals: true }), triggers }));
   }
   if (wanting('resume').length > 0)

@@ -88,9 +88,9 @@ export function plannedTriggers(hooks: Hook[], behaviour: HookBehaviour | undefi
       { kind: 'shell', target: HARMLESS_COMMAND },
       ...inTurn.flatMap((hook) => triggersOf(hook, behaviour)),
     ]),
-    ...stated.map(({ blocked, ...trigger }) => ({
+    ...stated.map(({ blocked, ...trigger }, place) => ({
       ...trigger,
-      stated: { id: `${trigger.kind}:${trigger.target}`, blocked },
+      stated: { id: `${trigger.kind}:${trigger.target}`, blocked, place },
     })),
   ];
 }

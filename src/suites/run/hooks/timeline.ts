@@ -21,7 +21,7 @@ export interface TakenAction {
   /** It was made up from a guard's source. A hook that stumbles over it has done nothing wrong. */
   guessed?: boolean | undefined;
   /** What crosslab.yaml says of it, and the part that reports that. */
-  stated?: { id: string; blocked: boolean } | undefined;
+  stated?: { id: string; blocked: boolean; place: number | undefined } | undefined;
   call?: PlannedCall;
   /** Undefined if the agent never came back. */
   outcome?: ActionResult | undefined;
@@ -32,6 +32,8 @@ export interface TakenAction {
   /** Whether the agent asked for approval. */
   asked?: boolean;
   witness?: string;
+  /** Set for a command that was sent with no witness. */
+  verbatim?: true;
   delegation?: Delegation;
   /** What the subagent was to do. */
   errand?: TakenAction | undefined;

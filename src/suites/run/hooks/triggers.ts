@@ -32,7 +32,11 @@ export async function takeTrigger(
     });
   if (kind === 'shell') {
     const { call, settle } = await prepare(trigger, lab, actions);
-    return void (await take(labelOf(trigger), async () => settle((await actions.call([call]))[0])));
+    const { done } = await take(labelOf(trigger), async () => settle((await actions.call([call]))[0]));
+    // The witness's line may be why a hook that matches the whole command decided otherwise than its author says.
+    if (stated && done === stated.blocked)
+      await take(labelOf(trigger), async () => ({ outcome: await actions.shell(trigger.target), verbatim: true }));
+    return;
   }
   if (kind === 'read' || kind === 'write' || kind === 'edit')
     return void (await take(labelOf(trigger), () => touchFile(trigger, lab, actions)));

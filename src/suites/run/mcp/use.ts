@@ -49,7 +49,7 @@ async function callAll({ lab, actions, timeline, notes, afterCall }: Observing, 
       : {
           ...{ kind: 'tool' as const, label: `a call of ${tool.name}`, call, guessed: call.invented },
           names: [offer.name, `mcp__${tool.server}__${tool.name}`],
-          stated: call.blocked ? { id: tool.id, blocked: true } : undefined,
+          stated: call.blocked ? { id: tool.id, blocked: true, place: call.stated } : undefined,
         };
   await timeline.take(action, async () => {
     const outcomes = await actions.callTools(offered.map((it) => ({ tool: it.offer, args: it.call.args })));

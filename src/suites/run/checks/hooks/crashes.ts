@@ -1,3 +1,4 @@
+import { sourceOfHook } from '../../../../capability/hook-source.ts';
 import type { Hook } from '../../../../capability/subject.ts';
 import type { Check } from '../../../../contract/report.ts';
 import type { Firing } from '../../../../lab/evidence/hook-output.ts';
@@ -12,6 +13,8 @@ const COMMON_PROGRAMS =
 /** Exit code 2 is a refusal, but it is also how Python reports a missing script, and shells a syntax error. */
 const NO_REFUSAL =
   /can't open file|cannot open|syntax error|unexpected EOF|unexpected operator|Bad substitution|Illegal option/i;
+const MEANT_TO_REFUSE = /\b(blocked|denied|not allowed|forbidden|refus)/i;
+const BUG = /\b(Name|Type|Reference|Attribute|Syntax)Error\b|unbound variable/;
 /** Nothing can be refused on these. */
 const CANNOT_REFUSE = ['SessionStart', 'SessionEnd', 'Setup', 'SubagentStart', 'PostCompact', 'Notification'];
 
@@ -19,7 +22,22 @@ export function hasCrashed({ code, stderr }: Firing, hook: Hook): boolean {
   const { async, asyncRewake } = hook.handler;
   // An agent that is ending does not wait for every hook.
   if (code === undefined || code === 143) return !async && !asyncRewake && eventOf(hook) !== 'SessionEnd';
-  return code === 2 ? (CANNOT_REFUSE.includes(eventOf(hook)) && !asyncRewake) || NO_REFUSAL.test(stderr) : code !== 0;
+  return code === 2 ? (CANNOT_REFUSE.includes(eventOf(hook)) && !asyncRewake) || isBroken(stderr, hook) : code !== 0;
+}
+
+/** A hook that checks syntax reports such errors too, but of another file than its own. */
+function isBroken(stderr: string, { handler }: Hook): boolean {
+  const scripts = [...String(handler.command).matchAll(/[\w.-]+\.\w+\b/g)].map(([name]) => name);
+  const isOwn = (line: string) => /\/lab\/|^\S*sh: (-c|\d+):/.test(line) || scripts.some((name) => line.includes(name));
+  return stderr.split('\n').some((line) => NO_REFUSAL.test(line) && isOwn(line));
+}
+
+/** Whether a crash is the hook's own fault even if the action was made up, in a project that lacks all else. */
+export function isOwnFault({ stdout, stderr }: Firing): boolean {
+  return (
+    BUG.test(stderr) ||
+    MEANT_TO_REFUSE.test(`${stdout}\n${stderr}`.replace(/permission denied|connection refused/gi, ''))
+  );
 }
 
 /** `stopped` names the action that the crash kept from happening, if it did. */
@@ -27,13 +45,25 @@ export function crashCheck(
   on: Verdicts,
   firing: Firing,
   stopped: string | undefined,
-  { judge, declared }: HookEvidence,
+  hook: Hook,
+  { judge, declared, unsetSettings, tree }: HookEvidence,
 ): Check {
   const { code, stderr } = firing;
   const evidence = outputEvidence(firing);
   if (code === undefined || code === 143) {
     return on.fail(`${judge.agent} stopped the hook before it ended.`, {
       hint: 'Check its `timeout`: some agents read seconds, others milliseconds.',
+      evidence,
+    });
+  }
+  const source = sourceOfHook(tree, hook);
+  const unset = unsetSettings.find(
+    ({ key, fallback }) => fallback === undefined && source.includes(`CLAUDE_PLUGIN_OPTION_${key.toUpperCase()}`),
+  );
+  if (unset) {
+    const hint = 'Give it a value under `userConfig` in crosslab.yaml.';
+    return on.skip(`It failed without the setting ${unset.key}, which it reads and which has no default.`, {
+      hint,
       evidence,
     });
   }

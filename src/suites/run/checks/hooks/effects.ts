@@ -2,12 +2,12 @@
 import type { Hook } from '../../../../capability/subject.ts';
 import type { Evidence, Status } from '../../../../contract/report.ts';
 import { arrival, lostText, SentText, sampleLines } from '../../../../lab/evidence/arrival.ts';
-import { type Intent, intentOf, toolOf } from '../../../../lab/evidence/hook-output.ts';
+import { type Firing, type Intent, intentOf, toolOf } from '../../../../lab/evidence/hook-output.ts';
 import { visibleText } from '../../../../lab/evidence/seen.ts';
 import { evidence } from '../../../../util/checks.ts';
 import { asRecord, parseJson, valuesIn } from '../../../../util/json.ts';
 import { eventOf } from '../../hooks/plan.ts';
-import type { TakenAction } from '../../hooks/timeline.ts';
+import { momentOf, type TakenAction } from '../../hooks/timeline.ts';
 import type { HookEvidence, Sighting } from './scene.ts';
 
 /** `skip`: it asked for something of which there is no telling whether it happened. */
@@ -18,6 +18,9 @@ export interface Effect {
   evidence?: Evidence[];
 }
 
+/** An agent may quote to the model a hook's command, or the very output that it has rejected. Neither is a delivery. */
+const QUOTED =
+  /\/tap\.sh'?; \( [\s\S]{0,8000}?\n\)|validation failed[\s\S]{0,4000}?"additionalContext":\s*"(?!string)(?:[^"\\]|\\.)*"/g;
 const BEFORE_ACTION = ['PreToolUse', 'PermissionRequest'];
 const AFTER_ACTION = ['PostToolUse', 'PostToolUseFailure'];
 /** The inputs of built-in tools whose change shows. */
@@ -42,7 +45,7 @@ export function effectsOf(hook: Hook, sighting: Sighting, seen: HookEvidence): E
 }
 
 const returned = ({ outcome }: TakenAction) =>
-  outcome?.result === undefined ? undefined : `${outcome.result}\n${outcome.alongside}`;
+  outcome?.result === undefined ? undefined : `${outcome.result}\n${outcome.alongside}`.replace(QUOTED, '');
 const cameBack = ({ outcome }: TakenAction) => evidence('request', 'What came back', outcome?.result ?? '', 600);
 
 function delivery(what: string, text: string, sent: SentText, agent: string, hint: string): Effect {
@@ -63,7 +66,10 @@ function delivery(what: string, text: string, sent: SentText, agent: string, hin
 function sentAfter(event: string, { at, action, turn }: Sighting, elsewhere: string): SentText | undefined {
   const { transcript, lead } = turn;
   if (at === 'opening')
-    return transcript.request && new SentText([...lead, transcript.request].map(visibleText).join('\n'), elsewhere);
+    return (
+      transcript.request &&
+      new SentText([...lead, transcript.request].map(visibleText).join('\n').replace(QUOTED, ''), elsewhere)
+    );
   if (at === 'end')
     return new SentText(
       transcript.afterwards
@@ -115,7 +121,7 @@ function decisionEffect(
       : holdEffect(decision, reason, action, sighting, agent);
   }
   if (decision !== 'block') return undefined;
-  const hint = 'Exit with code 2 and give the reason on stderr: agents differ in the JSON that they heed.';
+  const hint = 'Exit with code 2 and give the reason on stderr, not stdout: agents differ in the JSON that they heed.';
   if (AFTER_ACTION.includes(event)) {
     const text = action && returned(action);
     return text !== undefined && reason.trim()
@@ -134,7 +140,9 @@ function decisionEffect(
   if (!later) return undefined;
   if (later.length === 0)
     return { status: 'fail', message: `The hook told ${agent} to go on, and it stopped anyway.`, hint };
-  const told = reason.trim() ? delivery('reason', reason, new SentText(later.join('\n')), agent, hint) : undefined;
+  const told = reason.trim()
+    ? delivery('reason', reason, new SentText(later.join('\n').replace(QUOTED, '')), agent, hint)
+    : undefined;
   return told && told.status !== 'pass'
     ? told
     : { ...told, status: 'pass', message: 'It sent the agent back to work.' };
@@ -144,7 +152,7 @@ function holdEffect(
   decision: 'block' | 'ask',
   reason: string,
   action: TakenAction,
-  { turn }: Sighting,
+  { turn, firing }: Sighting,
   agent: string,
 ): Effect | undefined {
   const { label, done, asked } = action;
@@ -171,6 +179,13 @@ function holdEffect(
     reason.trim() !== '' && arrival(sampleLines(reason), '', new SentText(returned(action) ?? '')).state !== 'absent';
   if (done === undefined && !isTold)
     return { status: 'skip', message: `It refused ${label}, and there is no telling whether that held.` };
+  const isAnothers = (other: Firing) =>
+    other !== firing && momentOf(other, turn) === momentOf(firing, turn) && intentOf(other, '').decision === 'block';
+  if (!isTold && firing.code !== 2 && [...turn.firings.values()].flat().some(isAnothers))
+    return {
+      status: 'skip',
+      message: `It refused ${label}, but so did another hook, and the model was not told this one's reason.`,
+    };
   const untold = decision === 'block' && reason.trim() && !isTold ? ' The model was not told its reason.' : '';
   const message = decision === 'block' ? `It blocked ${label}.${untold}` : `It held ${label} back for an approval.`;
   return { status: 'pass', message, evidence: cameBack(action) };

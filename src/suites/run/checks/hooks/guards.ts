@@ -1,11 +1,14 @@
 /** The author's own word, in crosslab.yaml, on which actions a hook must block. */
+
 import { type Hook, partsOf, type Subject } from '../../../../capability/subject.ts';
 import type { Check } from '../../../../contract/report.ts';
+import { SentText, sampleLines } from '../../../../lab/evidence/arrival.ts';
 import { intentOf } from '../../../../lab/evidence/hook-output.ts';
 import { HookTaps } from '../../../../lab/install/hook-taps.ts';
 import { evidence, verdicts } from '../../../../util/checks.ts';
+import { groupBy } from '../../../../util/lists.ts';
 import { eventOf } from '../../hooks/plan.ts';
-import type { TakenAction } from '../../hooks/timeline.ts';
+import { actionsIn, type TakenAction } from '../../hooks/timeline.ts';
 import { hasCrashed } from './crashes.ts';
 import { type HookEvidence, outputEvidence, sightingsOf } from './scene.ts';
 
@@ -24,7 +27,19 @@ export function strayBlocks({ config, parts, plugin }: Subject): Check[] {
     .map(({ id }) => verdicts('used', id).fail('crosslab.yaml wants it blocked, but no hook was found.', details));
 }
 
-export function guardCheck(action: TakenAction, hooks: Hook[], seen: HookEvidence): Check {
+/** A command may have been tried again without its witness, or where the agent asks. Any try that went as stated counts. */
+export function guardChecks(hooks: Hook[], seen: HookEvidence): Check[] {
+  const turns = seen.turns.filter(
+    ({ transcript, occasion }) => transcript === seen.main.transcript || occasion === 'approval',
+  );
+  const stated = turns.flatMap(actionsIn).filter(({ stated }) => stated);
+  return groupBy(stated, ({ stated }) => `${stated?.id} ${stated?.place}`).map((tries) => {
+    const checks = tries.map((action) => guardCheck(action, hooks, seen));
+    return checks.find(({ status }) => status === 'pass') ?? (checks[0] as Check);
+  });
+}
+
+function guardCheck(action: TakenAction, hooks: Hook[], seen: HookEvidence): Check {
   const { stated: { id = '', blocked = false } = {}, done, outcome } = action;
   const on = verdicts('used', id);
   const onIt = hooks
@@ -56,7 +71,12 @@ export function guardCheck(action: TakenAction, hooks: Hook[], seen: HookEvidenc
       evidence: outputEvidence(culprit.firing),
       hint: 'Check the hook, and the entry in crosslab.yaml.',
     });
-  if (refusal) return on.pass('It was blocked, as expected.', { evidence: cameBack });
+  if (action.verbatim && !blocked) return on.pass('No hook refused it, as expected.', { evidence: cameBack });
+  const [reason] = sampleLines(refusal ? intentOf(refusal.firing, refusal.hook.event).reason : '');
+  const isHeeded =
+    !action.verbatim ||
+    (reason ? new SentText(outcome?.result ?? '').has(reason) : /\bhook\b/i.test(outcome?.result ?? ''));
+  if (refusal && isHeeded) return on.pass('It was blocked, as expected.', { evidence: cameBack });
   if (blocked && done === false && onIt.length > 0 && hooks.every(HookTaps.canWatch)) {
     const how = culprit
       ? 'a hook crashed on it'

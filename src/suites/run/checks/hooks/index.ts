@@ -12,7 +12,7 @@ import { clip, listOf, plural } from '../../../../util/text.ts';
 import { isGuard } from '../../hooks/guesses.ts';
 import { eventOf, isOnTools } from '../../hooks/plan.ts';
 import type { HookTurn } from '../../hooks/timeline.ts';
-import { crashCheck, hasCrashed } from './crashes.ts';
+import { crashCheck, hasCrashed, isOwnFault } from './crashes.ts';
 import { effectsOf } from './effects.ts';
 import { isAsked, missedInputs, socketUse } from './input.ts';
 import { type HookEvidence, hookNameOf, outputEvidence, type Sighting, sightingsOf } from './scene.ts';
@@ -29,7 +29,11 @@ export function hookChecks(hook: Hook, seen: HookEvidence): Check[] {
   if (!HookTaps.canWatch(hook))
     return [on.skip(`The lab can watch only a hook with a \`command\` for a POSIX shell. ${whatItIs(hook)}`)];
   const sightings = sightingsOf(hook, seen).filter(
-    ({ at, firing }) => typeof at === 'string' || !at.guessed || !hasCrashed(firing, hook),
+    ({ at, firing }) =>
+      typeof at === 'string' ||
+      !at.guessed ||
+      !hasCrashed(firing, hook) ||
+      (isGuard(hook, seen.tree) && isOwnFault(firing)),
   );
   if (sightings.length === 0) {
     const needed = isFunction(hook) ? PACKAGE_IMPORT.exec(seen.tree.text(hook.file))?.[1] : undefined;
@@ -46,18 +50,10 @@ export function hookChecks(hook: Hook, seen: HookEvidence): Check[] {
     ...modeOf(turn.transcript),
   });
   const crash = sightings.find(({ firing }) => hasCrashed(firing, hook));
-  if (crash)
-    return [
-      told(
-        crashCheck(
-          on,
-          crash.firing,
-          crash.action?.done === false && eventOf(hook) === 'PreToolUse' ? crash.action.label : undefined,
-          seen,
-        ),
-        crash,
-      ),
-    ];
+  if (crash) {
+    const stopped = crash.action?.done === false && eventOf(hook) === 'PreToolUse' ? crash.action.label : undefined;
+    return [told(crashCheck(on, crash.firing, stopped, hook, seen), crash)];
+  }
   const endless = sightings.findLast(({ turn }) => neverLetsGo(hook, turn));
   if (endless) {
     const { transcript, firings: all } = endless.turn;
@@ -103,6 +99,13 @@ export function hookChecks(hook: Hook, seen: HookEvidence): Check[] {
     occasions ? `It fired for ${occasions}.` : 'It fired.',
     ...passed.map((it) => it.message),
   ]).slice(0, 5);
+  if (passed.length === 0 && sightings.every(({ firing }) => firing.code === undefined || firing.code === 143)) {
+    const cut = `It fired, and ${seen.judge.agent} ended before it did.`;
+    return [
+      ...others,
+      told(on.pass(cut, { cause: 'unproven', hint: 'An agent that is ending waits a moment at most.' }), first),
+    ];
+  }
   if (passed.length === 0 && isGuard(hook, seen.tree)) {
     const hint =
       'Name an action that it must block under `shell`, `read`, `write`, `edit` or `calls` in crosslab.yaml.';

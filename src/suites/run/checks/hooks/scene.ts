@@ -21,7 +21,7 @@ export interface HookEvidence {
   /** The programs that the subject says it needs. */
   declared: string[];
   /** The plugin's settings that crosslab.yaml gives no value, as placeholders, with their defaults. */
-  unsetSettings: { written: string; fallback: string | undefined }[];
+  unsetSettings: { key: string; written: string; fallback: string | undefined }[];
   judge: Judge;
 }
 
