@@ -5,6 +5,7 @@ import type { CellContext } from '../../contract/case.ts';
 import type { Check } from '../../contract/report.ts';
 import type { AgentLab } from '../../lab/agent-lab.ts';
 import { Installation } from '../../lab/install/installation.ts';
+import { recordPluginWrites } from '../../lab/install/plugin-writes.ts';
 import type { PreparedSubject } from '../../lab/install/prepare.ts';
 import { evidence } from '../../util/checks.ts';
 import { strayBlocks } from './checks/hooks/guards.ts';
@@ -33,7 +34,8 @@ export async function climb(
   // A server that cannot start stays out, since it would keep some agents from starting at all.
   const failing = servers.filter(({ obstacle }) => obstacle);
   installation.serverTaps.watching = lab.target.agent !== undefined;
-  await installation.install({ without: failing.map(({ part }) => part) });
+  const install = () => installation.install({ without: failing.map(({ part }) => part) });
+  cell.facts.evidence.push(...(await recordPluginWrites(installation, install)));
   if (!installation.refusal) await askAgentAbout(failing, lab, installation);
   const stuck = failing.filter(({ obstacle }) => obstacle);
   for (const server of stuck) if (server.obstacle) cell.check(obstacleCheck(server, server.obstacle, judge));
