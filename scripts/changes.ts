@@ -1,6 +1,6 @@
 import type { Cell } from '../src/contract/report.ts';
 import { resultsOf } from '../src/report/grid.ts';
-import { literal } from '../src/report/markdown.ts';
+import { literal } from '../src/report/markdown-pieces.ts';
 import { plural } from '../src/util/text.ts';
 
 /** What differs between the same subjects' cells in two versions of an agent, as Markdown. */

@@ -3,4 +3,7 @@ export const REPORT_SCHEMA = 'crosslab.report.v1';
 export const EVENTS_SCHEMA = 'crosslab.events.v1';
 
 /** What a report folder holds, beside `artifacts/`. */
-export const REPORT_FILES: string[] = ['events.jsonl', 'report.json', 'junit.xml', 'summary.md', 'index.html'];
+export const REPORT_FILES: string[] = [
+  ...['events.jsonl', 'report.json', 'junit.xml', 'summary.md', 'index.html'],
+  ...['crosslab-compatibility.md', 'crosslab-badge.svg'],
+];

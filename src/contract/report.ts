@@ -88,6 +88,10 @@ export interface Report {
   summary: Summary;
   /** Faults of the run as a whole: an interruption, a leaked container. */
   problems: string[];
+  /** Set where the report holds only one shard of its plan. */
+  shard?: { index: number; total: number };
+  /** Cells that this run took and never ended, if there are any. */
+  notRun?: PlannedCell[];
   /** `parts` is derived from the checks, and is not in the event log. */
   cells: (Cell & { parts: PartProof[] })[];
 }

@@ -2,22 +2,36 @@ import type { Report } from '../contract/report.ts';
 import { groupBy } from '../util/lists.ts';
 import { oneLine, printable, withoutLogCommands } from '../util/printable.ts';
 import { clip } from '../util/text.ts';
-import { findingsOf, hasManySubjects, locationOf, placesOf, type ReportFinding, titleOf } from './findings.ts';
+import {
+  capped,
+  findingOf,
+  findingsOf,
+  hasManySubjects,
+  locationOf,
+  placesOf,
+  type ReportFinding,
+  rerunsOf,
+} from './findings.ts';
 import { isRed } from './outcome.ts';
-import { spokenCheck } from './sameness.ts';
 
 /** GitHub shows no more than this many of each level for one step. */
 const PER_LEVEL = 10;
+const RERUNS = 7;
 
 /** GitHub's workflow commands, which put findings on the author's files. `pathOf` gives a file's path in the repository. */
 export function renderAnnotations(report: Report, pathOf: (file: string) => string | undefined): string {
   const withSubject = hasManySubjects(report.cells);
   const findings = findingsOf(report.cells);
   const annotate = (level: string) => (finding: ReportFinding) => {
-    const { cell, check } = finding;
+    const { check, results } = finding;
     const file = check.location && pathOf(check.location.file);
-    const title = `${titleOf(finding)}: ${placesOf(finding, withSubject).join('; ')}`;
-    const lines = [check.message, check.hint && `Hint: ${check.hint}`, `Rerun: ${cell.rerun}`];
+    const title = placesOf(results, withSubject).join('; ');
+    const reruns = capped(
+      rerunsOf(finding).map((rerun) => `Rerun: ${rerun}`),
+      RERUNS,
+      'command',
+    );
+    const lines = [check.message, check.hint && `Hint: ${check.hint}`, ...reruns];
     return command(level, { title, file, line: file && check.location?.line }, lines.filter(Boolean).join('\n'));
   };
   const errors = [
@@ -30,14 +44,8 @@ export function renderAnnotations(report: Report, pathOf: (file: string) => stri
 
 /** A finding for each place in a file. Every finding gets its first place before any gets a second. */
 function byFile(findings: ReportFinding[]): ReportFinding[] {
-  const split = findings.flatMap(({ outcome, results }) =>
-    groupBy(results, ({ check }) => locationOf(check) ?? '').map((group, turn) => ({
-      cell: group[0].cell,
-      check: spokenCheck(group),
-      outcome,
-      results: group,
-      turn,
-    })),
+  const split = findings.flatMap(({ results }) =>
+    groupBy(results, ({ check }) => locationOf(check) ?? '').map((group, turn) => ({ ...findingOf(group), turn })),
   );
   return split.sort((a, b) => a.turn - b.turn).slice(0, PER_LEVEL);
 }

@@ -13,6 +13,8 @@ export function buildReport(events: LabEvent[]): Report {
   const ended = new Map(events.flatMap((event) => (event.type === 'cell.end' ? [[event.cell.id, event.cell]] : [])));
   const cells = start.selected.flatMap((id) => ended.get(id) ?? []);
   const problems = [...(end?.problems ?? ['The run did not end.'])];
+  const selected = new Set(start.selected);
+  const notRun = start.plan.cells.filter(({ id }) => selected.has(id) && !ended.has(id));
   if (cells.length < start.selected.length) {
     problems.push(`${plural(start.selected.length - cells.length, 'cell')} did not run.`);
   }
@@ -31,6 +33,8 @@ export function buildReport(events: LabEvent[]): Report {
     exitCode: problems.length > 0 || outcome === 'error' ? 2 : outcome === 'fail' ? 1 : 0,
     summary,
     problems,
+    ...(start.shard && { shard: start.shard }),
+    ...(notRun.length > 0 && { notRun }),
     cells: cells.map((cell) => ({ ...cell, parts: proofsOf(cell) })),
   };
 }

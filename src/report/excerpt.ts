@@ -5,6 +5,11 @@ import { printable } from '../util/printable.ts';
 const MAX_LINES = 8;
 const MAX_CHARACTERS = 700;
 
+/** The label, and for a piece of a request who got it. */
+export function captionOf({ kind, label }: Evidence): string {
+  return kind === 'request' && !/\bmodel\b/.test(label) ? `${label} (what the model saw)` : label;
+}
+
 /** The text before, inside and after the mark, fit to be shown. */
 export function spans({ text, mark }: Evidence): [string, string, string] {
   const [from, to] = mark ?? [text.length, text.length];

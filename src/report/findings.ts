@@ -3,36 +3,51 @@ import { type Group, groupBy, unique } from '../util/lists.ts';
 import { oneLine } from '../util/printable.ts';
 import { listOf, plural } from '../util/text.ts';
 import { type Result, resultsOf } from './grid.ts';
-import { type CheckOutcome, cellName, isNotReached, outcomeOf, rank, WORDS } from './outcome.ts';
+import { type CheckOutcome, cellName, isNotReached, outcomeOf } from './outcome.ts';
+import { isLint } from './proof.ts';
 import { sameness, spokenCheck, withoutName } from './sameness.ts';
 
 const NAMED_FRAMEWORKS = 40;
 
-/** One thing to tell, however many parts and frameworks it happened to. The first result speaks for all. */
+/** In the order in which they are told. */
+const KINDS = ['error', 'fail', 'expected', 'warn', 'lint', 'skip', 'pass'] as const;
+export type FindingKind = (typeof KINDS)[number];
+
+/** One thing to tell, however many parts and frameworks it happened to. `check` is the first one's, worded for all. */
 export interface ReportFinding extends Result {
   outcome: CheckOutcome;
+  kind: FindingKind;
   results: Group<Result>;
 }
 
-/** Everything but passes and the rungs above a failure, worst first. */
+/** Everything but passes and the rungs above a failure, worst first. A lint finding is taken from one cell only. */
 export function findingsOf(cells: Cell[]): ReportFinding[] {
-  const told = resultsOf(cells).filter(({ check }) => check.status !== 'pass' && !isNotReached(check));
+  const seen = new Set<string>();
+  const isRepeat = ({ cell, check }: Result) =>
+    isLint(cell, check) && seen.size === seen.add(JSON.stringify([cell.subject, check])).size;
+  const told = resultsOf(cells).filter((it) => it.check.status !== 'pass' && !isNotReached(it.check) && !isRepeat(it));
   return groupBy(told, sameness)
-    .map((results) => ({
-      cell: results[0].cell,
-      check: spokenCheck(results),
-      outcome: outcomeOf(results[0].check),
-      results,
-    }))
-    .sort((a, b) => rank(a.outcome) - rank(b.outcome));
+    .map(findingOf)
+    .sort((a, b) => KINDS.indexOf(a.kind) - KINDS.indexOf(b.kind));
 }
 
-/** Where a finding happened: a phrase for each set of parts that share their frameworks. */
-export function placesOf({ results }: ReportFinding, withSubject: boolean, limit?: number): string[] {
+export function findingOf(results: Group<Result>): ReportFinding {
+  const { cell, check } = results[0];
+  const outcome = outcomeOf(check);
+  return { cell, check: spokenCheck(results), outcome, kind: isLint(cell, check) ? 'lint' : outcome, results };
+}
+
+/** The framework that a result is about. */
+export function frameworkOf({ cell, check }: Result): string | null {
+  return isLint(cell, check) ? null : cell.framework;
+}
+
+/** Where results happened: a phrase for each set of parts that share their frameworks. */
+export function placesOf(results: Result[], withSubject: boolean, limit?: number): string[] {
   const nameOf = ({ cell, check }: Result) => partName(cell.subject, check.part, withSubject);
   const parts = groupBy(results, nameOf).map((group) => ({
     name: nameOf(group[0]),
-    frameworks: unique(group.flatMap(({ cell }) => cell.framework ?? [])),
+    frameworks: unique(group.flatMap((result) => frameworkOf(result) ?? [])),
   }));
   return groupBy(parts, ({ frameworks }) => frameworks.join()).map((group) => {
     const names = group.map(({ name }) => name);
@@ -41,14 +56,23 @@ export function placesOf({ results }: ReportFinding, withSubject: boolean, limit
   });
 }
 
+export function placeOf(result: Result, withSubject: boolean): string {
+  return placesOf([result], withSubject).join();
+}
+
 export function partName(subject: string, part: string, withSubject: boolean): string {
   if (part === 'cell') return subject;
   return withSubject && subject && !part.endsWith(`:${subject}`) ? `${part} (${subject})` : part;
 }
 
-/** Such as `advertised failed`. */
-export function titleOf({ check, outcome }: ReportFinding): string {
-  return outcome === 'error' && check.part === 'cell' ? 'Could not test' : oneLine(`${check.id} ${WORDS[outcome]}`);
+/** Every file that a finding is in. */
+export function locationsOf({ results }: ReportFinding): string[] {
+  return unique(results.flatMap(({ check }) => locationOf(check) ?? []));
+}
+
+/** A command for each cell that a finding is in. */
+export function rerunsOf({ results }: ReportFinding): string[] {
+  return unique(results.map(({ cell }) => cell.rerun));
 }
 
 export function hasManySubjects(cells: Cell[]): boolean {

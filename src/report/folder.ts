@@ -7,6 +7,8 @@ import { EVENTS_SCHEMA, REPORT_SCHEMA } from '../contract/formats.ts';
 import type { Report } from '../contract/report.ts';
 import { inertJson } from '../util/printable.ts';
 import { removeArtifacts } from './artifacts.ts';
+import { renderBadge } from './badge.ts';
+import { renderCompatibility } from './compatibility.ts';
 import { renderPage } from './html/page.ts';
 import { renderJunit } from './junit.ts';
 import { renderMarkdown } from './markdown.ts';
@@ -14,11 +16,14 @@ import { renderMarkdown } from './markdown.ts';
 export const EVENTS_FILE = 'events.jsonl';
 export const PAGE_FILE = 'index.html';
 
-const RENDERERS: Record<string, (report: Report) => string> = {
+/** One that has nothing to say of a report writes no file. */
+const RENDERERS: Record<string, (report: Report) => string | undefined> = {
   'report.json': inertJson,
   'junit.xml': renderJunit,
   'summary.md': renderMarkdown,
   [PAGE_FILE]: renderPage,
+  'crosslab-compatibility.md': renderCompatibility,
+  'crosslab-badge.svg': renderBadge,
 };
 
 /** Each file of ours names its schema within this many bytes. */
@@ -52,7 +57,7 @@ export function writeReports(dir: string, report: Report): void {
   for (const [name, render] of Object.entries(RENDERERS)) {
     const text = render(report);
     try {
-      writeFileSync(join(dir, name), text);
+      if (text !== undefined) writeFileSync(join(dir, name), text);
     } catch (error) {
       for (const written of Object.keys(RENDERERS).map((name) => join(dir, name))) {
         if (lstatSync(written, { throwIfNoEntry: false })?.isFile()) rmSync(written);

@@ -1,8 +1,9 @@
-import type { Cell, Check, PlannedCell } from '../contract/report.ts';
+import type { Cell, Check, PlannedCell, Report } from '../contract/report.ts';
 import { type Group, groupBy, unique } from '../util/lists.ts';
 import { plural } from '../util/text.ts';
-import { isNotReached, isRed, isRemarkable, type Mark, outcomeOf, worst } from './outcome.ts';
-import { proofsIn, showsProof } from './proof.ts';
+import { isRed, type Mark } from './outcome.ts';
+import { isLint, proofsIn, showsProof } from './proof.ts';
+import { STANDINGS, type Standing, standingInRun, standingOfChecks } from './standing.ts';
 
 const FOLD_ABOVE_ROWS = 24;
 const KEPT_RED_ROWS = 8;
@@ -16,11 +17,9 @@ export interface Result {
 
 /** What became of one part in one framework. */
 export interface Slot {
-  outcome: Mark;
-  /** The first check that went wrong and how many more did, or else the mark in words. */
-  label: string;
-  /** Beside a part's proof: the first check that warned, and how many more did. */
-  warning?: string | undefined;
+  standing: Standing;
+  /** Whether a check warned, where the standing does not say so. */
+  warned: boolean;
   results: Group<Result>;
 }
 
@@ -43,6 +42,11 @@ export function resultsOf(cells: Cell[]): Result[] {
   return cells.flatMap((cell) => cell.checks.map((check) => ({ cell, check })));
 }
 
+/** Every cell that a report's run took, whether it ended or not. */
+export function plannedIn({ cells, notRun = [] }: Report): PlannedCell[] {
+  return [...cells, ...notRun];
+}
+
 /** One parts-by-frameworks grid for each suite. `planned` gives columns to cells that have not ended. */
 export function gridsOf(cells: Cell[], planned: PlannedCell[] = cells): Grid[] {
   return groupBy(cells, ({ suite }) => suite).map((group) => {
@@ -51,7 +55,7 @@ export function gridsOf(cells: Cell[], planned: PlannedCell[] = cells): Grid[] {
     const rows = groupBy(group, ({ subject }) => subject).flatMap((ofSubject) =>
       groupBy(resultsOf(ofSubject), ({ check }) => check.part).map((results) => rowOf(results, columns)),
     );
-    return { suite, columns, rows };
+    return { suite, columns, rows: rows.filter(({ slots }) => slots.some(Boolean)) };
   });
 }
 
@@ -61,33 +65,36 @@ function rowOf(results: Group<Result>, columns: Grid['columns']): Row {
   return { subject: results[0].cell.subject, part: results[0].check.part, slots };
 }
 
-export function slotOf(results: Group<Result>): Slot {
-  const checks = results.map(({ check }) => check);
-  const outcome = worst(checks);
-  const [first, ...others] = unique(checks.filter((check) => outcomeOf(check) === outcome).map(({ id }) => id));
-  const named = others.length > 0 ? `${first} +${others.length}` : `${first}`;
+/** Undefined for what is no part and has only lint findings, which are told apart. */
+export function slotOf(results: Group<Result>): Slot | undefined {
   const { cell, check } = results[0];
   const proof = proofsIn(cell).get(check.part)?.proof;
-  if (proof && proof !== 'broken' && !isRed(outcome)) {
-    const shown =
-      proof === 'works'
-        ? { outcome: 'pass' as const, label: proof }
-        : { outcome: proof, label: proof.replace('-', ' ') };
-    return { ...shown, warning: isRemarkable(outcome) ? named : undefined, results };
-  }
-  if (outcome === 'pass' && checks.some(isNotReached)) return { outcome: 'skip', label: 'unfinished', results };
-  // A row that is no part, such as a runtime's.
-  if (outcome === 'pass' && showsProof(cell)) return { outcome: 'skip', label: 'found', results };
-  return { outcome, label: isRemarkable(outcome) && outcome !== 'error' ? named : outcome, results };
+  const checks = results.flatMap(({ cell, check }) => (isLint(cell, check) ? [] : check));
+  if (!proof && checks.length === 0) return undefined;
+  const standing = showsProof(cell) ? standingInRun(checks, proof) : standingOfChecks(checks);
+  const warned =
+    standing !== 'warned' && !isRed(STANDINGS[standing].mark) && checks.some(({ status }) => status === 'warn');
+  return { standing, warned, results };
+}
+
+export function markOf({ standing }: Slot): Mark {
+  return STANDINGS[standing].mark;
+}
+
+/** What the signs in these grids stand for. */
+export function standingsIn(grids: Grid[]): Standing[] {
+  const slots = grids.flatMap(({ rows }) => rows.flatMap(({ slots }) => slots));
+  return unique(
+    slots.flatMap((slot): Standing[] => [slot?.standing ?? 'none', ...(slot?.warned ? ['warned' as const] : [])]),
+  );
 }
 
 /** In a long grid, rows that read the same become one, such as `97 skills`. The first failing ones stay. */
 export function foldRows(rows: Row[]): Row[] {
   if (rows.length <= FOLD_ABOVE_ROWS) return rows;
-  const signature = ({ slots }: Row) =>
-    slots.map((slot) => `${slot?.outcome} ${slot?.label} ${slot?.warning}`).join('\n');
+  const signature = ({ slots }: Row) => slots.map((slot) => `${slot?.standing} ${slot?.warned}`).join('\n');
   const folds = groupBy(rows, signature).flatMap((group) => {
-    const kept = group[0].slots.some((slot) => slot && isRed(slot.outcome)) ? KEPT_RED_ROWS : 0;
+    const kept = group[0].slots.some((slot) => slot && isRed(markOf(slot))) ? KEPT_RED_ROWS : 0;
     return group.length - kept < SMALLEST_FOLD ? [] : [{ members: group.slice(kept), slots: group[0].slots, kept }];
   });
   const folded = new Set(folds.flatMap(({ members }) => members));

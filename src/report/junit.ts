@@ -10,12 +10,25 @@ export function renderJunit(report: Report): string {
   const faults = report.problems.map(
     (message, index): Check => ({ id: `problem ${index + 1}`, part: 'run', status: 'error', message, evidence: [] }),
   );
-  const run = markup`  <testsuite name="crosslab" ${counts(faults, 0)}>
-${faults.map((fault) => testCase(fault, 'crosslab'))}  </testsuite>\n`;
+  const [suiteName, className] = [numbering(), numbering()];
+  const suites = report.cells.map((cell) => testSuite(cell, suiteName(cellName(cell)), className(cell.id)));
+  const run = markup`  <testsuite name="${suiteName('crosslab')}" ${counts(faults, 0)}>
+${testCases(faults, className('crosslab'))}  </testsuite>\n`;
   return markup`<?xml version="1.0" encoding="UTF-8"?>
 <!-- ${REPORT_SCHEMA} -->
 <testsuites name="crosslab" ${counts([...checksOf(report.cells), ...faults], report.durationMs)}>
-${report.cells.map(testSuite)}${faults.length > 0 && run}</testsuites>\n`.source;
+${suites}${faults.length > 0 && run}</testsuites>\n`.source;
+}
+
+/** Gives each name once, and `name (2)` after that: GitLab keeps only the first of two tests with one name. */
+function numbering(): (name: string) => string {
+  const uses = new Map<string, number>();
+  const next = (name: string): string => {
+    const count = (uses.get(name) ?? 0) + 1;
+    uses.set(name, count);
+    return count === 1 ? name : next(`${name} (${count})`);
+  };
+  return (name) => next(oneLine(name));
 }
 
 function counts(checks: Check[], ms: number): Markup {
@@ -24,23 +37,26 @@ function counts(checks: Check[], ms: number): Markup {
   return markup`tests="${checks.length}" ${failed} skipped="${of('skip', 'expected')}" time="${(ms / 1000).toFixed(3)}"`;
 }
 
-function testSuite(cell: Cell): Markup {
+function testSuite(cell: Cell, name: string, className: string): Markup {
   const { frameworkVersion, sandbox, promptChars } = cell;
   const facts = { frameworkVersion, sandbox: sandbox.kind, networkBlocked: sandbox.networkBlocked, promptChars };
   const properties = Object.entries(facts)
     .filter(([, value]) => value !== null && value !== undefined)
     .map(([name, value]) => markup`<property name="${name}" value="${oneLine(String(value))}"/>`);
   const output = [...notesOfCell(cell), ...cell.evidence.map(({ label, text }) => `${label}:\n${text}`)].join('\n\n');
-  return markup`  <testsuite name="${oneLine(cellName(cell))}" ${counts(cell.checks, cell.durationMs)}>
+  return markup`  <testsuite name="${name}" ${counts(cell.checks, cell.durationMs)}>
     <properties>${properties}</properties>
-${cell.checks.map((check) => testCase(check, cell.id, cell.rerun))}    <system-out>${output}</system-out>
+${testCases(cell.checks, className, cell.rerun)}    <system-out>${output}</system-out>
   </testsuite>\n`;
 }
 
-function testCase(check: Check, className: string, rerun?: string): Markup {
-  const name = oneLine(`${check.part} ${check.id}`);
-  const file = check.location && markup` file="${oneLine(check.location.file)}"`;
-  return markup`    <testcase classname="${oneLine(className)}" name="${name}"${file}>${verdict(check, rerun)}</testcase>\n`;
+function testCases(checks: Check[], className: string, rerun?: string): Markup[] {
+  const nameOf = numbering();
+  return checks.map((check) => {
+    const name = nameOf(`${check.part} ${check.id}`);
+    const file = check.location && markup` file="${oneLine(check.location.file)}"`;
+    return markup`    <testcase classname="${className}" name="${name}"${file}>${verdict(check, rerun)}</testcase>\n`;
+  });
 }
 
 function verdict(check: Check, rerun: string | undefined): Markup | undefined {

@@ -1,107 +1,103 @@
 import { REPORT_SCHEMA } from '../contract/formats.ts';
 import type { Report } from '../contract/report.ts';
-import { oneLine, printable } from '../util/printable.ts';
-import { clip } from '../util/text.ts';
-import { shortSpans } from './excerpt.ts';
+import { printable } from '../util/printable.ts';
+import { clip, listOf } from '../util/text.ts';
+import { agentsOf } from './agents.ts';
+import { captionOf, shortSpans } from './excerpt.ts';
 import {
   capped,
   evidenceFor,
+  type FindingKind,
   findingsOf,
   hasManySubjects,
-  locationOf,
+  locationsOf,
   notesOf,
   partName,
+  placeOf,
   placesOf,
   type ReportFinding,
-  titleOf,
+  rerunsOf,
 } from './findings.ts';
-import { foldRows, type Grid, gridsOf, type Slot } from './grid.ts';
-import { type CheckOutcome, isRed, type Mark } from './outcome.ts';
-import { verdictOf } from './verdict.ts';
+import { foldRows, type Grid, gridsOf, plannedIn, type Slot, standingsIn } from './grid.ts';
+import { checkNameOf, titleOf } from './heading.ts';
+import { agentTable, fenced, legend, literal, SIGNS, standingText, table } from './markdown-pieces.ts';
+import { isRed } from './outcome.ts';
+import { shardNote, verdictOf } from './verdict.ts';
 
 /** These keep the file well under the 1 MiB that GitHub takes for a job summary. */
-const LIMITS = { failures: 20, lines: 30, rows: 100, places: 4, evidence: 2, characters: 600 };
-const SIGNS: Record<Mark, string> = {
-  error: '❓',
-  fail: '❌',
-  warn: '⚠️',
-  expected: '☑️',
-  pass: '✅',
-  skip: '➖',
-  loads: '🔵',
-  'files-only': '📄',
-  unsupported: '➖',
-  untested: '🔸',
-};
+const LIMITS = { failures: 20, lines: 30, rows: 100, places: 4, evidence: 2, reruns: 7 };
 
 export function renderMarkdown(report: Report): string {
   const { outcome, word, detail } = verdictOf(report);
+  const agents = agentsOf(report);
+  const grids = gridsOf(report.cells, plannedIn(report));
   const findings = findingsOf(report.cells);
   const withSubject = hasManySubjects(report.cells);
   const failures = findings.filter(({ outcome }) => isRed(outcome)).map((finding) => failure(finding, withSubject));
-  const briefly = (...outcomes: CheckOutcome[]) =>
-    findings.filter(({ outcome }) => outcomes.includes(outcome)).map((finding) => brief(finding, withSubject));
+  const briefly = (wanted: FindingKind) =>
+    findings.filter(({ kind }) => kind === wanted).map((finding) => brief(finding, withSubject));
   const blocks = [
     `<!-- ${REPORT_SCHEMA} -->`,
     `## ${SIGNS[outcome]} crosslab: ${word}`,
     detail,
+    shardNote(report),
     ...report.problems.map((problem) => `> ${literal(problem)}`),
+    agents.length > 0 && agentTable(agents),
+    ...grids.map((grid) => gridTable(grid, withSubject)),
+    legend([...agents.map(({ standing }) => standing), ...standingsIn(grids)]),
     ...capped(failures, LIMITS.failures, 'failure'),
-    ...gridsOf(report.cells).map((grid) => table(grid, withSubject)),
-    ...list('Warnings', briefly('warn', 'expected')),
+    ...list('Expected failures', briefly('expected')),
+    ...list('Warnings', briefly('warn')),
+    ...list('Lint findings', briefly('lint')),
     ...list('Skipped', briefly('skip')),
     ...list('Notes', notesOf(report.cells).map(literal)),
   ];
-  return `${blocks.join('\n\n')}\n`;
-}
-
-/** Users' text on one line, in which nothing becomes markup, a link, a mention or an emoji. */
-export function literal(text: string): string {
-  return oneLine(clip(text, LIMITS.characters))
-    .replace(/[\\`*_[\]<>&|~#$]|^[-+=]|(?<=^\d+)[.)]|(?<=www)\.|:(?=\/\/|[\w+-]+:)/gi, '\\$&')
-    .replace(/[@#](?=\w)/g, '$&&#8288;');
-}
-
-function fenced(text: string, language = 'text'): string {
-  const longest = Math.max(2, ...(text.match(/`+/g) ?? []).map(({ length }) => length));
-  const fence = '`'.repeat(longest + 1);
-  return `${fence}${language}\n${text}\n${fence}`;
+  return `${blocks.filter(Boolean).join('\n\n')}\n`;
 }
 
 function failure(finding: ReportFinding, withSubject: boolean): string {
-  const { cell, check, outcome } = finding;
-  const [place = '', ...places] = capped(placesOf(finding, withSubject), LIMITS.places, 'place');
-  const location = locationOf(check);
+  const { check, outcome, results } = finding;
+  const { heading, rest } = titleOf(finding);
+  const field = (label: string, text: string | undefined) => (text ? `- **${label}:** ${literal(text)}` : []);
   const evidence = evidenceFor(finding).slice(0, LIMITS.evidence);
+  const fields = [
+    field('Where', capped(placesOf(results, withSubject), LIMITS.places, 'place').join('; ')),
+    field('At', listOf(locationsOf(finding), LIMITS.places)),
+    field('Check', checkNameOf(finding)),
+    field('Evidence from', evidence.length > 0 && results.length > 1 ? placeOf(finding, withSubject) : undefined),
+  ];
+  const reruns = rerunsOf(finding).map((rerun) => printable(clip(rerun)));
   const paragraphs = [
-    `### ${SIGNS[outcome]} ${literal(`${titleOf(finding)}: ${place}`)}`,
-    ...places.map((other) => `Also ${literal(other)}`),
-    literal(check.message),
-    location && `**At:** ${literal(location)}`,
-    ...evidence.map((item) => `${literal(item.label)}:\n\n${fenced(shortSpans(item).join(''))}`),
+    `### ${SIGNS[outcome]} ${literal(heading)}`,
+    literal(rest),
+    fields.flat().join('\n'),
+    ...evidence.map((item) => `${literal(captionOf(item))}:\n\n${fenced(shortSpans(item).join(''))}`),
     check.hint && `**Hint:** ${literal(check.hint)}`,
-    fenced(printable(clip(cell.rerun)), 'sh'),
+    ...capped(
+      reruns.map((rerun) => fenced(rerun, 'sh')),
+      LIMITS.reruns,
+      'command',
+    ),
   ];
   return paragraphs.filter(Boolean).join('\n\n');
 }
 
 function brief(finding: ReportFinding, withSubject: boolean): string {
   const { message, expected, hint } = finding.check;
-  const places = placesOf(finding, withSubject, 3).slice(0, LIMITS.places).join('; ');
-  return literal(`${titleOf(finding)} (${places}): ${message} ${expected ? `Expected: ${expected}` : (hint ?? '')}`);
+  const places = capped(placesOf(finding.results, withSubject, 3), LIMITS.places, 'place').join('; ');
+  return literal(`${places}: ${message} ${expected ? `Expected: ${expected}` : (hint ?? '')}`);
 }
 
-function table({ columns, rows }: Grid, withSubject: boolean): string {
-  const line = (texts: string[]) => `| ${texts.join(' | ')} |`;
-  const body = foldRows(rows).map(({ subject, part, slots }) =>
-    line([literal(partName(subject, part, withSubject)), ...slots.map((slot) => (slot ? slotText(slot) : ''))]),
-  );
-  const header = ['Part', ...columns.map((column) => literal(column ?? 'Result'))];
-  return [line(header), line(header.map(() => '---')), ...capped(body, LIMITS.rows, 'row')].join('\n');
+function gridTable({ columns, rows }: Grid, withSubject: boolean): string {
+  const body = foldRows(rows).map(({ subject, part, slots }) => [
+    literal(partName(subject, part, withSubject)),
+    ...slots.map(slotText),
+  ]);
+  return table(['Part', ...columns.map((column) => literal(column ?? 'Result'))], body, LIMITS.rows);
 }
 
-function slotText({ outcome, label, warning }: Slot): string {
-  return `${SIGNS[outcome]} ${literal(label)}${warning ? ` ${SIGNS.warn} ${literal(warning)}` : ''}`;
+function slotText(slot: Slot | undefined): string {
+  return standingText(slot?.standing ?? 'none') + (slot?.warned ? ` ${standingText('warned')}` : '');
 }
 
 function list(title: string, items: string[]): string[] {

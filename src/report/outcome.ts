@@ -6,7 +6,7 @@ const OUTCOMES = ['error', 'fail', 'warn', 'expected', 'pass', 'skip'] as const;
 export type CheckOutcome = (typeof OUTCOMES)[number];
 
 /** What a sign stands for: the outcome of checks, or in `run` how far a part that nothing is wrong with was proven. */
-export type Mark = CheckOutcome | 'loads' | 'files-only' | 'unsupported' | 'untested';
+export type Mark = CheckOutcome | 'partly' | 'loads' | 'files-only' | 'unsupported' | 'untested' | 'checked' | 'none';
 
 export const GLYPHS: Record<Mark, string> = {
   error: '?',
@@ -14,29 +14,28 @@ export const GLYPHS: Record<Mark, string> = {
   warn: '!',
   expected: '~',
   pass: '✓',
-  skip: '-',
+  skip: '»',
+  partly: '◐',
   loads: '○',
   'files-only': '□',
   unsupported: '-',
   untested: '△',
+  checked: 'i',
+  none: '·',
 };
 
-export const WORDS: Record<Mark, string> = {
+export const WORDS: Record<CheckOutcome, string> = {
   error: 'could not be tested',
   fail: 'failed',
   warn: 'warned',
   expected: 'failed as expected',
   pass: 'passed',
   skip: 'skipped',
-  loads: 'only loads',
-  'files-only': 'files only',
-  unsupported: 'unsupported',
-  untested: 'untested',
 };
 
 const WORST_FIRST: Mark[] = [
   ...(['error', 'fail', 'warn', 'expected'] as const),
-  ...(['untested', 'files-only', 'loads', 'pass', 'unsupported', 'skip'] as const),
+  ...(['untested', 'files-only', 'loads', 'partly', 'pass', 'checked', 'unsupported', 'skip', 'none'] as const),
 ];
 
 export function outcomeOf({ status, expected }: Check): CheckOutcome {

@@ -1,5 +1,5 @@
 /** How reports show the proof of parts. A green tick is for what was seen to work, and nothing else. */
-import type { Cell, PartProof, Proof } from '../contract/report.ts';
+import type { Cell, Check, PartProof, Proof } from '../contract/report.ts';
 import { proofsOf } from '../runner/proof.ts';
 import { grouped, plural } from '../util/text.ts';
 import { isRemarkable, type Mark, worst } from './outcome.ts';
@@ -20,6 +20,11 @@ const known = new WeakMap<Cell, Map<string, PartProof>>();
 /** The other suites test a server, an installer or an author's own claims, and a pass there says no more than that. */
 export function showsProof({ suite }: Pick<Cell, 'suite'>): boolean {
   return suite === 'lifecycle';
+}
+
+/** `run` records a subject's lint findings in each of its cells, though they say nothing of any agent. */
+export function isLint(cell: Cell, { id, status }: Check): boolean {
+  return showsProof(cell) && id === 'lint' && status === 'warn';
 }
 
 /** By part. Empty for a cell that shows no proof. */

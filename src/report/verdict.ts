@@ -16,3 +16,7 @@ export function verdictOf({ exitCode, cells, durationMs }: Report): { outcome: M
   const proofs = proofText(cells);
   return { outcome, word, detail: proofs ? `${proofs}. Checks: ${checks}` : checks };
 }
+
+export function shardNote({ shard }: Report): string | undefined {
+  return shard && `This is shard ${shard.index} of ${shard.total}. It says nothing of the other shards' cells.`;
+}

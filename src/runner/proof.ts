@@ -8,7 +8,7 @@ import { groupBy } from '../util/lists.ts';
 const PART =
   /^(skill|server|tool|prompt|resource|hook|shell|read|write|edit|command|subagent|instructions|component|plugin|capability):/;
 /** These tell of the author's settings, not of the part. */
-const ABOUT_SETTINGS = ['expected-failure', 'required'];
+export const ABOUT_SETTINGS: string[] = ['expected-failure', 'required'];
 /** The first release gave these skips no cause. */
 const WORDED_AS_UNSUPPORTED =
   / has no (place for|\w+ transport|subagent files)| (fires|runs|loads) no |^`codex exec`|^It belongs to the subject's /;

@@ -2,7 +2,7 @@ import { readdirSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect } from 'chai';
 import { folder, reportOf } from '../support/cli.ts';
-import { runIn, server } from '../support/subjects.ts';
+import { MANIFEST, runIn, server } from '../support/subjects.ts';
 
 const [KEY, PATH_LIKE, FROM_FILE] = ['Vb7Kq2Xn9Wd4Hs6Jt1Zp', '/Rm5Yc8Fg3Lu+Ne0Ai7', 'Qw4Er6Ty8Ui1Op3As5'];
 
@@ -35,6 +35,13 @@ describe('no report, attachment or line on the terminal holds', function () {
 
   it("the keys of a server's entry, or a token from its .env, in run", async () => {
     expect(expectHidden(await runIn('claude-code', leaky), KEY, PATH_LIKE, FROM_FILE)).to.include('A test was refused');
+  });
+
+  it("the same in a plugin, beside what each agent's plugin command wrote", async () => {
+    const result = await runIn('claude-code,codex,qwen-code', { ...MANIFEST, ...leaky });
+    expectHidden(result, KEY, PATH_LIKE, FROM_FILE);
+    for (const { evidence } of result.report.cells)
+      expect(evidence.find(({ label }) => label.includes('plugin command')).text).to.match(/^\+.*"sample[@"]/m);
   });
 
   it('the same in probe', async () => {

@@ -2,8 +2,10 @@ import { expect } from 'chai';
 import { renderAnnotations } from '../../src/report/annotations.ts';
 import { renderPage } from '../../src/report/html/page.ts';
 import { renderJunit } from '../../src/report/junit.ts';
-import { literal, renderMarkdown } from '../../src/report/markdown.ts';
+import { renderMarkdown } from '../../src/report/markdown.ts';
+import { literal } from '../../src/report/markdown-pieces.ts';
 import { inertJson } from '../../src/util/printable.ts';
+import { mixedReport } from './mixed.ts';
 import { cell, check, hostileReport, ladder, reportOfCells, skillsReport } from './samples.ts';
 
 describe('junit.xml', () => {
@@ -16,6 +18,16 @@ describe('junit.xml', () => {
     expect(xml).to.include('<skipped message="Expected (Known.)').and.include('message="Interrupted."');
   });
 
+  it('gives no two suites and no two tests one name, and the first its usual one', () => {
+    const checks = [check('lint', 'a'), check('lint (2)', 'a'), check('lint', 'a', 'fail'), check('lint', 'a ')];
+    const cells = ['s one', 's  one', 'crosslab'].map((id) => cell('crosslab', null, checks, { id }));
+    const xml = renderJunit(reportOfCells(cells, ['Interrupted.']));
+    const tests = xml.match(/(?<=<testcase )classname="[^"]*" name="[^"]*"/g);
+    expect([tests.length, new Set(tests).size]).to.eql([13, 13]);
+    expect(tests[0]).to.equal('classname="s one" name="a lint"');
+    expect(new Set(xml.match(/<testsuite name="[^"]*"/g)).size).to.equal(4);
+  });
+
   it('gives a failure its file, evidence, hint and rerun command', () => {
     expect(renderJunit(skillsReport(2))).to.match(
       /file="skills\/skill-1\/SKILL.md"><failure [^<]*- other: Does things[^<]*Hint: Save[^<]*Rerun: crosslab run skills/,
@@ -24,15 +36,31 @@ describe('junit.xml', () => {
 });
 
 describe('summary.md', () => {
-  it('puts the failure before the grid', () => {
-    expect(renderMarkdown(skillsReport(2, ['one', 'codex']))).to.match(
-      /## ❌ crosslab: Failed.*### ❌ advertised failed.*byte-order mark.*\| skill:skill-1 \| ✅ works \| ❌ advertised \|/s,
-    );
+  it('has the agents, the grid and its legend, and then the failures as statements', () => {
+    const inOrder = [
+      '## ❌ crosslab: Failed',
+      '| codex | 1.2.3 | ❌ broken | 1 of 2 parts work, 1 broken |',
+      '| skill:skill-1 | ✅ works | ❌ broken |',
+      '- ✅ works: A real agent used it',
+      '### ❌ The agent never named "skill-1" to the model.',
+      '- **Check:** advertised',
+    ];
+    const lines = renderMarkdown(skillsReport(2, ['one', 'codex'])).split('\n');
+    expect(lines.flatMap((line) => inOrder.filter((start) => line.startsWith(start)))).to.eql(inOrder);
+  });
+
+  it('gives every file and command of a shared failure, and a lint finding once', () => {
+    const markdown = renderMarkdown(mixedReport());
+    expect(markdown).to.include('skills/pdf/SKILL.md:1, skills/xls/SKILL.md:1');
+    expect(markdown).to.include('run office --framework continue').and.include('run sheets --framework codex');
+    expect(markdown.match(/.*starts with a byte-order.*/g)).to.have.length(1);
+    expect(markdown).to.include('| skill:pdf (office) | ✅ works | ❌ broken |');
   });
 
   it('escapes markup, links, mentions and emoji', () => {
     expect(literal('<b>[a](b)|`c`\n*d*')).to.equal('\\<b\\>\\[a\\](b)\\|\\`c\\` \\*d\\*');
     expect(literal('- @me #1 :x: http://a www.a')).to.equal('\\- @&#8288;me \\#&#8288;1 \\:x: http\\://a www\\.a');
+    expect(['1. a', '1.2.3'].map(literal)).to.eql(['1\\. a', '1.2.3']);
   });
 
   it('keeps hostile text escaped, or inside a fence that it cannot close', () => {
@@ -57,9 +85,9 @@ describe('annotations', () => {
     const lines = renderAnnotations(reportOfCells(cells), (file) => `sub/${file}`).split('\n');
     expect(lines).to.have.length(3);
     expect(lines[1]).to.equal(
-      '::error title=advertised failed%3A skill%3Ab in one%2C two,file=sub/skills/b/SKILL.md,line=1::' +
+      '::error title=skill%3Ab in one%2C two,file=sub/skills/b/SKILL.md,line=1::' +
         'The agent never named "b" to the model.%0AHint: Save SKILL.md without a byte-order mark.%0A' +
-        'Rerun: crosslab run s --framework one',
+        'Rerun: crosslab run s --framework one%0ARerun: crosslab run s --framework two',
     );
   });
 

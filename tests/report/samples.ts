@@ -90,3 +90,28 @@ export function hostileReport(text = HOSTILE) {
   const facts = { suite: text, rerun: text, frameworkVersion: text, evidence, ...lists };
   return reportOfCells([cell(text, text, checks, facts), cell(`${text}2`, null, checks, facts)], [text]);
 }
+
+/** 13 agents and 40 subjects of five parts, with evidence of a real size. Some of the parts are dropped or cut. */
+export function largeReport() {
+  const agents = [...AGENTS, ...Array.from({ length: 6 }, (_, index) => `agent-${index + 8}`)];
+  const sent = (label) => [{ kind: 'request', label, text: 'A line of the request.\n'.repeat(15), mark: [23, 45] }];
+  const details = { advertised: { evidence: sent('The listing') }, used: { evidence: sent('What came back') } };
+  const checksOf = (subject, agent, part) => {
+    const seed = (subject * 31 + agent * 7 + part * 3) % 97;
+    return ladder(`skill-${subject}-${part}`, seed === 0).map((check) => {
+      if (check.status !== 'pass') return check;
+      const cut = seed === 1 && check.id === 'described' && { status: 'warn', message: 'Its description was cut.' };
+      return { ...check, ...details[check.id], ...cut };
+    });
+  };
+  const cells = Array.from({ length: 40 }, (_, subject) =>
+    agents.map((id, agent) =>
+      cell(
+        `subject-${subject}`,
+        id,
+        [0, 1, 2, 3, 4].flatMap((part) => checksOf(subject, agent, part)),
+      ),
+    ),
+  );
+  return reportOfCells(cells.flat());
+}

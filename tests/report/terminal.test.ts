@@ -4,6 +4,7 @@ import { expect } from 'chai';
 import stringWidth from 'string-width';
 import { renderReport } from '../../src/report/terminal/final.ts';
 import { lineDisplay, liveDisplay } from '../../src/report/terminal/progress.ts';
+import { mixedReport } from './mixed.ts';
 import { AGENTS, cell, check, eventsOf, hostileReport, ladder, reportOfCells, skillsReport } from './samples.ts';
 
 const PIPE = { width: 120, color: false, wrap: false };
@@ -21,17 +22,21 @@ function sink(properties = {}) {
 }
 
 describe('the terminal report', () => {
-  it('shows the grid, and for a failure its cause, evidence, hint and rerun command', () => {
+  it('shows each agent, the grid, and for a failure its cause, evidence, hint and rerun command', () => {
     expect(print(skillsReport(2, ['claude-code', 'codex']))).to.equal(`
+claude-code 1.2.3  ✓ works   2 of 2 parts work
+codex 1.2.3        ✗ broken  1 of 2 parts work, 1 broken
+
                  claude-code  codex
 skills
   skill:skill-0  ✓ works      ✓ works
-  skill:skill-1  ✓ works      ✗ advertised
+  skill:skill-1  ✓ works      ✗ broken
 
-✗ advertised failed: skill:skill-1 in codex
-  The agent never named "skill-1" to the model.
+✗ The agent never named "skill-1" to the model.
+  Where: skill:skill-1 in codex
   At: skills/skill-1/SKILL.md:1
-  Skills listed:
+  Check: advertised
+  Skills listed (what the model saw):
   │ ## Skills
   │ - other: Does things.
   Hint: Save SKILL.md without a byte-order mark.
@@ -42,10 +47,10 @@ Report: out/index.html
 `);
   });
 
-  it('keeps the one failure among 100 skills on one screen', () => {
+  it('keeps the grid of 100 skills and its one failure on one screen', () => {
     const text = print(skillsReport(100));
-    expect(text.split('\n').length).to.be.below(24);
-    expect(text).to.match(/skill:skill-1 .*✗ advertised/);
+    expect(text.split('\n').length - AGENTS.length).to.be.below(24);
+    expect(text).to.match(/skill:skill-1 .*✗ broken/);
     expect(text).to.match(/99 skills +✓ works/);
   });
 
@@ -66,14 +71,28 @@ Report: out/index.html
     const checks = [...ladder('pdf', true), ...ladder('xls', true), other];
     const text = print(reportOfCells(['one', 'two'].map((id) => cell('s', id, checks))));
     expect(occurrences(text, 'never named')).to.equal(1);
-    expect(text).to.include('advertised failed: skill:pdf, skill:xls in one, two');
-    expect(text).to.include('advertised failed: skill:c in one, two\n  Something else.');
+    expect(text).to.include('never named "<name>" to the model.\n  Where: skill:pdf, skill:xls in one, two');
+    expect(text).to.include('Something else.\n  Where: skill:c in one, two');
+  });
+
+  it('gives every file and every command of a shared failure, and says whose evidence it shows', () => {
+    const text = print(mixedReport());
+    expect(text).to.include('At: skills/pdf/SKILL.md:1, skills/xls/SKILL.md:1');
+    expect(text).to.include('Evidence from: skill:pdf (office) in codex');
+    for (const cell of ['office --framework codex', 'office --framework continue', 'sheets --framework codex'])
+      expect(text).to.include(`Rerun: crosslab run ${cell}`);
+  });
+
+  it('tells a lint finding once, of no agent, and keeps it out of the grid', () => {
+    const text = print(mixedReport());
+    expect(text).to.include('! Lint: Its file starts with a byte-order mark.\n  Where: skill:pdf (office)\n');
+    expect(text).to.match(/skill:pdf +✓ works +✗ broken +✗ broken +✓ works +✓ works +□ files only\n/);
   });
 
   it('does not blame one agent for what several did', () => {
     const dropped = ([id, name]) => cell('s', id, [check('used', 'skill:a', 'fail', { message: `${name} lost it.` })]);
     const cells = Object.entries({ copilot: 'GitHub Copilot CLI', opencode: 'OpenCode' }).map(dropped);
-    expect(print(reportOfCells(cells))).to.include('skill:a in copilot, opencode\n  Each one lost it.');
+    expect(print(reportOfCells(cells))).to.include('Each of GitHub Copilot CLI and OpenCode lost it.');
     expect(print(reportOfCells(cells.slice(1)))).to.include('OpenCode lost it.');
   });
 
@@ -88,15 +107,10 @@ Report: out/index.html
     expect(print(reportOfCells(cells))).to.include('- droid, vscode: No agent ran: each one is config-only.');
   });
 
-  it('shows in the grid that more than one check failed', () => {
-    const checks = ['installs', 'removes', 'updates'].map((id) => check(id, 'server:a', 'fail'));
-    expect(print(reportOfCells([cell('s', 'one', checks)]))).to.include('server:a  ✗ installs +2');
-  });
-
   it('gives the reason of a skip, but not of a rung that was not reached', () => {
     const skip = (part) => check('used', part, 'skip', { message: 'It needs arguments.' });
     const text = print(reportOfCells([cell('s', 'one', [...ladder('a', true), skip('tool:x/y'), skip('tool:x/z')])]));
-    expect(text).to.include('used: It needs arguments. (tool:x/y, tool:x/z in one)');
+    expect(text).to.include('It needs arguments. (tool:x/y, tool:x/z in one)');
     expect(text).not.to.include('Not reached');
   });
 
@@ -110,7 +124,10 @@ Report: out/index.html
     const stderr = { kind: 'stderr', label: 'stderr', text: `${'noise\n'.repeat(200)}out of memory` };
     const timeout = check('completed', 'cell', 'error', { message: 'Timed out.' });
     const text = print(reportOfCells([cell('s', 'one', [timeout], { evidence: [stderr] })]));
-    expect(text).to.include('Could not test: s in one').and.include('│ out of memory').and.include('Incomplete');
+    expect(text)
+      .to.include('Could not test: Timed out.\n  Where: s in one')
+      .and.include('│ out of memory')
+      .and.include('Incomplete');
     expect(occurrences(text, 'noise')).to.be.below(10);
   });
 
@@ -124,7 +141,7 @@ Report: out/index.html
   it('shows an expected failure with its reason, under a passing verdict', () => {
     const text = print(reportOfCells([cell('s', 'one', [check('used', 'skill:a', 'fail', { expected: 'Known.' })])]));
     expect(text)
-      .to.include('~ used')
+      .to.include('skill:a  ~ known failure')
       .and.include('Expected: Known.')
       .and.include('~ Passed: 0 of 1 part works, 1 broken. Checks: 1 failed as expected');
   });

@@ -105,10 +105,10 @@ describe('the green tick', () => {
     const checks = [
       ...tools(20, 'advertised used', 'a'),
       ...tools(10, 'advertised used:skip', 'b'),
-      ...tools(5, 'advertised used lint:warn', 'c'),
+      ...tools(5, 'advertised described:warn used', 'c'),
     ];
     expect(renderReport(reportOfCells([cell('s', 'one', checks)]), screen)).to.match(
-      /20 tools +✓ works\n +10 tools +○ loads\n +5 tools +✓ works ! lint\n/,
+      /20 tools +✓ works\n +10 tools +○ only loads\n +5 tools +✓ works ! warning\n/,
     );
   });
 });

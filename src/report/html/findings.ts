@@ -1,29 +1,79 @@
+/** A card for each finding. It holds every place with its own words, file, evidence and command. */
 import { plural } from '../../util/text.ts';
-import { evidenceFor, partName, placesOf, type ReportFinding, titleOf } from '../findings.ts';
+import {
+  evidenceFor,
+  type FindingKind,
+  frameworkOf,
+  locationOf,
+  placeOf,
+  placesOf,
+  type ReportFinding,
+} from '../findings.ts';
 import type { Result } from '../grid.ts';
+import { checkNameOf, statementOf } from '../heading.ts';
 import { type Markup, markup } from '../markup.ts';
-import { isRed } from '../outcome.ts';
-import { type Anchors, advice, figures, filterable, prose, rerun, sign } from './pieces.ts';
+import { isRed, WORDS } from '../outcome.ts';
+import type { Anchors } from './anchors.ts';
+import { conversation, isRequest, logs } from './evidence.ts';
+import { advice, field, findable, ofAgent, prose, rerun, shareButton, sign } from './pieces.ts';
 
-const OPEN_FAILURES = 3;
-const OPEN_LINKS = 12;
+const OPEN_CARDS = 3;
+const NAMED_PLACES = 3;
 
-export function findingCards(findings: ReportFinding[], withSubject: boolean, anchors: Anchors): Markup[] {
-  const nameOf = ({ cell, check }: Result) =>
-    partName(cell.subject, check.part, withSubject) + (cell.framework ? ` in ${cell.framework}` : '');
-  return findings.map((finding, index) => {
-    const { cell, check, outcome, results } = finding;
-    const red = isRed(outcome);
-    const [place, ...places] = placesOf(finding, withSubject, 3);
-    const evidence = figures(red ? evidenceFor(finding) : check.evidence, results.length > 1 ? nameOf(finding) : '');
-    const links = markup`${results.map((result) => markup`<a href="#${anchors.part(result)}">${nameOf(result)}</a> `)}`;
-    const all = markup`<details><summary>${plural(results.length, 'place')}</summary>${links}</details>`;
-    return markup`<details class="card finding ${outcome}" ${filterable(results)}${red && index < OPEN_FAILURES && ' open'}>
-<summary>${sign(outcome)}<span><b>${titleOf(finding)}</b>
-<span class="place">${place}${places.length > 0 && ', and elsewhere'}</span>
-<span class="message">${prose(check.message)}</span></span></summary>
-<div class="body">${advice(check)}${evidence}${rerun(cell)}
-<div class="advice"><b>Details</b><div class="links">${results.length > OPEN_LINKS ? all : links}</div></div></div>
-</details>`;
+export const SECTIONS: { kind: FindingKind; id: string; title: string; noun: string }[] = [
+  { kind: 'fail', id: 'failures', title: 'What broke', noun: 'failure' },
+  { kind: 'error', id: 'errors', title: 'What could not be tested', noun: 'error' },
+  { kind: 'expected', id: 'known', title: 'What is known to fail', noun: 'known failure' },
+  { kind: 'warn', id: 'warnings', title: 'What to look at', noun: 'warning' },
+  { kind: 'lint', id: 'lint', title: 'What lint found in the files', noun: 'lint finding' },
+  { kind: 'skip', id: 'skips', title: 'What was skipped', noun: 'skip' },
+];
+
+export function findingSections(findings: ReportFinding[], withSubject: boolean, anchors: Anchors): Markup[] {
+  return SECTIONS.flatMap(({ kind, id, title, noun }) => {
+    const own = findings.filter((finding) => finding.kind === kind);
+    if (own.length === 0) return [];
+    const places = own.reduce((sum, { results }) => sum + results.length, 0);
+    const count = plural(places, noun) + (places > own.length ? ` in ${plural(own.length, 'group')}` : '');
+    const cards = own.map((finding, index) => card(finding, index < OPEN_CARDS, withSubject, anchors));
+    return markup`<section id="${id}" class="findings"><h2>${title} <small data-noun="${noun}">${count}</small></h2>\n${cards}</section>`;
   });
+}
+
+function card(finding: ReportFinding, isEarly: boolean, withSubject: boolean, anchors: Anchors): Markup {
+  const { check, outcome, results } = finding;
+  const [first, ...others] = placesOf(results, withSubject, NAMED_PLACES);
+  const places = results.map((result) => place(result, finding, withSubject, anchors));
+  return markup`<details class="card finding ${outcome}"${isRed(outcome) && isEarly && ' open'}>
+<summary>${sign(outcome, WORDS[outcome])}<span><b class="heading">${prose(statementOf(check).heading)}</b>
+<code class="where">${first}${others.length > 0 && ', and elsewhere'}</code></span>
+<small class="count">${results.length > 1 && plural(results.length, 'place')}</small></summary>
+${places}</details>\n`;
+}
+
+function place(
+  result: Result,
+  { kind, outcome, results }: ReportFinding,
+  withSubject: boolean,
+  anchors: Anchors,
+): Markup {
+  const { cell, check } = result;
+  const name = placeOf(result, withSubject);
+  const id = anchors.check(result);
+  const { heading, rest } = statementOf(check);
+  const filters = markup`${ofAgent(frameworkOf(result))}${findable([result], name, cell.subject, ...(kind === 'fail' ? ['broken'] : []))}`;
+  const common = markup`id="${id}" data-name="${name}" data-heading="${heading}"${filters}`;
+  const toCell = markup`<a href="#${anchors.part(result)}">${kind === 'skip' ? name : 'All checks of this part'}</a>`;
+  if (kind === 'skip')
+    return markup`<div class="place brief" ${common}>${toCell} ${prose([rest, check.hint].join(' '))}</div>`;
+
+  const isAlone = results.length === 1;
+  const message = isAlone ? rest : check.message;
+  const evidence = isRed(outcome) ? evidenceFor(result) : check.evidence;
+  const body = markup`<div class="body">${message && markup`<p class="message">${prose(message)}</p>`}
+${conversation(result)}${logs(evidence.filter((item) => !isRequest(item)))}${advice(check)}${kind !== 'lint' && rerun(cell)}
+${field('Check', markup`<span class="links"><code>${checkNameOf({ check, kind })}</code> ${kind !== 'lint' && toCell} ${shareButton(id)}</span>`)}</div>`;
+  if (isAlone) return markup`<div class="place" ${common}>${body}</div>`;
+  return markup`<details class="place" ${common}${result === results[0] && ' open'}>
+<summary><code>${name}</code> <small>${locationOf(check)}</small></summary>${body}</details>`;
 }

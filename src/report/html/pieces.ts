@@ -1,56 +1,42 @@
-import type { Cell, Check, Evidence } from '../../contract/report.ts';
+import type { Cell, Check } from '../../contract/report.ts';
 import { unique } from '../../util/lists.ts';
-import { spans } from '../excerpt.ts';
 import { locationOf } from '../findings.ts';
 import type { Result } from '../grid.ts';
 import { type Markup, markup } from '../markup.ts';
-import { GLYPHS, isRemarkable, type Mark, outcomeOf, WORDS } from '../outcome.ts';
+import { GLYPHS, isRed, isRemarkable, type Mark, outcomeOf, WORDS } from '../outcome.ts';
+import { STANDINGS, type Standing } from '../standing.ts';
 
-const MAX_PIPS = 8;
-
-/** The ids of a page's cells and parts. They are numbers, so that no name ends up in a link. */
-export class Anchors {
-  readonly #cells: Map<Cell, { id: string; parts: Map<string, number> }>;
-
-  constructor(cells: Cell[]) {
-    const numbered = (cell: Cell) => new Map(unique(cell.checks.map(({ part }) => part)).map((part, at) => [part, at]));
-    this.#cells = new Map(cells.map((cell, index) => [cell, { id: `cell-${index}`, parts: numbered(cell) }]));
-  }
-
-  cell(cell: Cell): string {
-    return this.#cells.get(cell)?.id ?? '';
-  }
-
-  part({ cell, check }: Result): string {
-    return `${this.cell(cell)}-${this.#cells.get(cell)?.parts.get(check.part)}`;
-  }
+/** Without a `label` it is for the eye alone, and words must stand beside it. */
+export function sign(mark: Mark, label?: string): Markup {
+  const role = label ? markup`role="img" aria-label="${label}"` : markup`aria-hidden="true"`;
+  return markup`<span class="sign ${mark}" ${role}>${GLYPHS[mark]}</span>`;
 }
 
-export function sign(outcome: Mark): Markup {
-  return markup`<span class="sign ${outcome}" role="img" aria-label="${WORDS[outcome]}">${GLYPHS[outcome]}</span>`;
+export function badge(standing: Standing): Markup {
+  const { mark, word } = STANDINGS[standing];
+  return markup`<span class="badge ${mark}">${sign(mark)}<span class="word">${word}</span></span>`;
 }
 
-/** A short ladder at a glance: one bar for each check. */
-export function pips(checks: Check[]): Markup | false {
-  const bars = checks.map((check) => markup`<i class="${outcomeOf(check)}"></i>`);
-  return checks.length > 1 && checks.length <= MAX_PIPS && markup`<span class="pips">${bars}</span>`;
+/** For the filters: which agent an element is about. One with no agent shows under every choice. */
+export function ofAgent(framework: string | null): Markup | false {
+  return framework !== null && markup` data-agent="${agentKey(framework)}"`;
 }
 
-/** Marks an element for the filters: the words that find it, its frameworks, and whether it holds a problem. */
-export function filterable(results: Result[]): Markup {
-  const problems = results.filter(({ check }) => isRemarkable(outcomeOf(check)));
-  const frameworks = (of: Result[]) => unique(of.map(({ cell }) => encodeName(cell.framework))).join(' ');
-  const words = unique([
-    ...results.flatMap(({ cell, check }) => [cell.subject, cell.framework ?? '', check.part]),
-    ...results.flatMap(({ check }) => (check.status === 'pass' ? [] : [check.id, check.message])),
-  ]);
-  const text = words.join(' ').toLowerCase();
-  return markup`data-words="${text}" data-in="${frameworks(results)}" data-problems="${frameworks(problems)}"`;
+export function agentKey(framework: string): string {
+  return framework.replace(/\s/g, '_');
 }
 
-/** A framework as one word of an attribute. */
-export function encodeName(framework: string | null): string {
-  return framework?.replace(/\s/g, '_') || '-';
+/** For the filters: the words that find these results, and their level: 2 for a failure, 1 for a warning. */
+export function findable(results: Result[], ...more: string[]): Markup {
+  const words = results.flatMap(({ check }) =>
+    check.status === 'pass'
+      ? []
+      : [check.id, check.cause, WORDS[outcomeOf(check)], check.message, check.hint, check.expected],
+  );
+  const text = unique([...more, ...words, ...results.map(({ check }) => locationOf(check))]).join(' ');
+  const outcomes = results.map(({ check }) => outcomeOf(check));
+  const level = outcomes.some(isRed) ? 2 : outcomes.some(isRemarkable) ? 1 : 0;
+  return markup` data-words="${text}" data-level="${level}"`;
 }
 
 /** Text in which what stands between backticks is set as code. */
@@ -58,34 +44,22 @@ export function prose(text: string): Markup {
   return markup`${text.split(/(`[^`\n]+`)/).map((piece, index) => (index % 2 ? markup`<code>${piece}</code>` : piece))}`;
 }
 
-export function figures(evidence: Evidence[], source?: string): Markup[] {
-  return evidence.map((item) => figure(source ? { ...item, label: `${item.label} (${source})` } : item));
+export function field(label: string, content: Markup | string | false | undefined): Markup | false {
+  const shown = typeof content === 'string' ? prose(content) : content;
+  return Boolean(content) && markup`<p class="field"><b>${label}</b><span>${shown}</span></p>`;
 }
 
-function figure(evidence: Evidence): Markup {
-  const [before, marked, after] = spans(evidence);
-  const text =
-    evidence.kind === 'diff' && !marked
-      ? (before + after).split(/(?<=\n)/).map(diffLine)
-      : markup`${before}${marked && markup`<mark>${marked}</mark>`}${after}`;
-  const origin = evidence.kind === 'request' && markup`<span class="tag">what the model saw</span>`;
-  return markup`<figure><figcaption>${evidence.label}${origin}</figcaption><pre tabindex="0">\n${text}</pre></figure>`;
-}
-
-function diffLine(line: string): Markup {
-  if (/^(\+\+\+ |--- |@@)/.test(line)) return markup`<span class="muted">${line}</span>`;
-  if (line.startsWith('+')) return markup`<ins>${line}</ins>`;
-  return line.startsWith('-') ? markup`<del>${line}</del>` : markup`${line}`;
-}
-
-/** What a check has to say after its message. */
+/** What to do about a check. */
 export function advice(check: Check): Markup {
-  const line = (label: string, text: string | undefined) =>
-    text && markup`<p class="advice"><b>${label}</b><span>${prose(text)}</span></p>`;
-  return markup`${line('File', locationOf(check))}${line('Mode', check.mode)}${line('Expected', check.expected)}${line('Hint', check.hint)}`;
+  const file = locationOf(check);
+  return markup`${field('What to do', check.hint)}${field('File', file && markup`<code>${file}</code>`)}${field('Expected', check.expected)}${field('Mode', check.mode)}`;
 }
 
-export function rerun({ rerun }: Cell): Markup {
-  const copy = markup`<button type="button" class="copy scripted" aria-label="Copy the command">Copy</button>`;
-  return markup`<p class="advice"><b>Rerun</b><span class="command"><code>${rerun}</code>${copy}</span></p>`;
+export function rerun({ rerun }: Cell): Markup | false {
+  const copy = markup`<button type="button" class="copy scripted">Copy command</button>`;
+  return field('Rerun', markup`<span class="command"><code>${rerun}</code>${copy}</span>`);
+}
+
+export function shareButton(id: string): Markup {
+  return markup`<button type="button" class="share scripted" value="${id}">Copy link</button>`;
 }

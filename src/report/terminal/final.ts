@@ -1,25 +1,29 @@
 import type { Evidence, Report } from '../../contract/report.ts';
-import { unique } from '../../util/lists.ts';
 import { oneLine, printable, withoutLogCommands } from '../../util/printable.ts';
-import { shortSpans } from '../excerpt.ts';
+import { listOf } from '../../util/text.ts';
+import { type AgentResult, agentsOf } from '../agents.ts';
+import { captionOf, shortSpans } from '../excerpt.ts';
 import {
   capped,
   evidenceFor,
   findingsOf,
   hasManySubjects,
-  locationOf,
+  locationsOf,
   notesOf,
+  placeOf,
   placesOf,
   type ReportFinding,
-  titleOf,
+  rerunsOf,
 } from '../findings.ts';
-import { gridsOf } from '../grid.ts';
+import { gridsOf, plannedIn } from '../grid.ts';
+import { checkNameOf, titleOf } from '../heading.ts';
 import { isRed } from '../outcome.ts';
+import { STANDINGS } from '../standing.ts';
 import { verdictOf } from '../verdict.ts';
-import { type Screen, type Style, styleOf } from './style.ts';
+import { fit, pad, type Screen, type Style, styleOf, widest } from './style.ts';
 import { renderTable } from './table.ts';
 
-const LIMITS = { withEvidence: 12, failures: 50, warnings: 15, skips: 8, notes: 12, evidence: 3, places: 4, reruns: 3 };
+const LIMITS = { withEvidence: 12, failures: 50, warnings: 15, skips: 8, notes: 12, evidence: 3, places: 4, reruns: 7 };
 
 /** What is printed when a run ends. `page` is the path of the HTML report, if it was written. */
 export function renderReport(report: Report, screen: Screen, page?: string): string {
@@ -40,7 +44,8 @@ export function renderReport(report: Report, screen: Screen, page?: string): str
   const skips = findings.filter(({ outcome }) => outcome === 'skip').map((skip) => skipLine(skip, withSubject, style));
   const { outcome, word, detail } = verdictOf(report);
   const sections = [
-    ...gridsOf(report.cells).map((grid) => renderTable(grid, style)),
+    agentLines(agentsOf(report), style),
+    ...gridsOf(report.cells, plannedIn(report)).map((grid) => renderTable(grid, style)),
     ...tell(failures, LIMITS.failures, 'failure'),
     ...tell(warnings, LIMITS.warnings, 'warning'),
     bullets('Skipped', capped(skips, LIMITS.skips, 'reason')),
@@ -55,28 +60,46 @@ export function renderReport(report: Report, screen: Screen, page?: string): str
   return withoutLogCommands(`\n${text}\n`);
 }
 
+function agentLines(agents: AgentResult[], style: Style): string[] {
+  const names = agents.map(({ framework, version }) =>
+    fit(oneLine(`${framework} ${version}`), Math.floor(style.width / 3)),
+  );
+  const badges = agents.map(({ standing }) => style.badge(STANDINGS[standing].mark, STANDINGS[standing].word));
+  const [nameWidth, badgeWidth] = [widest(names), widest(badges)];
+  return agents.flatMap(({ detail }, index) => {
+    const lead = `${style.bold(pad(names[index] ?? '', nameWidth))}  `;
+    return style.block(lead, `${pad(badges[index] ?? '', badgeWidth)}  ${detail}`);
+  });
+}
+
 function renderFinding(finding: ReportFinding, withSubject: boolean, withEvidence: boolean, style: Style): string[] {
   const { check, outcome, results } = finding;
-  const [place, ...places] = capped(placesOf(finding, withSubject), LIMITS.places, 'place');
-  const title = `${titleOf(finding)}:`;
+  const [place, ...places] = capped(placesOf(results, withSubject), LIMITS.places, 'place');
   const field = (label: string, text: string | undefined) =>
     text ? style.block('  ', `${style.dim(`${label}:`)} ${printable(text)}`, '    ') : [];
   const red = isRed(outcome);
-  const reruns = unique(results.map(({ cell }) => cell.rerun)).slice(0, red ? LIMITS.reruns : 0);
-  const source = results.length > 1 ? placesOf({ ...finding, results: [finding] }, withSubject)[0] : undefined;
+  const reruns = red ? rerunsOf(finding) : [];
+  const { heading, rest } = titleOf(finding);
+  // Never wrapped, so that it can be pasted.
+  const rerun = (command: string) =>
+    `  ${style.dim('Rerun:')} ${style.cyan(printable(command).replaceAll('\n', '\\n'))}`;
   const evidence = red && withEvidence ? evidenceFor(finding).slice(0, LIMITS.evidence) : [];
   return [
-    ...style.block(`${style.badge(outcome)} `, `${style.bold(style.paint(outcome, title))} ${place}`),
+    ...style.block(`${style.badge(outcome)} `, style.bold(style.paint(outcome, heading))),
+    ...(rest ? style.block('  ', rest) : []),
+    ...field('Where', place),
     ...places.flatMap((other) => style.block('  ', `also ${other}`, '    ')),
-    ...style.block('  ', printable(check.message)),
-    ...field('At', locationOf(check)),
+    ...field('At', listOf(locationsOf(finding), LIMITS.places)),
+    ...field('Check', checkNameOf(finding)),
     ...field('Mode', check.mode),
-    ...field('Evidence from', evidence.length > 0 ? source : undefined),
+    ...field('Evidence from', evidence.length > 0 && results.length > 1 ? placeOf(finding, withSubject) : undefined),
     ...evidence.flatMap((item) => renderEvidence(item, style)),
     ...field('Expected', check.expected),
     ...field('Hint', check.hint),
-    // Never wrapped, so that it can be pasted.
-    ...reruns.map((rerun) => `  ${style.dim('Rerun:')} ${style.cyan(printable(rerun).replaceAll('\n', '\\n'))}`),
+    ...reruns.slice(0, LIMITS.reruns).map(rerun),
+    ...capped(reruns, LIMITS.reruns, 'command')
+      .slice(LIMITS.reruns)
+      .flatMap((more) => style.block('  ', more)),
   ];
 }
 
@@ -84,11 +107,11 @@ function renderEvidence(evidence: Evidence, style: Style): string[] {
   const [before, marked, after] = shortSpans(evidence);
   const text = before + marked.replace(/.+/g, (line) => style.inverse(line)) + after;
   const bar = `  ${style.dim('│')} `;
-  return [...style.block('  ', style.dim(`${oneLine(evidence.label)}:`)), ...style.block(bar, text, bar)];
+  return [...style.block('  ', style.dim(`${oneLine(captionOf(evidence))}:`)), ...style.block(bar, text, bar)];
 }
 
 function skipLine(finding: ReportFinding, withSubject: boolean, style: Style): string {
-  const [place, ...others] = placesOf(finding, withSubject, 2);
+  const [place, ...others] = placesOf(finding.results, withSubject, 2);
   const where = `(${place}${others.length > 0 ? ', and elsewhere' : ''})`;
-  return `${oneLine(finding.check.id)}: ${oneLine(finding.check.message)} ${style.dim(where)}`;
+  return `${oneLine(finding.check.message)} ${style.dim(where)}`;
 }

@@ -6,7 +6,7 @@ import type WrapAnsi from 'wrap-ansi';
 
 const require = createRequire(import.meta.url);
 /** ASCII, and the marks that we print ourselves: one column each. */
-const NARROW = /^[ -~✓✗│…·]*$/;
+const NARROW = /^[ -~✓✗○□△◐»│…·]*$/;
 
 export const stringWidth: typeof StringWidth = (text) =>
   NARROW.test(text) ? text.length : require('string-width').default(text);

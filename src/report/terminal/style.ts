@@ -16,10 +16,13 @@ const COLORS = {
   expected: 'cyan',
   pass: 'green',
   skip: 'dim',
+  partly: 'blue',
   loads: 'blue',
   'files-only': 'blue',
   untested: 'yellow',
   unsupported: 'dim',
+  checked: 'dim',
+  none: 'dim',
 } as const;
 
 export type Style = ReturnType<typeof styleOf>;

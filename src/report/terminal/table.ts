@@ -1,9 +1,10 @@
 import { groupBy, unique } from '../../util/lists.ts';
 import { oneLine } from '../../util/printable.ts';
 import { listOf } from '../../util/text.ts';
-import { foldRows, type Grid, type Row, type Slot } from '../grid.ts';
+import { foldRows, type Grid, markOf, type Row, type Slot } from '../grid.ts';
 import { GLYPHS, rank, tallyText } from '../outcome.ts';
 import { proofsIn } from '../proof.ts';
+import { STANDINGS } from '../standing.ts';
 import { fit, pad, type Style, widest } from './style.ts';
 
 const GAP = 2;
@@ -32,8 +33,8 @@ export function renderTable(grid: Grid, style: Style): string[] {
 
 function badge(slot: Slot | undefined, style: Style): string {
   if (!slot) return style.dim('·');
-  const warning = slot.warning ? ` ${style.badge('warn', oneLine(slot.warning))}` : '';
-  return style.badge(slot.outcome, oneLine(slot.label)) + warning;
+  const warning = slot.warned ? ` ${style.badge('warn', STANDINGS.warned.word)}` : '';
+  return style.badge(markOf(slot), STANDINGS[slot.standing].word) + warning;
 }
 
 /** A column for each framework, with words in it. */
@@ -65,9 +66,9 @@ function stairs(names: string[], nameWidth: number, style: Style): Layout | unde
     header: names.map((name, index) => pad('', first + GAP) + style.dim(pad('│', step).repeat(index)) + name),
     row(name, slots) {
       const signs = slots.map((slot) =>
-        pad(slot ? style.badge(slot.outcome) + (slot.warning ? style.badge('warn') : '') : style.dim('·'), step),
+        pad(slot ? style.badge(markOf(slot)) + (slot.warned ? style.badge('warn') : '') : style.dim('·'), step),
       );
-      const labels = unique(slots.flatMap((slot) => (slot ? remarksOn(slot) : [])).map(oneLine));
+      const labels = unique(slots.flatMap((slot) => (slot ? remarksOn(slot) : [])));
       const remark = labels.length > 0 && room >= 8 ? style.dim(fit(labels.join(', '), room)) : '';
       return [pad(fit(name, first), first + GAP) + signs.join('') + remark];
     },
@@ -75,11 +76,9 @@ function stairs(names: string[], nameWidth: number, style: Style): Layout | unde
 }
 
 /** What a sign alone does not say. */
-function remarksOn({ outcome, label, warning }: Slot): string[] {
-  return [
-    ...(outcome === 'pass' || outcome === 'skip' ? [] : [`${GLYPHS[outcome]} ${label}`]),
-    ...(warning ? [`${GLYPHS.warn} ${warning}`] : []),
-  ];
+function remarksOn({ standing, warned }: Slot): string[] {
+  const shown = [STANDINGS[standing], ...(warned ? [STANDINGS.warned] : [])];
+  return shown.flatMap(({ mark, word }) => (mark === 'pass' ? [] : `${GLYPHS[mark]} ${word}`));
 }
 
 /** Under each part, the frameworks that share an outcome. */
@@ -88,7 +87,7 @@ function lists(names: string[], style: Style): Layout {
     header: [],
     row(name, slots) {
       const filled = slots.flatMap((slot, index) => (slot ? { slot, framework: names[index] ?? '' } : []));
-      filled.sort((a, b) => rank(a.slot.outcome) - rank(b.slot.outcome));
+      filled.sort((a, b) => rank(markOf(a.slot)) - rank(markOf(b.slot)));
       const lines = groupBy(filled, ({ slot }) => badge(slot, style)).flatMap((group) => {
         const frameworks = group.map(({ framework }) => framework);
         return style.block('    ', `${badge(group[0].slot, style)}: ${listOf(frameworks, 40)}`, '      ');
@@ -108,7 +107,7 @@ function counts(nameWidth: number, style: Style): Layout {
       const checks = slot.results.map(({ check }) => check);
       const text =
         checks.length > 1 && proofsIn(slot.results[0].cell).size === 0
-          ? style.badge(slot.outcome, tallyText(checks))
+          ? style.badge(markOf(slot), tallyText(checks))
           : badge(slot, style);
       return style.block(pad(fit(name, first), first + GAP), text);
     },
