@@ -3,7 +3,7 @@ import type { Report } from '../contract/report.ts';
 import { groupBy, unique } from '../util/lists.ts';
 import { oneLine } from '../util/printable.ts';
 import { listOf, plural } from '../util/text.ts';
-import { type AgentResult, agentsOf } from './agents.ts';
+import { type AgentResult, agentsOf, standingOfCell } from './agents.ts';
 import { showsCompatibility } from './compatibility.ts';
 import { markup } from './markup.ts';
 import { combined, STANDINGS, type Standing } from './standing.ts';
@@ -16,7 +16,9 @@ const PADDING = 7;
 export function renderBadge(report: Report): string | undefined {
   if (!showsCompatibility(report)) return undefined;
   const agents = agentsOf(report).filter(({ standing, noAgentRan }) => !noAgentRan || standing === 'error');
-  const [text, color] = report.problems.length > 0 ? ['incomplete', COLORS.unknown] : message(agents);
+  // A subject with no part to test has a cell in no framework. It is part of what the badge speaks for.
+  const untested = report.cells.filter(({ framework }) => !framework).map(standingOfCell);
+  const [text, color] = report.problems.length > 0 ? ['incomplete', COLORS.unknown] : message(agents, untested);
   const subjects = listOf(unique(report.cells.flatMap(({ subject, framework }) => (framework ? subject : []))));
   const each = agents.map(
     ({ framework, version, standing }) => `${framework} ${version}: ${STANDINGS[standing].word}.`,
@@ -38,10 +40,10 @@ function widthOf(text: string): number {
   return Math.round(text.length * CHARACTER_WIDTH) + 2 * PADDING;
 }
 
-function message(agents: AgentResult[]): [text: string, color: string] {
+function message(agents: AgentResult[], inEach: Standing[]): [text: string, color: string] {
   // Several versions of one agent count once, and as working only if all do.
   const standings = groupBy(agents, ({ framework }) => framework.replace(/@.*/s, '')).map((versions) =>
-    combined(versions.map(({ standing }) => standing)),
+    combined([...versions.map(({ standing }) => standing), ...inEach]),
   );
   const count = (...wanted: Standing[]) => standings.filter((standing) => wanted.includes(standing)).length;
   const share = (part: number) => `in ${part} of ${plural(standings.length, 'agent')}`;

@@ -81,12 +81,18 @@ export function markOf({ standing }: Slot): Mark {
   return STANDINGS[standing].mark;
 }
 
+/** What stands where a row has no slot. Only a cell that went wrong has a check on itself, so there a gap is no lack. */
+export function gapIn({ part }: Row): Standing | undefined {
+  return part === 'cell' ? undefined : 'none';
+}
+
 /** What the signs in these grids stand for. */
 export function standingsIn(grids: Grid[]): Standing[] {
-  const slots = grids.flatMap(({ rows }) => rows.flatMap(({ slots }) => slots));
-  return unique(
-    slots.flatMap((slot): Standing[] => [slot?.standing ?? 'none', ...(slot?.warned ? ['warned' as const] : [])]),
-  );
+  const inRow = (row: Row) =>
+    row.slots.flatMap((slot) =>
+      slot?.warned ? [slot.standing, 'warned' as const] : (slot?.standing ?? gapIn(row) ?? []),
+    );
+  return unique(grids.flatMap(({ rows }) => rows.flatMap(inRow)));
 }
 
 /** In a long grid, rows that read the same become one, such as `97 skills`. The first failing ones stay. */

@@ -18,7 +18,7 @@ import {
   type ReportFinding,
   rerunsOf,
 } from './findings.ts';
-import { foldRows, type Grid, gridsOf, plannedIn, type Slot, standingsIn } from './grid.ts';
+import { foldRows, type Grid, gapIn, gridsOf, plannedIn, type Row, type Slot, standingsIn } from './grid.ts';
 import { checkNameOf, titleOf } from './heading.ts';
 import { agentTable, fenced, legend, literal, SIGNS, standingText, table } from './markdown-pieces.ts';
 import { isRed } from './outcome.ts';
@@ -89,15 +89,16 @@ function brief(finding: ReportFinding, withSubject: boolean): string {
 }
 
 function gridTable({ columns, rows }: Grid, withSubject: boolean): string {
-  const body = foldRows(rows).map(({ subject, part, slots }) => [
-    literal(partName(subject, part, withSubject)),
-    ...slots.map(slotText),
+  const body = foldRows(rows).map((row) => [
+    literal(partName(row.subject, row.part, withSubject)),
+    ...row.slots.map((slot) => slotText(slot, row)),
   ]);
   return table(['Part', ...columns.map((column) => literal(column ?? 'Result'))], body, LIMITS.rows);
 }
 
-function slotText(slot: Slot | undefined): string {
-  return standingText(slot?.standing ?? 'none') + (slot?.warned ? ` ${standingText('warned')}` : '');
+function slotText(slot: Slot | undefined, row: Row): string {
+  const standing = slot?.standing ?? gapIn(row);
+  return standing ? standingText(standing) + (slot?.warned ? ` ${standingText('warned')}` : '') : '';
 }
 
 function list(title: string, items: string[]): string[] {

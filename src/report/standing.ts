@@ -19,7 +19,7 @@ export const STANDINGS = {
   passed: wording(
     'pass',
     'passed',
-    'Only what was checked',
+    'Only as far as it was checked',
     'Its checks held. They show nothing beyond what they say.',
   ),
   partly: wording(
@@ -54,7 +54,7 @@ export const STANDINGS = {
     'warn',
     'warning',
     'Read it first',
-    'Something was cut, altered or doubtful. That does not fail the run.',
+    'Something was cut, altered or doubtful. It changes no sign beside it, and does not fail the run.',
   ),
   checked: wording(
     'checked',

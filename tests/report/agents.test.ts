@@ -107,10 +107,11 @@ describe('the badge', () => {
     ],
     ['broken in 1 of 1 agent', [broken('one')]],
     ['partly proven in 1 of 1 agent', [cell('s', 'one', [...ladder('a'), check('advertised', 'tool:s/t')])]],
+    ['partly proven in 1 of 1 agent', [sound('one'), cell('t', null, [check('installed', 'plugin:t', 'skip')])]],
     ['not proven', [filesOnly]],
   ];
   for (const [text, cells] of CASES) {
-    it(`says "${text}" of ${cells.map(({ framework }) => framework).join(', ')}`, () => {
+    it(`says "${text}" of ${cells.map(({ id }) => id).join(', ')}`, () => {
       expect(badgeText(reportOfCells(cells))).to.equal(text);
       expect(renderBadge(reportOfCells(cells)).includes('#19753e')).to.equal(text === 'works in 2 of 2 agents');
     });

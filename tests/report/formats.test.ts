@@ -49,6 +49,16 @@ describe('summary.md', () => {
     expect(lines.flatMap((line) => inOrder.filter((start) => line.startsWith(start)))).to.eql(inOrder);
   });
 
+  it('does not say of a cell that ended well that nothing was checked in it', () => {
+    const cells = [
+      cell('s', 'one', ladder('a')),
+      cell('s', 'two', [...ladder('a'), check('completed', 'cell', 'error')]),
+    ];
+    expect(renderMarkdown(reportOfCells(cells)))
+      .to.include('| s |  | ❓ could not test |')
+      .and.not.include('no check');
+  });
+
   it('gives every file and command of a shared failure, and a lint finding once', () => {
     const markdown = renderMarkdown(mixedReport());
     expect(markdown).to.include('skills/pdf/SKILL.md:1, skills/xls/SKILL.md:1');

@@ -83,6 +83,10 @@ Report: out/index.html
       expect(text).to.include(`Rerun: crosslab run ${cell}`);
   });
 
+  it('explains the words in the grid that do not explain themselves', () => {
+    expect(print(mixedReport())).to.include('\n○ only loads: A real agent took it, but it was never used.\n');
+  });
+
   it('tells a lint finding once, of no agent, and keeps it out of the grid', () => {
     const text = print(mixedReport());
     expect(text).to.include('! Lint: Its file starts with a byte-order mark.\n  Where: skill:pdf (office)\n');

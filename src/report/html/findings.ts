@@ -51,12 +51,8 @@ function card(finding: ReportFinding, isEarly: boolean, withSubject: boolean, an
 ${places}</details>\n`;
 }
 
-function place(
-  result: Result,
-  { kind, outcome, results }: ReportFinding,
-  withSubject: boolean,
-  anchors: Anchors,
-): Markup {
+function place(result: Result, finding: ReportFinding, withSubject: boolean, anchors: Anchors): Markup {
+  const { kind, outcome, results } = finding;
   const { cell, check } = result;
   const name = placeOf(result, withSubject);
   const id = anchors.check(result);
@@ -67,13 +63,13 @@ function place(
   if (kind === 'skip')
     return markup`<div class="place brief" ${common}>${toCell} ${prose([rest, check.hint].join(' '))}</div>`;
 
-  const isAlone = results.length === 1;
-  const message = isAlone ? rest : check.message;
+  const isFirst = result === results[0];
+  const message = isFirst && check.message === finding.check.message ? rest : check.message;
   const evidence = isRed(outcome) ? evidenceFor(result) : check.evidence;
   const body = markup`<div class="body">${message && markup`<p class="message">${prose(message)}</p>`}
 ${conversation(result)}${logs(evidence.filter((item) => !isRequest(item)))}${advice(check)}${kind !== 'lint' && rerun(cell)}
 ${field('Check', markup`<span class="links"><code>${checkNameOf({ check, kind })}</code> ${kind !== 'lint' && toCell} ${shareButton(id)}</span>`)}</div>`;
-  if (isAlone) return markup`<div class="place" ${common}>${body}</div>`;
-  return markup`<details class="place" ${common}${result === results[0] && ' open'}>
+  if (results.length === 1) return markup`<div class="place" ${common}>${body}</div>`;
+  return markup`<details class="place" ${common}${isFirst && ' open'}>
 <summary><code>${name}</code> <small>${locationOf(check)}</small></summary>${body}</details>`;
 }

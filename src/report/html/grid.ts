@@ -2,7 +2,7 @@ import type { Cell } from '../../contract/report.ts';
 import { type Group, groupBy, unique } from '../../util/lists.ts';
 import { grouped } from '../../util/text.ts';
 import { type AgentResult, standingOfCell } from '../agents.ts';
-import { type Grid, markOf, type Row, type Slot } from '../grid.ts';
+import { type Grid, gapIn, markOf, type Row, type Slot } from '../grid.ts';
 import { type Markup, markup } from '../markup.ts';
 import { outcomeOf, rank, worst } from '../outcome.ts';
 import { isLint, proofsIn, showsProof } from '../proof.ts';
@@ -38,10 +38,13 @@ export function gridTable(grid: Grid, agents: AgentResult[], anchors: Anchors): 
   );
   const places = (contents: (Markup | string | false | undefined)[]) =>
     contents.map((content, index) => markup`<td${attributes[index]}>${content}</td>`);
-  const partRow = ({ subject, part, slots }: Row) =>
-    markup`<tr class="row" data-words="${subject} ${part}"><th scope="row">${breakable(rowName(part))}</th>${places(
-      slots.map((slot) => (slot ? slotLink(slot, anchors) : badge('none'))),
+  const partRow = (row: Row) => {
+    const { subject, part, slots } = row;
+    const gap = gapIn(row);
+    return markup`<tr class="row" data-words="${subject} ${part}"><th scope="row">${breakable(rowName(part))}</th>${places(
+      slots.map((slot) => (slot ? slotLink(slot, anchors) : gap && badge(gap))),
     )}</tr>\n`;
+  };
 
   const subjectRows = (group: Group<Row>) => {
     const cells = columns.map((_, index) => (showsProof(grid) ? cellIn(group, index) : undefined));

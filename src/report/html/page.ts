@@ -8,6 +8,7 @@ import { agentsOf, standingOfCell } from '../agents.ts';
 import { findingsOf, hasManySubjects, notesOf } from '../findings.ts';
 import { gridsOf, plannedIn, standingsIn } from '../grid.ts';
 import { Markup, markup } from '../markup.ts';
+import { showsProof } from '../proof.ts';
 import { verdictOf } from '../verdict.ts';
 import { Anchors } from './anchors.ts';
 import { cellDialog, cellLink } from './cell.ts';
@@ -41,7 +42,7 @@ export function renderPage(report: Report): string {
   const grids = gridsOf(cells, plannedIn(report));
   const standings = [...standingsIn(grids), ...cells.map(standingOfCell), ...agents.map(({ standing }) => standing)];
   const notes = notesOf(cells).map((note) => markup`<p class="note">${prose(note)}</p>`);
-  const results = markup`<section id="grid"><h2>Where each part works <small>Choose a result to see why.</small></h2>
+  const results = markup`<section id="grid"><h2>${grids.some(showsProof) ? 'Where each part works' : 'Results'} <small>Choose a result to see why.</small></h2>
 ${grids.map((grid) => gridTable(grid, agents, anchors))}${legend(standings)}</section>
 ${findingSections(findings, hasManySubjects(cells), anchors)}
 ${notes.length > 0 && markup`<section id="notes"><h2>How it was tested</h2>${notes}</section>`}
@@ -56,6 +57,7 @@ ${notes.length > 0 && markup`<section id="notes"><h2>How it was tested</h2>${not
 <style>${new Markup(style)}</style></head>
 <body>${header(report, agents, findings)}<main>${filters(agents)}${cells.length > 0 && results}
 ${dialogs}</main>
-<footer>The model was scripted. A pass does not show that a real model would choose the part, and it is no security audit.</footer>
+<footer>A pass shows what held in this run. With a scripted model it does not show that a real one would choose the part,
+and it is never a security audit.</footer>
 ${scripts.map((script) => markup`<script type="module">${new Markup(script)}</script>`)}</body></html>\n`.source;
 }

@@ -15,15 +15,16 @@ import {
   type ReportFinding,
   rerunsOf,
 } from '../findings.ts';
-import { gridsOf, plannedIn } from '../grid.ts';
+import { gridsOf, plannedIn, standingsIn } from '../grid.ts';
 import { checkNameOf, titleOf } from '../heading.ts';
 import { isRed } from '../outcome.ts';
-import { STANDINGS } from '../standing.ts';
+import { explained, STANDINGS, type Standing } from '../standing.ts';
 import { verdictOf } from '../verdict.ts';
 import { fit, pad, type Screen, type Style, styleOf, widest } from './style.ts';
 import { renderTable } from './table.ts';
 
 const LIMITS = { withEvidence: 12, failures: 50, warnings: 15, skips: 8, notes: 12, evidence: 3, places: 4, reruns: 7 };
+const SELF_EVIDENT: Standing[] = ['works', 'passed', 'broken', 'failed', 'warned', 'skipped', 'error'];
 
 /** What is printed when a run ends. `page` is the path of the HTML report, if it was written. */
 export function renderReport(report: Report, screen: Screen, page?: string): string {
@@ -43,9 +44,12 @@ export function renderReport(report: Report, screen: Screen, page?: string): str
   const warnings = findings.filter(({ outcome }) => outcome === 'warn' || outcome === 'expected');
   const skips = findings.filter(({ outcome }) => outcome === 'skip').map((skip) => skipLine(skip, withSubject, style));
   const { outcome, word, detail } = verdictOf(report);
+  const agents = agentsOf(report);
+  const grids = gridsOf(report.cells, plannedIn(report));
   const sections = [
-    agentLines(agentsOf(report), style),
-    ...gridsOf(report.cells, plannedIn(report)).map((grid) => renderTable(grid, style)),
+    agentLines(agents, style),
+    ...grids.map((grid) => renderTable(grid, style)),
+    agents.length > 0 ? legend([...agents.map(({ standing }) => standing), ...standingsIn(grids)], style) : [],
     ...tell(failures, LIMITS.failures, 'failure'),
     ...tell(warnings, LIMITS.warnings, 'warning'),
     bullets('Skipped', capped(skips, LIMITS.skips, 'reason')),
@@ -69,6 +73,13 @@ function agentLines(agents: AgentResult[], style: Style): string[] {
   return agents.flatMap(({ detail }, index) => {
     const lead = `${style.bold(pad(names[index] ?? '', nameWidth))}  `;
     return style.block(lead, `${pad(badges[index] ?? '', badgeWidth)}  ${detail}`);
+  });
+}
+
+function legend(standings: Standing[], style: Style): string[] {
+  return explained(standings.filter((standing) => !SELF_EVIDENT.includes(standing))).flatMap((standing) => {
+    const { mark, word, meaning } = STANDINGS[standing];
+    return style.block('', `${style.badge(mark, word)}${style.dim(`: ${meaning}`)}`, '  ');
   });
 }
 
