@@ -5,6 +5,8 @@ import { join } from 'node:path';
 import { pathToFileURL } from 'node:url';
 import { chromium } from 'playwright-core';
 import type { Report } from '../../src/contract/report.ts';
+import { renderBadge } from '../../src/report/badge.ts';
+import { renderCompatibility } from '../../src/report/compatibility.ts';
 import { renderPage } from '../../src/report/html/page.ts';
 import { renderJunit } from '../../src/report/junit.ts';
 import { renderMarkdown } from '../../src/report/markdown.ts';
@@ -15,12 +17,13 @@ import { findChromium } from '../../tests/support/browser.ts';
 import { medians, OwnTime, printRatio } from '../measure.ts';
 
 const terminal = (report: Report) => renderReport(report, { width: 80, color: true, wrap: true });
+const FORMATS = [renderPage, renderJunit, renderMarkdown, renderCompatibility, renderBadge, inertJson, terminal];
 
 function job(subjects: number) {
   const names = Array.from({ length: subjects }, (_, index) => `subject-${index}`);
   const cells = names.flatMap((name) => AGENTS.map((id: string) => cell(name, id, ladder(name, id === AGENTS[1]))));
   const report = reportOfCells(cells);
-  return async () => [renderPage, renderJunit, renderMarkdown, inertJson, terminal].map((render) => render(report));
+  return async () => FORMATS.map((render) => render(report));
 }
 
 /** Resolves once the browser has drawn what it was given. */
@@ -55,7 +58,7 @@ async function timeLargePage(executablePath: string) {
 
 export default async () => {
   const { small, large } = await medians({ small: job(30), large: job(300) }, 3);
-  printRatio('all five formats, 2,100 cells against 210', large, small, 'about 10x');
+  printRatio('all formats, 2,100 cells against 210', large, small, 'about 10x');
   const browser = findChromium();
   if (browser) await timeLargePage(browser);
   else console.log('  the page is not timed: Chromium is not on PATH');
