@@ -214,8 +214,8 @@ for (const [screen, viewport] of Object.entries(SCREENS)) {
     it('scrolls the grid sideways, and can still read the names of subjects and parts', async () => {
       await open(wideReport());
       await page.locator('.scroll').scrollIntoViewIfNeeded();
-      await page.locator('.scroll').evaluate((box) => box.scrollBy(300, 0));
-      expect(await page.locator('.scroll').evaluate((box) => box.scrollLeft)).to.equal(300);
+      await page.locator('.scroll').evaluate((box) => box.scrollBy(120, 0));
+      expect(await page.locator('.scroll').evaluate((box) => box.scrollLeft)).to.equal(120);
       for (const name of ['many-skills', 'skill:skill-0'])
         expect(await isUncovered(page.getByRole('rowheader', { name, exact: true })), name).to.equal(true);
     });

@@ -115,7 +115,7 @@ describe('the package', function () {
       const { outputs } = await run('setup');
       const result = await run('run');
       expect([result.exitCode, result.outputs['exit-code']], result.all).to.eql([1, '1']);
-      expect(result.stdout).to.match(/^::error title=advertised failed.*,file=skills\/csv\/SKILL.md/m);
+      expect(result.stdout).to.match(/^::error title=skill%3Acsv in codex,file=skills\/csv\/SKILL.md/m);
       expect(result.summary).to.include('crosslab: Failed').and.include('skill:csv in codex');
       expect(readdirSync(outputs.report)).to.include('index.html');
       expect((await run('pack')).exitCode).to.equal(0);

@@ -39,7 +39,7 @@ describe('no report, attachment or line on the terminal holds', function () {
 
   it("the same in a plugin, beside what each agent's plugin command wrote", async () => {
     const result = await runIn('claude-code,codex,qwen-code', { ...MANIFEST, ...leaky });
-    expectHidden(result, KEY, PATH_LIKE, FROM_FILE);
+    expect([KEY, PATH_LIKE, FROM_FILE].filter((secret) => everythingSaid(result).includes(secret))).to.eql([]);
     for (const { evidence } of result.report.cells)
       expect(evidence.find(({ label }) => label.includes('plugin command')).text).to.match(/^\+.*"sample[@"]/m);
   });
