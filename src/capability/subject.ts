@@ -1,5 +1,6 @@
 import type { Entry } from '../worker/protocol.ts';
 import type { Config } from './config.ts';
+import type { Release } from './repository/release.ts';
 
 /** The packaging formats that some agent installs by a mechanism of its own. */
 export const PLUGIN_FORMATS = [
@@ -53,6 +54,14 @@ export interface Server extends PartBase {
   headers: Record<string, string>;
   /** Where its entry is, if its file is JSON. */
   path?: (string | number)[];
+  /** Set where its file describes a package, and crosslab made the entry from that. */
+  derived?: true;
+  /** Set where it is to run as its users would get it from this repository. */
+  release?: Release;
+  /** The user's Python, where crosslab chose it to start the server. */
+  interpreter?: string;
+  /** The command that starts it, where a manifest gives one for an HTTP server. */
+  start?: string[];
 }
 
 /** One handler. Its id is `hook:<event>`, and `hook:<event>#2` for the event's second. */
@@ -126,8 +135,10 @@ export interface Subject {
   runtimes: Record<string, string>;
   /** What it holds that the lab cannot test, such as a remote marketplace entry. Each becomes a `skip`. */
   untested: { id: string; reason: string }[];
-  /** What was left out while reading it, such as a link that leads outside. */
+  /** How it was read: what was taken for what, and what was left out, such as a link that leads outside. */
   notes: string[];
+  /** Files and folders outside it that its servers are started with. A sandbox is shown them, read-only. */
+  hostPaths?: string[];
   config: Config;
 }
 

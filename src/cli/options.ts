@@ -71,3 +71,10 @@ export function withRunFlags(command: Command, sandbox: Option | null = sandboxO
     .option('--out <dir>', 'the report folder', 'crosslab-report')
     .option('--json', 'print the report alone on stdout');
 }
+
+/** Commander drops the `--`, which is all that tells the command `server` from the folder `server`. */
+export function splitAtDashes(words: string[]): { operands: string[]; command: string[] | undefined } {
+  const dashes = process.argv.indexOf('--');
+  const command = dashes < 0 ? undefined : process.argv.slice(dashes + 1);
+  return { operands: words.slice(0, words.length - (command?.length ?? 0)), command };
+}

@@ -9,6 +9,8 @@ import type { Settings } from './settings.ts';
 export interface OpenOptions {
   /** The agent to make available. It must have been prepared. */
   agent?: AgentPin | undefined;
+  /** Files and folders of the host that it can read, at the same paths. */
+  hostPaths?: string[];
   /** Docker only: an image of the user's, with Node on its PATH, in place of ours. */
   image?: string | undefined;
   /** Gives the sandbox the network. For fetching and building only; never where an agent runs. */

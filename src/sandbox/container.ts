@@ -21,7 +21,7 @@ export async function containerPipe(
   engine: Engine,
   image: string,
   labels: Record<string, string>,
-  { network }: OpenOptions,
+  { network, hostPaths = [] }: OpenOptions,
   settings: Settings,
 ): Promise<Pipe & { container: Container }> {
   const container = await engine.docker.createContainer({
@@ -52,6 +52,7 @@ export async function containerPipe(
       Memory: MEMORY_BYTES,
       PidsLimit: PID_LIMIT,
       Tmpfs: { '/lab': SCRATCH, '/workspace': SCRATCH },
+      Mounts: hostPaths.map((path) => ({ Type: 'bind', Source: path, Target: path, ReadOnly: true })),
       // The pipe carries the model's traffic, which has no place in the engine's logs.
       LogConfig: { Type: 'none', Config: {} },
     },

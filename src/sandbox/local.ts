@@ -37,7 +37,8 @@ export async function localBackend(settings: Settings, wanted?: Isolation): Prom
   }
 
   /** With `warming`, that folder stands in for the agent's warm one, and is writable. */
-  async function open({ agent, network = false, spaces, signal }: OpenOptions, warming?: string): Promise<Sandbox> {
+  async function open(options: OpenOptions, warming?: string): Promise<Sandbox> {
+    const { agent, network = false, hostPaths = [], spaces, signal } = options;
     const dir = agent && realpathSync(agentDir(agent));
     const warm = warming ?? (agent && existsSync(warmDir(agent)) ? realpathSync(warmDir(agent)) : undefined);
     const writable = warming ? [warming] : [];
@@ -47,7 +48,12 @@ export async function localBackend(settings: Settings, wanted?: Isolation): Prom
       (path) => path !== undefined,
     );
     const argv = {
-      bubblewrap: () => [...bubblewrap({ network, keep, writable }), process.execPath, '-e', workerSource()],
+      bubblewrap: () => [
+        ...bubblewrap({ network, keep: [...keep, ...hostPaths], writable }),
+        process.execPath,
+        '-e',
+        workerSource(),
+      ],
       unshare: () => [...unshare(network, homedir(), [dirname(root), ...writable]), ...WORKER_COMMAND],
       none: () => WORKER_COMMAND,
     }[isolation]();

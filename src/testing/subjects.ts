@@ -49,7 +49,7 @@ export class Subjects {
 
   #read(path: string): SubjectSummary {
     if (!this.#summaries.has(path)) {
-      const { whole, subjects } = readSubjects(path);
+      const { whole, subjects } = readSubjects(path, { pluginsOnly: true });
       const contents = subjects.map(({ manifests, parts }) => ({ manifests, parts }));
       const secrets = secretsIn({ files: whole.files, parts: subjects.flatMap(({ parts }) => parts) });
       this.#summaries.set(path, { contents, secrets });
@@ -69,6 +69,9 @@ export class Subjects {
       const subject = await (plain ? this.#folder(found) : this.#capability(found, plugin));
       const prepared = await prepareSubject(subject, this.#backend, progress, signal);
       if (prepared.failure) throw prepared.failure;
+      // The tests of a subject's other parts may not need its server.
+      const problem = prepared.unreleased?.length === subject.parts.length && prepared.unreleased[0];
+      if (problem) throw new LabError(problem.message, problem.hint);
       return prepared;
     };
     const prepared = this.#cache.get(key) ?? prepare();
@@ -82,7 +85,7 @@ export class Subjects {
   }
 
   async #capability(path: string, plugin: string | undefined): Promise<Subject> {
-    const [subject, ...others] = await loadSubjects(path, { plugin });
+    const [subject, ...others] = await loadSubjects(path, { plugin, pluginsOnly: true });
     if (subject && others.length === 0) return subject;
     throw new LabError(`${path} is a marketplace of several plugins.`, "Make one plugin's folder the subject.");
   }

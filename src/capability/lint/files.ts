@@ -41,7 +41,12 @@ export function* lintFiles(scope: LintScope): LintFindings {
       judged.has(file) ? [] : (document(file) ?? []),
     );
   const mcpFiles = ['.mcp.json', 'mcp.json', ...declaredPaths(manifests, 'mcpServers')];
-  for (const mcp of documents(partsOf(subject.parts, 'server'), ...mcpFiles)) {
+  const servers = partsOf(subject.parts, 'server');
+  for (const manifest of documents(servers.filter(({ derived }) => derived))) {
+    judged.add(manifest.file);
+    if (manifest.fault) yield* lintSyntax(scope, manifest);
+  }
+  for (const mcp of documents(servers, ...mcpFiles)) {
     // VS Code's settings may hold comments.
     if (mcp.file.startsWith('.vscode/') || (yield* lintSyntax(scope, mcp))) yield* lintServerMap(mcp);
   }

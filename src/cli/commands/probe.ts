@@ -1,6 +1,7 @@
 import type { Command } from 'commander';
 import type { ProbeFlags } from '../../suites/probe/arguments.ts';
-import { type RunFlags, repeated, sandboxOption, withRunFlags } from '../options.ts';
+import type { ProbeTarget } from '../../suites/probe/target.ts';
+import { type RunFlags, repeated, sandboxOption, splitAtDashes, withRunFlags } from '../options.ts';
 
 const EXAMPLES = `
 Examples:
@@ -31,21 +32,19 @@ export function probe(program: Command): void {
       import('../../suites/probe/arguments.ts'),
       import('../../suites/probe/cases.ts'),
     ]);
-    // Commander drops the `--`, which is all that tells the command `server` from the folder `server`.
-    const dashes = process.argv.indexOf('--');
-    const argv = dashes < 0 ? undefined : process.argv.slice(dashes + 1);
-    const targets = await targetsOf(words.slice(0, words.length - (argv?.length ?? 0)), argv, flags, process.cwd());
+    const { operands, command: argv } = splitAtDashes(words);
+    const targets = await targetsOf(operands, argv, flags, process.cwd());
 
     const context = createContext(flags.sandbox);
-    const backend = flags.sandbox && (await context.backend());
+    const isSandboxed = ({ needsSandbox }: ProbeTarget) => flags.sandbox !== undefined || needsSandbox;
+    const backend = targets.some(isSandboxed) ? await context.backend() : undefined;
     const setup = {
       settings: context.settings,
-      backend,
       timeoutMs: flags.timeout && flags.timeout * 1000,
       flags: rerunFlags(flags),
     };
     await execute(
-      targets.map((target) => probeCase(target, setup)),
+      targets.map((target) => probeCase(target, { ...setup, backend: isSandboxed(target) ? backend : undefined })),
       flags,
       context,
     );

@@ -1,14 +1,16 @@
 import { type Command, Option } from 'commander';
-import { frameworkOption, withRunFlags } from '../options.ts';
+import { frameworkOption, parseVariable, withRunFlags } from '../options.ts';
 
 export function run(program: Command): void {
   const command = program
     .command('run')
     .description('install a skill, server or plugin into real agents, and check what they send to the model')
-    .argument('<subject...>', "a folder, or a fixture's name such as hello-skill")
+    .usage('[options] <subject...> | -- COMMAND...')
+    .argument('[subject...]', "a folder, a fixture's name such as hello-skill, or after -- a stdio server's command")
     .addOption(frameworkOption())
     .addOption(new Option('--scope <scope>', 'where to install').choices(['user', 'project']).default('user'))
     .option('--plugin <name>', 'only this entry of a marketplace')
+    .option('--env <NAME[=VALUE]>', 'a variable for the subject; may be repeated', parseVariable)
     .addOption(
       new Option('--require <proof>', 'fail each part that an agent supports, and that has less proof').choices([
         'works',

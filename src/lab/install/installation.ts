@@ -1,5 +1,6 @@
 import { posix } from 'node:path';
 import type { InstalledPlugin } from '../../agents/driver.ts';
+import { IN_PROJECT } from '../../capability/repository/release.ts';
 import {
   isFunction,
   type Manifest,
@@ -160,7 +161,7 @@ export class Installation implements Destination {
   expanded(part: Server): Server {
     const server = expandServer(part, this.placeholders);
     if (!server.command) return server;
-    const cwd = posix.resolve(this.root, server.cwd ?? '.');
+    const cwd = part.cwd === IN_PROJECT ? this.lab.sandbox.paths.project : posix.resolve(this.root, server.cwd ?? '.');
     const command = server.command.includes('/') ? posix.resolve(cwd, server.command) : server.command;
     return { ...server, cwd, command, env: { ...this.subject.config.env, ...server.env } };
   }

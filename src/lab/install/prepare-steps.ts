@@ -1,6 +1,7 @@
 /** What has to be fetched or built before a subject can start. Only the author's own commands run code with the network. */
 import { posix } from 'node:path';
-import { partsOf, type Server, type Subject } from '../../capability/subject.ts';
+import { IN_PROJECT } from '../../capability/repository/release.ts';
+import { type Part, partsOf, type Server, type Subject } from '../../capability/subject.ts';
 import { expandServer } from '../../install/placeholders.ts';
 import { decode } from '../../util/text.ts';
 
@@ -22,7 +23,10 @@ export function namedFiles(server: Server): string[] {
 }
 
 /** The packages that `npx` or `uvx` would fetch. */
-function fetchStep({ command = '', args }: Server): PrepareStep[] {
+function fetchStep({ command: own = '', args: given, cwd, start }: Server): PrepareStep[] {
+  const [command, ...args] = start?.slice(start.findIndex((word) => /^(npx|uvx)$/.test(word))) ?? [own, ...given];
+  // In the subject's folder, npx would take a package.json of the same name for the package, and fetch nothing.
+  const dir = cwd === IN_PROJECT ? '..' : '.';
   const valuesOf = (...flags: string[]) =>
     args.flatMap((word, index) => {
       const [flag = '', value = args[index + 1]] = word.split(/=(.*)/s);
@@ -34,14 +38,12 @@ function fetchStep({ command = '', args }: Server): PrepareStep[] {
   if (command === 'npx') {
     const named = valuesOf('-p', '--package').filter((name) => args.indexOf(name) < args.indexOf(first));
     const packages = (named.length > 0 ? named : [first]).map((name) => `--package=${name}`);
-    return [
-      { dir: '.', network: true, argv: ['npm', 'exec', '--yes', '--ignore-scripts', ...packages, '--call', 'true'] },
-    ];
+    return [{ dir, network: true, argv: ['npm', 'exec', '--yes', '--ignore-scripts', ...packages, '--call', 'true'] }];
   }
   if (command !== 'uvx') return [];
   const extras = ['--with', '--python'].flatMap((flag) => valuesOf(flag).flatMap((value) => [flag, value]));
   return [
-    { dir: '.', network: true, argv: ['uvx', ...extras, '--from', valuesOf('--from')[0] ?? first, 'python', '-c', ''] },
+    { dir, network: true, argv: ['uvx', ...extras, '--from', valuesOf('--from')[0] ?? first, 'python', '-c', ''] },
   ];
 }
 
@@ -66,7 +68,10 @@ function buildSteps(server: Server, { files }: Subject): PrepareStep[] {
 }
 
 export function prepareSteps(subject: Subject): PrepareStep[] {
-  const servers = partsOf(subject.parts, 'server');
+  // A release is built apart, by the author's commands too.
+  const servers = partsOf(subject.parts, 'server').filter(({ release }) => !release);
+  const isPacked = (part: Part) => part.kind === 'server' && part.release?.kind === 'npm';
+  if (subject.parts.length > 0 && subject.parts.every(isPacked)) return [];
   const own = subject.config.prepare.map((argv) => ({ argv, dir: '.', network: true }));
   const builds = own.length > 0 ? [] : servers.flatMap((server) => buildSteps(server, subject));
   const automatic = [...builds, ...servers.flatMap(fetchStep)];

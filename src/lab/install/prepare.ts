@@ -2,12 +2,16 @@ import { posix } from 'node:path';
 import type { Subject } from '../../capability/subject.ts';
 import { LabError } from '../../contract/errors.ts';
 import type { Progress } from '../../contract/events.ts';
+import type { Check } from '../../contract/report.ts';
 import { describeExit } from '../../rpc/client.ts';
 import type { Backend } from '../../sandbox/backend.ts';
 import { digestEntries, type PreparedTree, preparedTree } from '../../sandbox/prepared.ts';
 import type { Sandbox } from '../../sandbox/sandbox.ts';
 import { clip, shellQuote } from '../../util/text.ts';
+import { missingFromRegistry, usePackageCaches } from './package-caches.ts';
+import { prepareReleases } from './prepare-releases.ts';
 import { type PrepareStep, prepareSteps } from './prepare-steps.ts';
+import type { ReleaseProblem } from './release-facts.ts';
 
 /** Below the sandbox's `lab` folder. The subject's copy and the package managers' caches lie side by side in it. */
 const STAGE = 'subject';
@@ -18,22 +22,13 @@ export interface PreparedSubject {
   failure: LabError | undefined;
   /** Copies the subject and all that was fetched for it into a sandbox. Returns the copy's path. */
   stage(sandbox: Sandbox): Promise<string>;
+  /** A check on one of the repository's own servers, with what packing it showed to be the cause. */
+  review?(check: Check): Check;
+  /** Why some of those servers cannot start at all. */
+  unreleased?: ReleaseProblem[];
 }
 
 class StepFailure extends LabError {}
-
-/** Settings go in files, because some agents pass next to no environment to a server. */
-async function usePackageCaches(sandbox: Sandbox, offline: boolean, registry: string | undefined): Promise<void> {
-  const { home, lab } = sandbox.paths;
-  const cache = `${lab}/${STAGE}/.cache`;
-  const npm = { cache: `${cache}/npm`, offline, registry, 'update-notifier': false, audit: false, 'fetch-retries': 1 };
-  const lines = Object.entries(npm).flatMap(([key, value]) => (value === undefined ? [] : [`${key}=${value}\n`]));
-  await sandbox.write(`${home}/.npmrc`, lines.join(''));
-  await sandbox.write(
-    `${home}/.config/uv/uv.toml`,
-    `cache-dir = ${JSON.stringify(`${cache}/uv`)}\noffline = ${offline}\n`,
-  );
-}
 
 /** Fetches and builds what a subject needs, unless the cache has it. */
 export async function prepareSubject(
@@ -45,6 +40,7 @@ export async function prepareSubject(
   const folder = posix.basename(subject.name).replace(/[^\w-]+/g, '-') || 'subject';
   // npm's cache is keyed by address, so a cell must name the same registry. It gets no credentials.
   const registry = backend.settings.hostEnv.npm_config_registry?.replace(/\/\/[^/]*@/, '//');
+  const all = prepareSteps(subject);
   let tree: PreparedTree | undefined;
 
   async function stage(sandbox: Sandbox, network = false): Promise<string> {
@@ -53,7 +49,9 @@ export async function prepareSubject(
     if (tree && dir !== `${lab}/${STAGE}`) await sandbox.writeTree(lab, [{ type: 'link', path: STAGE, target: dir }]);
     if (tree) await sandbox.writeTree(dir, await tree.load());
     else await sandbox.writeTree(`${dir}/${folder}`, [{ path: '.', type: 'dir' }, ...subject.files]);
-    if (tree || network) await usePackageCaches(sandbox, !network, registry);
+    const cache = `${sandbox.paths.lab}/${STAGE}/.cache`;
+    // Also after a failed fetch, or `npx` would try the network until it is given up.
+    if (all.length > 0) await usePackageCaches(sandbox, { cache, offline: !network, registry });
     return `${dir}/${folder}`;
   }
 
@@ -63,15 +61,28 @@ export async function prepareSubject(
       progress(`Preparing ${subject.name}: ${shellQuote(argv)}`);
       const result = await sandbox.run({ argv, cwd: `${root}/${dir}`, env: subject.config.env });
       if (result.code === 0) continue;
+      const missing = missingFromRegistry(result.stderr);
       throw new StepFailure(
-        `\`${shellQuote(argv)}\` ${describeExit(result)}.`,
+        `\`${shellQuote(argv)}\` ${describeExit(result)}.${missing ? ` The package registry has no ${missing}.` : ''}`,
         clip(result.stdout + result.stderr, 2000),
       );
     }
     return posix.dirname(root);
   }
 
-  const all = prepareSteps(subject);
+  const { config, root: subjectRoot } = subject;
+  const releases = await prepareReleases(subject, { backend, config, subjectRoot, registry, progress, signal });
+  const prepared = (failure: LabError | undefined): PreparedSubject => ({
+    ...releases,
+    subject,
+    failure,
+    async stage(sandbox) {
+      const root = await stage(sandbox);
+      await releases.stage(sandbox, root);
+      return root;
+    },
+  });
+
   try {
     for (const network of [true, false]) {
       const steps = all.filter((step) => step.network === network);
@@ -83,9 +94,9 @@ export async function prepareSubject(
       ];
       tree = await preparedTree(backend, content, (sandbox) => build(sandbox, steps, network), signal, { network });
     }
-    return { subject, failure: undefined, stage };
+    return prepared(undefined);
   } catch (error) {
-    if (error instanceof StepFailure) return { subject, failure: error, stage };
+    if (error instanceof StepFailure) return prepared(error);
     throw error;
   }
 }

@@ -1,5 +1,6 @@
 import type { Case, CellContext } from '../../contract/case.ts';
 import type { Backend } from '../../sandbox/backend.ts';
+import { withHostPaths } from '../../sandbox/host-paths.ts';
 import type { Sandbox } from '../../sandbox/sandbox.ts';
 import type { Settings } from '../../sandbox/settings.ts';
 import { Redactor } from '../../util/redact.ts';
@@ -55,11 +56,17 @@ export function probeCase(target: ProbeTarget, setup: ProbeSetup): Case {
       const sandbox = backend || needsProcess ? await openSandbox(target, setup, cell) : undefined;
       if (!sandbox) cell.facts.sandbox = { kind: 'host', networkBlocked: false };
       const root = prepared && sandbox ? await prepared.stage(sandbox) : target.root;
-      const place = { root, data: sandbox?.paths.home ?? root, env: sandbox?.env ?? env };
+      const place = {
+        root,
+        data: sandbox?.paths.home ?? root,
+        emptyProject: sandbox?.paths.project,
+        env: sandbox?.env ?? env,
+      };
 
       const { checks, notes } = await probeTarget(target, place, sandbox, deadline, cell.signal);
-      cell.check(...checks.map((check) => ({ ...check, ...(target.declared && { location: target.declared }) })));
-      cell.facts.notes.push(...notes);
+      const reviewed = checks.map((check) => prepared?.review?.(check) ?? check);
+      cell.check(...reviewed.map((check) => ({ ...check, ...(target.declared && { location: target.declared }) })));
+      cell.facts.notes.push(...(target.notes ?? []), ...notes);
       if (backend) cell.facts.hosts = await sandbox?.takeHosts();
     },
   };
@@ -72,7 +79,7 @@ async function openSandbox(
 ): Promise<Sandbox> {
   const { signal } = cell;
   const sandbox = backend
-    ? await backend.open({ signal })
+    ? await withHostPaths(backend, target.hostPaths).open({ signal })
     : await (await import('../../sandbox/process-pipe.ts')).openHost(settings, target.root, signal);
   sandbox.serve(cell);
   // On the host, the user's real values win over the dummy ones of crosslab.yaml.

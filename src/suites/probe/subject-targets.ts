@@ -1,6 +1,7 @@
 import { isAbsolute, join, posix } from 'node:path';
 import { resolveSubject } from '../../capability/fixtures.ts';
 import { loadSubjects } from '../../capability/load.ts';
+import { IN_PROJECT } from '../../capability/repository/release.ts';
 import { secretsIn } from '../../capability/secrets.ts';
 import { partsOf, type Server, type Subject } from '../../capability/subject.ts';
 import { LabError } from '../../contract/errors.ts';
@@ -53,13 +54,16 @@ function targetOf(typed: string, subject: Subject, server: Server, { call, heade
     subject: subject.name,
     words: [typed, ...(plugin ? ['--plugin', plugin] : []), '--server', server.name],
     root,
+    needsSandbox: server.release !== undefined,
+    notes: subject.notes,
+    hostPaths: subject.hostPaths,
     prepare: async (...how) => (await import('../../lab/install/prepare.ts')).prepareSubject(subject, ...how),
     server(place) {
       const expanded = expandServer(server, { ...place, env: { ...place.env, ...userConfigOf(subject) } });
       const { cwd = '.' } = expanded;
       return {
         ...expanded,
-        cwd: isAbsolute(cwd) ? cwd : posix.join(place.root, cwd),
+        cwd: (server.cwd === IN_PROJECT && place.emptyProject) || (isAbsolute(cwd) ? cwd : posix.join(place.root, cwd)),
         headers: { ...expanded.headers, ...headers },
       };
     },

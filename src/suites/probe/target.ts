@@ -1,4 +1,4 @@
-import { basename, isAbsolute, parse } from 'node:path';
+import { commandName, sandboxedCommand } from '../../capability/command.ts';
 import type { ExpectedFailure } from '../../contract/case.ts';
 import { LabError } from '../../contract/errors.ts';
 import type { Progress } from '../../contract/events.ts';
@@ -7,7 +7,6 @@ import type { ServerSpec } from '../../install/servers.ts';
 import type { PreparedSubject } from '../../lab/install/prepare.ts';
 import { entryProblem } from '../../mcp/connect.ts';
 import type { Backend } from '../../sandbox/backend.ts';
-import { pathWithin } from '../../util/paths.ts';
 import { HIDDEN } from '../../util/redact.ts';
 import { shellQuote } from '../../util/text.ts';
 import type { ProbeCall } from './interview.ts';
@@ -17,10 +16,12 @@ export interface ServerPlace {
   /** The target's folder, or its copy in a sandbox. */
   root: string;
   data: string;
+  /** An empty folder that stands for the user's project. */
+  emptyProject?: string | undefined;
   env: Record<string, string | undefined>;
 }
 
-export type StagedFolder = Pick<PreparedSubject, 'stage' | 'failure'>;
+export type StagedFolder = Pick<PreparedSubject, 'stage' | 'failure' | 'review'>;
 
 /** One server to probe, however the user named it. */
 export interface ProbeTarget {
@@ -29,6 +30,10 @@ export interface ProbeTarget {
   words: string[];
   /** Its folder on this machine. */
   root: string;
+  /** Set for a server that exists only once it has been packed or unpacked, which never happens on this machine. */
+  needsSandbox?: boolean;
+  /** What a sandbox must be shown of this machine. */
+  hostPaths?: string[] | undefined;
   /** Gets the folder ready for a sandbox. */
   prepare?(backend: Backend, progress: Progress, signal: AbortSignal): Promise<StagedFolder>;
   server(place: ServerPlace): ServerSpec;
@@ -38,6 +43,8 @@ export interface ProbeTarget {
   start?: ((place: ServerPlace) => string[]) | undefined;
   /** Variables to fall back on. */
   env?: Record<string, string>;
+  /** How its folder was read. */
+  notes?: string[];
   /** Those in its folder. */
   secrets?: string[];
   calls?: ProbeCall[] | undefined;
@@ -46,11 +53,12 @@ export interface ProbeTarget {
 
 export function commandTarget(argv: string[], cwd: string): ProbeTarget {
   if (!argv[0]) throw new LabError('There is no command after --.', 'Write it as: crosslab probe -- node server.js');
-  const name = parse(basename(argv.find((word, index) => index > 0 && /^[^-].*\.\w+$/.test(word)) ?? argv[0])).name;
+  const name = commandName(argv);
   return {
     subject: shellQuote(argv),
     words: ['--', ...argv],
     root: cwd,
+    hostPaths: sandboxedCommand(argv, cwd, cwd).hostPaths,
     async prepare() {
       const { files } = (await import('../../capability/read-tree.ts')).readTree(cwd, cwd);
       return {
@@ -59,16 +67,10 @@ export function commandTarget(argv: string[], cwd: string): ProbeTarget {
       };
     },
     server({ root }) {
-      const [command, ...args] = root === cwd ? argv : argv.map((word) => relocate(word, cwd, root));
+      const [command, ...args] = root === cwd ? argv : sandboxedCommand(argv, cwd, root).argv;
       return { name, transport: 'stdio', command, args, env: {}, headers: {} };
     },
   };
-}
-
-/** An absolute path into the user's folder means its copy. */
-function relocate(word: string, from: string, to: string): string {
-  const below = isAbsolute(word) && pathWithin(from, word);
-  return below ? `${to}/${below}` : word;
 }
 
 export function urlTarget(url: string, headers: Record<string, string>, cwd: string): ProbeTarget {

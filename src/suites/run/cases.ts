@@ -84,7 +84,7 @@ export function ladderCases(subject: Subject, targets: Target[], options: Ladder
         target.agent?.driver.quirks ?? [],
         nativeManifest(subject, target, scope)?.format,
       );
-      const explaining = (check: Check) => explained(check, relevant);
+      const explaining = (check: Check) => explained(ready.review?.(check) ?? check, relevant);
       const attempt = async (spaces: boolean, checks: Check[]) => {
         cell.facts.evidence.length = 0;
         const lab = await labForCell(cell, { backend, target, scope, spaces });

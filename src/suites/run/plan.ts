@@ -1,41 +1,59 @@
 import { findFramework } from '../../agents/registry.ts';
 import { resolveTargets } from '../../agents/target.ts';
 import { resolveSubject } from '../../capability/fixtures.ts';
-import { loadSubjects } from '../../capability/load.ts';
+import { loadCommand, loadSubjects } from '../../capability/load.ts';
+import type { Subject } from '../../capability/subject.ts';
 import type { Case, RequiredProof } from '../../contract/case.ts';
+import { LabError } from '../../contract/errors.ts';
 import type { Scope } from '../../install/client-schema.ts';
 import type { PlanContext } from '../../sandbox/backend.ts';
+import { withHostPaths } from '../../sandbox/host-paths.ts';
+import { flagsOf } from '../../util/text.ts';
 import { ladderCases } from './cases.ts';
 
 export interface LadderFlags {
   framework?: string[];
   scope: Scope;
   plugin?: string;
+  env?: Record<string, string>;
   require?: RequiredProof;
 }
 
-/** Turns the arguments of `crosslab run` into cases. */
+/** Turns the subjects of `crosslab run` into cases. */
 export async function planRun(paths: string[], flags: LadderFlags, context: PlanContext): Promise<Case[]> {
   const cases: Case[] = [];
   const names = new Set<string>();
   for (const path of new Set(paths)) {
     for (const loaded of await loadSubjects(resolveSubject(path), { plugin: flags.plugin })) {
-      const subject = names.has(loaded.name) ? { ...loaded, name: `${loaded.name} (${path})` } : loaded;
-      names.add(subject.name);
-      const { frameworks, expectedFailures } = subject.config;
-      // A misspelt framework would otherwise switch an expectation off in silence.
-      for (const { framework } of expectedFailures) if (framework) await findFramework(framework.replace(/@.*/, ''));
-      const wanted = flags.framework ?? (frameworks.length > 0 ? frameworks : undefined);
-      const targets = await resolveTargets(wanted, context.settings, context.signal);
-      cases.push(
-        ...ladderCases(subject, targets, {
-          backend: await context.backend(),
-          scope: flags.scope,
-          require: flags.require,
-          path,
-        }),
-      );
+      const name = names.has(loaded.name) ? `${loaded.name} (${path})` : loaded.name;
+      const config = { ...loaded.config, env: { ...loaded.config.env, ...flags.env } };
+      names.add(name);
+      cases.push(...(await casesOf({ ...loaded, name, config }, path, flags, context)));
     }
   }
   return cases;
+}
+
+/** The cases of `crosslab run -- COMMAND`, in the current folder. */
+export async function planCommand(argv: string[], flags: LadderFlags, context: PlanContext): Promise<Case[]> {
+  if (flags.plugin !== undefined) throw new LabError('--plugin does not apply to a command.', 'Leave it out.');
+  const cases = await casesOf(await loadCommand(argv, process.cwd(), flags.env ?? {}), '.', flags, context);
+  return cases.map((each) => ({ ...each, rerun: ['run', ...each.rerun.slice(2), '--', ...argv] }));
+}
+
+async function casesOf(subject: Subject, path: string, flags: LadderFlags, context: PlanContext): Promise<Case[]> {
+  const { frameworks, expectedFailures } = subject.config;
+  // A misspelt framework would otherwise switch an expectation off in silence.
+  for (const { framework } of expectedFailures) if (framework) await findFramework(framework.replace(/@.*/, ''));
+  const wanted = flags.framework ?? (frameworks.length > 0 ? frameworks : undefined);
+  const targets = await resolveTargets(wanted, context.settings, context.signal);
+  const cases = ladderCases(subject, targets, {
+    backend: withHostPaths(await context.backend(), subject.hostPaths),
+    scope: flags.scope,
+    require: flags.require,
+    path,
+  });
+  // A command line in a report holds only the names of variables.
+  const variables = flagsOf({ env: Object.keys(flags.env ?? {}) });
+  return cases.map((each) => ({ ...each, rerun: [...each.rerun, ...variables] }));
 }

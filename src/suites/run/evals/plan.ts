@@ -32,6 +32,7 @@ export async function planEvals(path: string, flags: EvalFlags, context: PlanCon
   }
   const [subject, ...others] = await loadSubjects(resolveSubject(path), {
     plugin: flags.plugin,
+    pluginsOnly: true,
   });
   if (!subject || others.length > 0) throw new LabError(`${path}: holds several plugins`, 'Choose one with --plugin.');
   const { evals, frameworks } = subject.config;
