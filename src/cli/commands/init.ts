@@ -1,5 +1,5 @@
 import type { Command } from 'commander';
-import { frameworkOption } from '../options.ts';
+import { frameworkOption, type RunFlags, sandboxOption } from '../options.ts';
 
 export function init(program: Command): void {
   program
@@ -7,7 +7,20 @@ export function init(program: Command): void {
     .description('write crosslab.yaml and a GitHub workflow for what a repository holds; overwrites nothing')
     .argument('[dir]', 'the folder of the skills, server or plugin', '.')
     .addOption(frameworkOption())
-    .action(async (dir: string, flags: { framework?: string[] }) => {
-      process.stdout.write(await (await import('../../suites/init/init.ts')).initialize(dir, flags.framework));
+    .addOption(sandboxOption('where servers are asked for their tools; auto takes Docker when an engine answers'))
+    .action(async (dir: string, flags: { framework?: string[] } & Pick<RunFlags, 'sandbox'>) => {
+      const [{ createContext }, { initialize }, { oneLine }] = await Promise.all([
+        import('../context.ts'),
+        import('../../suites/init/init.ts'),
+        import('../../util/printable.ts'),
+      ]);
+      const context = createContext(flags.sandbox);
+      const progress = (message: string) => void process.stderr.write(`${oneLine(message)}\n`);
+      try {
+        process.stdout.write(await initialize(dir, flags.framework ?? [], context, progress));
+      } finally {
+        // A back end that could not be had is already told of, as the reason why no tools were listed.
+        await (await context.chosenBackend().catch(() => undefined))?.close();
+      }
     });
 }

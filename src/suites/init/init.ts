@@ -1,21 +1,29 @@
-import { lstatSync, mkdirSync, rmSync, statSync, writeFileSync } from 'node:fs';
+import { existsSync, lstatSync, mkdirSync, rmSync, statSync, writeFileSync } from 'node:fs';
 import { dirname, join, relative, resolve } from 'node:path';
 import { findFramework, realFrameworks } from '../../agents/registry.ts';
 import { CONFIG_FILES } from '../../capability/config.ts';
 import { loadSubjects } from '../../capability/load.ts';
-import type { Part } from '../../capability/subject.ts';
+import { type Part, partsOf } from '../../capability/subject.ts';
 import { LabError, messageOf } from '../../contract/errors.ts';
+import type { Progress } from '../../contract/events.ts';
+import type { PlanContext } from '../../sandbox/backend.ts';
 import { groupBy, unique } from '../../util/lists.ts';
 import { pathWithin } from '../../util/paths.ts';
 import { oneLine, withoutLogCommands } from '../../util/printable.ts';
 import { listOf, plural, shellQuote } from '../../util/text.ts';
 import { findProject, type Project } from './project.ts';
 import { configText, workflowText } from './templates.ts';
+import type { ToolListing } from './tools.ts';
 
 const WORKFLOW_FILES = ['crosslab.yml', 'crosslab.yaml'];
 
 /** Writes what is missing, and returns what to tell the user. */
-export async function initialize(dir: string, wanted: string[] = []): Promise<string> {
+export async function initialize(
+  dir: string,
+  wanted: string[],
+  context: PlanContext,
+  progress: Progress,
+): Promise<string> {
   if (statSync(dir, { throwIfNoEntry: false })?.isFile()) {
     throw new LabError(`${dir}: not a folder`, 'Name the folder that holds it.');
   }
@@ -23,10 +31,18 @@ export async function initialize(dir: string, wanted: string[] = []): Promise<st
   const parts = subjects.flatMap((subject) => subject.parts);
   const frameworks = await frameworkNames(wanted);
   const project = await findProject(resolve(dir));
-  const [config, workflow] = [configText(parts, frameworks, project), workflowText(project)];
+  const workflow = workflowText(project);
+  const listings: ToolListing[] = [];
+  if (partsOf(parts, 'server').length > 0 && !CONFIG_FILES.some((name) => existsSync(join(dir, name)))) {
+    const { listTools } = await import('./tools.ts');
+    for (const subject of subjects) listings.push(...(await listTools(subject, context, progress)));
+  }
+  const config = configText(parts, frameworks, project, listings);
   const untested = subjects.flatMap((subject) => subject.untested).map(({ id }) => id);
   const lines = [
     ...inventory(parts),
+    ...listings.map(toolsLine),
+    ...unique(subjects.flatMap(({ notes }) => notes)),
     ...(untested.length > 0 ? [`Cannot test ${listOf(untested)}; a run says why.`] : []),
     '',
     writeNew(dir, CONFIG_FILES, config),
@@ -52,6 +68,11 @@ function inventory(parts: Part[]): string[] {
     const names = group.map(({ id }) => id.slice(kind.length + 1));
     return `Found ${plural(group.length, kind === 'instructions' ? 'instructions file' : kind)}: ${listOf(names)}`;
   });
+}
+
+function toolsLine(listing: ToolListing): string {
+  if ('problem' in listing) return `Could not list the tools of ${listing.server}. ${listing.problem}`;
+  return `Found ${plural(listing.tools.length, 'tool')} of ${listing.server}, each with an entry under \`calls\`, commented out.`;
 }
 
 /** Writes the first of `names`, unless any of them is there. */

@@ -1,17 +1,39 @@
 import { posix } from 'node:path';
 import { stringify } from 'yaml';
+import { asList, asTexts } from '../../capability/document.ts';
 import { type Part, partsOf } from '../../capability/subject.ts';
 import { LabError } from '../../contract/errors.ts';
+import type { McpTool } from '../../mcp/calls.ts';
+import { asRecord } from '../../util/json.ts';
 import { oneLine } from '../../util/printable.ts';
 import type { Project } from './project.ts';
+import type { ToolListing } from './tools.ts';
 
 const quoted = (text: string) => JSON.stringify(oneLine(text));
 
+const EXAMPLE_TOOL: McpTool = { name: 'my_tool', inputSchema: { required: ['query'] } };
+const BLANKS: Record<string, unknown> = { number: 1, integer: 1, boolean: false, array: [], object: {} };
+
+/** An entry of `calls`, with each required argument: a value that its schema offers, or else a blank of its type. */
+function callLines(server: string, { name, inputSchema }: McpTool): string[] {
+  const { required, properties } = asRecord(inputSchema);
+  const args = asTexts(required).map((key) => {
+    const schema = asRecord(asRecord(properties)[key]);
+    const offered = [schema.const, schema.default, ...asList(schema.examples), ...asList(schema.enum)];
+    const value = offered.find((it) => it !== undefined) ?? BLANKS[asTexts(schema.type)[0] ?? ''] ?? '';
+    return `${quoted(key)}: ${oneLine(JSON.stringify(value) ?? '""')}`;
+  });
+  return [`  - tool: ${quoted(`${server}/${name}`)}`, ...(args.length > 0 ? [`    args: { ${args.join(', ')} }`] : [])];
+}
+
 /** Only the frameworks are set. What needs the author's knowledge is offered as comments, for the parts that they have. */
-export function configText(parts: Part[], frameworks: string[], project: Project): string {
+export function configText(parts: Part[], frameworks: string[], project: Project, listings: ToolListing[]): string {
   const servers = partsOf(parts, 'server');
   const [server] = servers;
   const local = servers.find(({ url }) => /^https?:\/\/(localhost|127\.0\.0\.1)\b/.test(url ?? ''));
+  const calls = listings.flatMap((listing) =>
+    'tools' in listing ? listing.tools.flatMap((tool) => callLines(listing.server, tool)) : [],
+  );
   const examples = [
     server &&
       project.builds && [
@@ -27,11 +49,9 @@ export function configText(parts: Part[], frameworks: string[], project: Project
       `  ${quoted(local.name)}: [node, server.js]`,
     ],
     server && [
-      'A tool is called only with arguments from here, or if it is read-only and needs none.',
+      'Calls for the model to make. Fill in the arguments, and add `expect: TEXT` to check a result.',
       'calls:',
-      `  - tool: ${quoted(`${server.name}/my_tool`)}`,
-      '    args: { query: hello }',
-      '    expect: text in the result',
+      ...(calls.length > 0 ? calls : callLines(server.name, EXAMPLE_TOOL)),
     ],
     partsOf(parts, 'hook').length > 0 && [
       'What a guard must block or let pass. `read`, `write` and `edit` take a `path` in place of `run`.',
