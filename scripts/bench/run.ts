@@ -66,6 +66,14 @@ export default async function benchmarkRun(): Promise<void> {
   printRatio(`run hello-skill, local / the agents bare, ${jobs}`, hello.local, hello.bare, 'at most 1.15');
   printRatio(`run hello-skill, Docker / the agents bare, ${jobs}`, hello.docker, hello.bare, 'at most 1.4');
 
+  const other = process.env.CROSSLAB_BENCH_AGAINST;
+  for (const [fixture, goal] of other ? Object.entries({ 'hello-skill': 1.1, 'full-plugin': 1.5 }) : []) {
+    const args = ['run', join(packageRoot, 'fixtures', fixture), '--sandbox', 'local', '--out', folder()];
+    const by = (cli: string) => () => execa(process.execPath, [cli, ...args], { reject: false });
+    const times = await medians({ own: by(CLI), other: by(join(other ?? '', 'dist/src/cli/main.js')) });
+    printRatio(`run ${fixture}, this build / the other, ${jobs}`, times.own, times.other, `at most ${goal}`);
+  }
+
   const [ten, hundred] = [skills(10), skills(100)];
   const sizes = await medians(
     { ten: () => run([ten, '--sandbox', 'local']), hundred: () => run([hundred, '--sandbox', 'local']) },

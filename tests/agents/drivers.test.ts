@@ -35,7 +35,7 @@ for (const framework of await realFrameworks()) {
       const [offer] = main.tools.values();
       expect(offer.name).to.match(/greet$/);
       expect(offer.description).to.include('Returns the greeting of the day.');
-      expect([...main.calls.values()][0].result).to.include('Well met, stranger.');
+      expect([...main.calls.values()][0].outcome.result).to.include('Well met, stranger.');
       expect(control.tools.size).to.equal(0);
     });
 

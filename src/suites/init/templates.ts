@@ -1,9 +1,9 @@
 import { posix } from 'node:path';
 import { stringify } from 'yaml';
-import { asList, asTexts } from '../../capability/document.ts';
 import { type Part, partsOf } from '../../capability/subject.ts';
 import { LabError } from '../../contract/errors.ts';
 import type { McpTool } from '../../mcp/calls.ts';
+import { sampleOf } from '../../mcp/sample-args.ts';
 import { asRecord } from '../../util/json.ts';
 import { oneLine } from '../../util/printable.ts';
 import type { Project } from './project.ts';
@@ -11,18 +11,12 @@ import type { ToolListing } from './tools.ts';
 
 const quoted = (text: string) => JSON.stringify(oneLine(text));
 
-const EXAMPLE_TOOL: McpTool = { name: 'my_tool', inputSchema: { required: ['query'] } };
-const BLANKS: Record<string, unknown> = { number: 1, integer: 1, boolean: false, array: [], object: {} };
+const EXAMPLE_TOOL: McpTool = { name: 'my_tool', inputSchema: { type: 'object', required: ['query'] } };
 
-/** An entry of `calls`, with each required argument: a value that its schema offers, or else a blank of its type. */
 function callLines(server: string, { name, inputSchema }: McpTool): string[] {
-  const { required, properties } = asRecord(inputSchema);
-  const args = asTexts(required).map((key) => {
-    const schema = asRecord(asRecord(properties)[key]);
-    const offered = [schema.const, schema.default, ...asList(schema.examples), ...asList(schema.enum)];
-    const value = offered.find((it) => it !== undefined) ?? BLANKS[asTexts(schema.type)[0] ?? ''] ?? '';
-    return `${quoted(key)}: ${oneLine(JSON.stringify(value) ?? '""')}`;
-  });
+  const args = Object.entries(asRecord(sampleOf(inputSchema))).map(
+    ([key, value]) => `${quoted(key)}: ${oneLine(JSON.stringify(value) ?? '""')}`,
+  );
   return [`  - tool: ${quoted(`${server}/${name}`)}`, ...(args.length > 0 ? [`    args: { ${args.join(', ')} }`] : [])];
 }
 

@@ -132,6 +132,7 @@ describe("a tool's result", () => {
       'skip needs-network',
     ],
     'comes although telemetry failed': [{ sent: time, hosts: ['a.test'], usualHosts: ['a.test'] }, time.text, 'pass'],
+    'wants a key': [{ sent: error('Unauthorized: no API key') }, 'Unauthorized', 'skip unauthorized'],
     'needs a browser': [{ sent: error('Could not find Google Chrome executable') }, 'Error', 'error runtime-missing'],
     'needs a Python module': [{ sent: error("No module named 'numpy'") }, 'Error', 'error runtime-missing'],
     'needs a program': [{ direct: error('spawn ffmpeg ENOENT') }, 'spawn ffmpeg ENOENT', 'error runtime-missing'],

@@ -2,7 +2,7 @@ import { expect } from 'chai';
 import { arrival, markerLines, SentText } from '../../../src/lab/evidence/arrival.ts';
 import { intentOf } from '../../../src/lab/evidence/hook-output.ts';
 import { lostKeys } from '../../../src/suites/run/files.ts';
-import { plannedCalls } from '../../../src/suites/run/servers.ts';
+import { underTest } from '../../../src/suites/run/mcp/calls.ts';
 
 describe('whether a text arrived', () => {
   const body = Array.from({ length: 100 }, (_, index) => `Step ${index}: say "<hello>" & wait.`).join('\n');
@@ -46,10 +46,17 @@ describe('whether a text arrived', () => {
 });
 
 describe('calling tools', () => {
-  it("takes the author's arguments, or else only a read-only tool that needs none", () => {
-    const calls = (tool, config = []) =>
-      plannedCalls('s', { name: 't', inputSchema: {}, ...tool }, { calls: config }).map(({ args }) => args);
+  it("takes the author's arguments, and makes up those of a read-only tool only in a sandbox", () => {
+    const calls = (tool, config = [], mayInvent = false) =>
+      underTest('s', { name: 't', inputSchema: {}, ...tool }, { calls: config }, mayInvent).calls.map(
+        ({ args }) => args,
+      );
     const annotations = { readOnlyHint: true };
+    const inputSchema = { type: 'object', required: ['a'] };
+    expect([calls({ annotations, inputSchema }, [], true), calls({ inputSchema }, [], true)]).to.eql([
+      [{ a: 'hello' }],
+      [],
+    ]);
     expect([calls({}), calls({ annotations, inputSchema: { required: ['a'] } }), calls({ annotations })]).to.eql([
       [],
       [],

@@ -18,6 +18,9 @@ const OWN_ARGUMENTS = 'Give it arguments under `calls` in crosslab.yaml.';
 const BUG =
   /Cannot read propert|is not a function|is not defined|is not iterable|'NoneType' object|Traceback \(most recent/;
 
+const WANTS_CREDENTIALS =
+  /\b(40[13]|unauthori[sz]ed|forbidden|not (authenticated|logged in)|authentication|credentials|(api|access)[ _-]?(key|token))\b|_(API_KEY|TOKEN)\b/i;
+
 /** What holds for all calls of a server. */
 export interface CallSetting {
   /** The variables that the agent did not pass on to it. */
@@ -132,6 +135,10 @@ export function failedCall(on: Verdicts, answer: ServerResult, call: CallEvidenc
   );
   if (unreached.length > 0) return needsNetwork(on, unreached, seen);
   if (direct?.silence === 'exit') return crashed(on, call, seen);
+  if (call.stated === undefined && WANTS_CREDENTIALS.test(said)) {
+    const hint = 'Give it a dummy key under `env` in crosslab.yaml, and mock what it calls.';
+    return on.skip('The call went through, and the tool wants credentials.', { ...seen, cause: 'unauthorized', hint });
+  }
   // Every parameter may be optional, and one of them needed all the same.
   const wantsArguments =
     call.stated === undefined &&
