@@ -124,12 +124,13 @@ export default {
   plugins: {
     formats: ['qwen-extension', 'agent-plugin', 'gemini-extension', 'claude-plugin'],
     scopes: ['user', 'project'],
-    install({ dir, name, manifest, isMarketplace, marketplace, scope }, { home }) {
+    install({ dir, name, manifest, isMarketplace, marketplace, scope, answers }, { home }) {
       // Given a marketplace and no name, Qwen Code asks which plugin is meant.
       const source = !manifest ? `${marketplace.dir}:${name}` : isMarketplace ? `${dir}:${name}` : dir;
       return {
         commands: [['qwen', 'extensions', 'install', source, '--consent', '--scope', scope]],
         creates: `${home}/.qwen/extensions/${name}`,
+        ...(answers.length > 0 && { input: answers.map((it) => `${it}\n`).join('') }),
       };
     },
     remove: ({ name }) => [['qwen', 'extensions', 'uninstall', name]],

@@ -106,6 +106,8 @@ export interface InstalledPlugin {
   scope: Scope;
   /** What a user would enter for its settings. */
   userConfig: Record<string, string>;
+  /** What they would type at each of an extension's questions, in order. */
+  answers: string[];
 }
 
 /** A value to set in a JSON file. */
@@ -251,11 +253,11 @@ export interface Driver {
     /** Kinds of part that this mechanism never loads, with the reason. */
     omits?: Partial<Record<'hook' | 'command' | 'subagent', string>>;
     scopes: Scope[];
-    /** `creates` is a folder that must exist afterwards, for agents whose command can exit 0 with nothing done. */
+    /** `creates` is a folder that must exist afterwards, for agents whose command can exit 0 with nothing done. `input` is typed into the last command. */
     install(
       plugin: InstalledPlugin,
       context: DriverContext,
-    ): { commands?: string[][]; settings?: JsonSetting[]; creates?: string };
+    ): { commands?: string[][]; settings?: JsonSetting[]; creates?: string; input?: string };
     remove(plugin: InstalledPlugin): string[][];
   };
 }

@@ -118,6 +118,8 @@ export interface Manifest {
   marketplaceEntry?: Record<string, unknown>;
   /** The settings that it asks its user for, with their defaults. */
   userConfig?: Record<string, string | undefined>;
+  /** The variables that an extension asks its user for when it is installed. */
+  settings?: string[];
 }
 
 export interface Subject {

@@ -5,7 +5,7 @@ import { quickStart } from '../agents/quick-start.ts';
 import { realAgent, type Target } from '../agents/target.ts';
 import { LabError } from '../contract/errors.ts';
 import type { Scope } from '../install/client-schema.ts';
-import type { Command, RunResult, Sandbox, SandboxProcess } from '../sandbox/sandbox.ts';
+import type { Command, RunCommand, RunResult, Sandbox, SandboxProcess } from '../sandbox/sandbox.ts';
 import { tail } from '../util/tail.ts';
 import { addWitness, type Witness } from './conversation/witness.ts';
 
@@ -96,10 +96,13 @@ export class SandboxedAgent {
   }
 
   /** Runs one of the agent's programs to its end. */
-  async runAgent(argv: string[], signal?: AbortSignal, env?: Record<string, string>): Promise<RunResult> {
+  async runAgent(
+    argv: string[],
+    { env, ...options }: Pick<RunCommand, 'signal' | 'env' | 'input'> = {},
+  ): Promise<RunResult> {
     const result = await this.sandbox.run({
       ...this.#command(argv, env),
-      signal,
+      ...options,
       onSpawn: (child) => this.#watch(child),
     });
     return { ...result, stderr: stripVTControlCharacters(result.stderr) };

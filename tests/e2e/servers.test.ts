@@ -61,6 +61,16 @@ describe('a server as the agent starts it', function () {
     expect([status, evidence.some(({ kind }) => kind === 'exchange')]).to.eql(['pass', true]);
   });
 
+  it('is installed although its extension asks for a setting', async () => {
+    const mcpServers = { s: { command: 'node', args: ['${extensionPath}/server.mjs'] } };
+    const settings = [{ name: 'Key', description: 'The key.', envVar: 'ACME_KEY' }];
+    const { cells } = await runIn('qwen-code', {
+      'gemini-extension.json': JSON.stringify({ name: 'sample', version: '1.0.0', settings, mcpServers }),
+      'server.mjs': server()['server.mjs'],
+    });
+    expect(proofsOf(cells['qwen-code'])['server:s']).to.equal('works');
+  });
+
   it('is tapped over HTTP too', async () => {
     const { evidence } = (await runIn('claude-code', 'http-mcp')).cells['claude-code'].checks.find(
       ({ id }) => id === 'used',

@@ -22,7 +22,7 @@ export function headless(
       const ofCommand = command && 'launch' in driver.commands ? driver.commands.launch?.(command) : undefined;
       const [program = '', ...args] = started && resume ? resume(launch) : (ofCommand ?? driver.launch(launch));
       started = true;
-      const { stdout, stderr, ...exit } = await agent.runAgent([program, ...flags, ...args], signal, env);
+      const { stdout, stderr, ...exit } = await agent.runAgent([program, ...flags, ...args], { signal, env });
       return { stdout, stderr, exit };
     },
     close: async () => {},

@@ -93,6 +93,7 @@ export class Installation implements Destination {
       isMarketplace: subject.files.some(({ path }) => path === MARKETPLACE_FILE),
       marketplace: { name: MARKETPLACE, dir: posix.dirname(root) },
       scope: lab.scope,
+      answers: (native.settings ?? []).map((name) => subject.config.env[name] ?? ''),
       userConfig: Object.fromEntries(
         Object.entries(subject.config.userConfig).filter(([key]) => key in (native.userConfig ?? {})),
       ),
@@ -191,9 +192,10 @@ export class Installation implements Destination {
       commands = [],
       settings = [],
       creates,
+      input,
     } = lab.driver.plugins?.install({ ...plugin, manifest }, lab.context) ?? {};
     for (const { file, path, value } of settings) await this.changes.set(file, path, () => value);
-    this.refusal = await this.#runAll(commands, creates);
+    this.refusal = await this.#runAll(commands, creates, input);
     if (!this.refusal) lab.plugins.add(plugin.dir);
   }
 
@@ -239,15 +241,17 @@ export class Installation implements Destination {
     return { path: part.kind === 'skill' ? `${posix.dirname(file)}/SKILL.md` : file };
   }
 
-  async #runAll(commands: string[][], creates?: string): Promise<Refusal | undefined> {
+  async #runAll(commands: string[][], creates?: string, input?: string): Promise<Refusal | undefined> {
     const { lab } = this;
     for (const argv of commands) {
-      const result = await lab.runAgent(argv);
+      const result = await lab.runAgent(argv, { input: argv === commands.at(-1) ? input : undefined });
       const idle = argv === commands.at(-1) && creates && (await lab.sandbox.snapshot(creates)).length === 0;
       if (result.code === 0 && !idle) continue;
       const message = `\`${shellQuote(argv)}\` ${describeExit(result)}${result.code === 0 ? ' and installed nothing' : ''}.`;
       const output = result.stdout + result.stderr;
-      return { message, output, isLabs: result.code === null || BAD_USAGE.test(output) };
+      // One that ends quietly at a question has not taken the answer that was typed ahead.
+      const isUnanswered = result.code === 0 && input !== undefined;
+      return { message, output, isLabs: result.code === null || isUnanswered || BAD_USAGE.test(output) };
     }
     return undefined;
   }
