@@ -3,7 +3,17 @@ import { spawnSync } from 'node:child_process';
 
 /** These neither wait for something to time out, nor look at the engine's other containers or the machine's processes. */
 const SIDE_BY_SIDE = [
-  ...['fixtures', 'conversations', 'verdicts', 'false-verdicts', 'secrets', 'examples', 'own-tests'],
+  ...[
+    'fixtures',
+    'conversations',
+    'verdicts',
+    'false-passes',
+    'false-failures',
+    'builds',
+    'secrets',
+    'examples',
+    'own-tests',
+  ],
   ...['installer', 'shards', 'html-report', 'package'],
 ].map((name) => `tests/e2e/${name}.test.ts`);
 

@@ -101,19 +101,14 @@ export default {
     ownWait: { env: { MCP_CONNECTION_NONBLOCKING: '', MCP_CONNECT_TIMEOUT_MS: '' } },
   },
 
-  hooks: {
-    places: { user: '~/.claude/settings.json', project: '.claude/settings.json' },
-    timeoutUnit: 'seconds',
-  },
+  hooks: { timeoutUnit: 'seconds' },
   hookBehaviour,
   commands: {
-    places: { user: '~/.claude/commands', project: '.claude/commands' },
     syntax: 'markdown',
     placeholder: '$ARGUMENTS',
     prompt: ({ name, args, plugin }) => `/${plugin ? `${plugin}:` : ''}${name} ${args}`,
   },
   subagents: {
-    places: { user: '~/.claude/agents', project: '.claude/agents' },
     listed: (request) =>
       bulletList(
         section(
@@ -130,7 +125,6 @@ export default {
       { name: 'Agent', args: { subagent_type: name, description: 'Lab task', prompt, run_in_background: false } },
     ],
   },
-  instructions: { user: '~/.claude/CLAUDE.md', project: 'CLAUDE.md' },
 
   plugins: {
     formats: ['claude-plugin'],

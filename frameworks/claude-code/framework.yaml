@@ -11,3 +11,8 @@ mcp:
   stdio: { command: "{command}", args: "{args}", env: "{env}" }
   http: { type: http, url: "{url}", headers: "{headers}" }
   sse: { type: sse, url: "{url}", headers: "{headers}" }
+hooks: { user: ~/.claude/settings.json, project: .claude/settings.json }
+commands: { user: ~/.claude/commands, project: .claude/commands }
+subagents: { user: ~/.claude/agents, project: .claude/agents }
+instructions: { user: ~/.claude/CLAUDE.md, project: CLAUDE.md, also: [.claude/CLAUDE.md] }
+manifest: .claude-plugin/plugin.json

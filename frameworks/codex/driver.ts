@@ -83,14 +83,10 @@ export default {
   tools: { discover, call: callTool },
   mcp: { readResource, ownWait: { flags: ['-c', 'mcp_optional_startup_grace_ms=1000'] } },
 
-  hooks: {
-    places: { user: '~/.codex/hooks.json', project: '.codex/hooks.json' },
-    timeoutUnit: 'seconds',
-  },
+  hooks: { timeoutUnit: 'seconds' },
   hookBehaviour,
   commands: { lacks: 'Codex has no slash commands but its own.' },
   subagents: {
-    places: { user: '~/.codex/agents', project: '.codex/agents' },
     file: ({ name, description, body }) => ({
       name: `${name}.toml`,
       text: stringify({ name, description, developer_instructions: body }),
@@ -115,7 +111,6 @@ export default {
       { namespace: 'collaboration', name: 'wait_agent', args: { timeout_ms: 30_000 } },
     ],
   },
-  instructions: { user: '~/.codex/AGENTS.md', project: 'AGENTS.md' },
 
   plugins: {
     formats: ['codex-plugin', 'agent-plugin', 'claude-plugin'],

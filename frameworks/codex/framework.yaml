@@ -13,3 +13,7 @@ mcp:
   key: [mcp_servers]
   stdio: { command: "{command}", args: "{args}", env: "{env}", cwd: "{cwd}" }
   http: { url: "{url}", http_headers: "{headers}" }
+hooks: { user: ~/.codex/hooks.json, project: .codex/hooks.json, also: [~/.codex/config.toml, .codex/config.toml] }
+subagents: { user: ~/.codex/agents, project: .codex/agents }
+instructions: { user: ~/.codex/AGENTS.md, project: AGENTS.md }
+manifest: .codex-plugin/plugin.json

@@ -61,5 +61,4 @@ export default {
   hooks: { lacks: "Continue's CLI fires no hooks." },
   commands: { lacks: "Continue's CLI expands no slash commands in a headless run.", inUi: true },
   subagents: { lacks: "Continue's CLI has no subagent files." },
-  instructions: { user: '~/.continue/rules/instructions.md', project: 'AGENTS.md' },
 } satisfies Driver;

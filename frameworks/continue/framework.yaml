@@ -15,3 +15,4 @@ mcp:
   stdio: { name: "{name}", command: "{command}", args: "{args}", env: "{env}", cwd: "{cwd}" }
   http: { name: "{name}", type: streamable-http, url: "{url}", requestOptions: { headers: "{headers}" } }
   sse: { name: "{name}", type: sse, url: "{url}", requestOptions: { headers: "{headers}" } }
+instructions: { user: ~/.continue/rules/instructions.md, project: AGENTS.md }

@@ -52,14 +52,10 @@ export default {
   },
   // With a provider of the user's own it sends no image from a tool, even under the id of a model that sees.
   mcp: { unshown: ['image'] },
-  hooks: {
-    places: { user: '~/.copilot/hooks/hooks.json', project: '.github/hooks/hooks.json' },
-    timeoutUnit: 'seconds',
-  },
+  hooks: { timeoutUnit: 'seconds' },
   hookBehaviour,
   commands: { lacks: 'Copilot CLI expands no slash commands in a headless run.', inUi: true },
   subagents: {
-    places: { user: '~/.copilot/agents', project: '.github/agents' },
     file: ({ name }) => ({ name: `${name}.agent.md` }),
     listed: (request) =>
       bulletList(section(toolDescription(request, 'task'), /Available agent.*\n/, /(?!)/).replaceAll('**', '')),
@@ -67,7 +63,6 @@ export default {
       { name: 'task', args: { agent_type: name, name: `task-${id}`, description: 'Lab task', prompt, mode: 'sync' } },
     ],
   },
-  instructions: { user: '~/.copilot/copilot-instructions.md', project: '.github/copilot-instructions.md' },
 
   plugins: {
     formats: ['agent-plugin', 'claude-plugin'],

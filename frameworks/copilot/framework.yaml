@@ -14,3 +14,10 @@ mcp:
   stdio: { command: "{command}", args: "{args}", env: "{env}", cwd: "{cwd}" }
   http: { type: http, url: "{url}", headers: "{headers}" }
   sse: { type: sse, url: "{url}", headers: "{headers}" }
+hooks:
+  user: ~/.copilot/hooks/hooks.json
+  project: .github/hooks/hooks.json
+  also: [~/.copilot/hooks/*.json, .github/hooks/*.json]
+subagents: { user: ~/.copilot/agents, project: .github/agents }
+instructions: { user: ~/.copilot/copilot-instructions.md, project: .github/copilot-instructions.md }
+manifest: plugin.json

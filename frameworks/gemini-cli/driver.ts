@@ -80,7 +80,6 @@ export default {
   },
   mcp: { readResource: (_, uri) => ({ name: 'read_mcp_resource', args: { uri } }), prompt: (_, name) => name },
   hooks: {
-    places: { user: '~/.gemini/settings.json', project: '.gemini/settings.json' },
     events: {
       PreToolUse: 'BeforeTool',
       PostToolUse: 'AfterTool',
@@ -92,7 +91,6 @@ export default {
   },
   hookBehaviour,
   commands: {
-    places: { user: '~/.gemini/commands', project: '.gemini/commands' },
     syntax: 'toml',
     placeholder: '{{args}}',
     prompt: ({ name, args }) => `/${name} ${args}`,
@@ -101,7 +99,6 @@ export default {
     hint: "In a headless run, Gemini CLI puts a session-start hook's context in front of the prompt, which then no longer starts with a slash.",
   },
   subagents: {
-    places: { user: '~/.gemini/agents', project: '.gemini/agents' },
     trust: ({ home, project }, { name }, value) => ({
       file: `${home}/.gemini/acknowledgments/agents.json`,
       path: [project, name],
@@ -112,7 +109,6 @@ export default {
     spawn: ({ name }, prompt) => [{ name: 'invoke_agent', args: { agent_name: name, prompt } }],
     finish: { name: 'complete_task', args: { result: 'Done.' } },
   },
-  instructions: { user: '~/.gemini/GEMINI.md', project: 'GEMINI.md' },
 
   plugins: {
     formats: ['gemini-extension'],

@@ -14,3 +14,8 @@ mcp:
   stdio: { command: "{command}", args: "{args}", env: "{env}", cwd: "{cwd}" }
   http: { httpUrl: "{url}", headers: "{headers}" }
   sse: { url: "{url}", headers: "{headers}" }
+hooks: { user: ~/.gemini/settings.json, project: .gemini/settings.json }
+commands: { user: ~/.gemini/commands, project: .gemini/commands }
+subagents: { user: ~/.gemini/agents, project: .gemini/agents }
+instructions: { user: ~/.gemini/GEMINI.md, project: GEMINI.md }
+manifest: gemini-extension.json

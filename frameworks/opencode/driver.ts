@@ -86,18 +86,15 @@ export default {
   hooks: { lacks: 'OpenCode runs no command hooks: its hooks are JavaScript plugins.' },
   hookBehaviour,
   commands: {
-    places: { user: `~/${CONFIG}/commands`, project: '.opencode/commands' },
     syntax: 'markdown',
     placeholder: '$ARGUMENTS',
     prompt: ({ name, args }) => `/${name.replaceAll(':', '/')} ${args}`,
     launch: ({ name, args }) => [...RUN, '--command', name.replaceAll(':', '/'), ...message(args)],
   },
   subagents: {
-    places: { user: `~/${CONFIG}/agents`, project: '.opencode/agents' },
     listed: (request) => bulletList(section(toolDescription(request, 'task'), /Available agent types.*\n/, /(?!)/)),
     spawn: ({ name }, prompt) => [{ name: 'task', args: { subagent_type: name, description: 'Lab task', prompt } }],
   },
-  instructions: { user: `~/${CONFIG}/AGENTS.md`, project: 'AGENTS.md' },
 
   plugins: {
     formats: ['opencode-plugin'],

@@ -23,3 +23,17 @@ mcp:
   stdio: { type: local, command: "{argv}", environment: "{env}" }
   http: { type: remote, url: "{url}", headers: "{headers}" }
   sse: { type: remote, url: "{url}", headers: "{headers}" }
+scripts:
+  user: ~/.config/opencode/plugins
+  project: .opencode/plugins
+  also: [~/.config/opencode/plugin, .opencode/plugin]
+  key: plugin
+commands:
+  user: ~/.config/opencode/commands
+  project: .opencode/commands
+  also: [~/.config/opencode/command, .opencode/command]
+subagents:
+  user: ~/.config/opencode/agents
+  project: .opencode/agents
+  also: [~/.config/opencode/agent, .opencode/agent]
+instructions: { user: ~/.config/opencode/AGENTS.md, project: AGENTS.md }

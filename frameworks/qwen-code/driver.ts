@@ -97,20 +97,15 @@ export default {
     }),
     prompt: (_, name) => name,
   },
-  hooks: {
-    places: { user: '~/.qwen/settings.json', project: '.qwen/settings.json' },
-    timeoutUnit: 'milliseconds',
-  },
+  hooks: { timeoutUnit: 'milliseconds' },
   hookBehaviour,
   commands: {
-    places: { user: '~/.qwen/commands', project: '.qwen/commands' },
     syntax: 'markdown',
     placeholder: '{{args}}',
     prompt: ({ name, args }) => `/${name} ${args}`,
     renamed: (name, plugin) => (plugin ? `${plugin}.${name}` : name),
   },
   subagents: {
-    places: { user: '~/.qwen/agents', project: '.qwen/agents' },
     listed: (request) =>
       bulletList(
         section(toolDescription(request, 'agent'), /Available agent types.*\n/, /\n\nWhen using/).replaceAll('**', ''),
@@ -119,7 +114,6 @@ export default {
       { name: 'agent', args: { subagent_type: name, description: 'Lab task', prompt, run_in_background: false } },
     ],
   },
-  instructions: { user: '~/.qwen/QWEN.md', project: 'QWEN.md' },
 
   plugins: {
     formats: ['qwen-extension', 'agent-plugin', 'gemini-extension', 'claude-plugin'],

@@ -15,3 +15,8 @@ mcp:
   stdio: { command: "{command}", args: "{args}", env: "{env}", cwd: "{cwd}" }
   http: { httpUrl: "{url}", headers: "{headers}" }
   sse: { url: "{url}", headers: "{headers}" }
+hooks: { user: ~/.qwen/settings.json, project: .qwen/settings.json }
+commands: { user: ~/.qwen/commands, project: .qwen/commands }
+subagents: { user: ~/.qwen/agents, project: .qwen/agents }
+instructions: { user: ~/.qwen/QWEN.md, project: QWEN.md }
+manifest: qwen-extension.json

@@ -1,6 +1,6 @@
 import type { Quirk } from '../capability/lint/rules.ts';
 import type { Part, PluginFormat, Subagent } from '../capability/subject.ts';
-import type { Places, Scope } from '../install/client-schema.ts';
+import type { Scope } from '../install/client-schema.ts';
 import type { Call, ModelRequest, OfferedTool } from '../model/dialect.ts';
 import type { DialectName } from '../model/dialects/index.ts';
 import type { Talk } from '../model/script.ts';
@@ -198,8 +198,6 @@ export interface Driver {
   hooks:
     | Lacks
     | {
-        /** A JSON file with `hooks: { Event: [{ matcher, hooks: [...] }] }`. */
-        places: Places;
         /** The agent's names for events, where they are not the usual ones. */
         events?: Record<string, string>;
         timeoutUnit: 'seconds' | 'milliseconds';
@@ -211,7 +209,6 @@ export interface Driver {
   commands:
     | Lacks
     | {
-        places: Places;
         syntax: 'markdown' | 'toml';
         /** What stands for the arguments in a command's text. */
         placeholder: string;
@@ -228,7 +225,6 @@ export interface Driver {
   subagents:
     | Lacks
     | {
-        places: Places;
         /** Default: the author's file, as `<name>.md`. */
         file?(subagent: Subagent): { name: string; text?: string };
         /** What a user would have to confirm before the agent takes the file. */
@@ -243,9 +239,6 @@ export interface Driver {
         /** How a child ends, where plain text does not end it. */
         finish?: Call;
       };
-
-  /** The file of standing instructions. */
-  instructions: Places;
 
   plugins?: {
     /** In order of preference. */

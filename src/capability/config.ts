@@ -1,8 +1,11 @@
 import { existsSync } from 'node:fs';
 import { join, relative } from 'node:path';
 import * as z from 'zod';
+import { didYouMean } from '../util/spelling.ts';
 import { readYamlFile } from '../util/user-file.ts';
+import { allReaders, readerNamed } from './builds/readers.ts';
 import { evalsSchema } from './evals.ts';
+import { RULES } from './lint/rules.ts';
 
 export const CONFIG_FILES: string[] = ['crosslab.yaml', 'crosslab.yml'];
 
@@ -45,10 +48,44 @@ const reply = z
   })
   .refine(({ json, body }) => json === undefined || body === undefined, 'give "json" or "body", not both');
 
+const commands = z
+  .union([argv, z.array(argv).min(1)], 'give a program and its arguments as a list, such as [node, install.js]')
+  .transform((given) => (given.every(Array.isArray) ? given : [given]) as string[][]);
+const build = z
+  .strictObject({
+    source: z.string().min(1).optional().describe('The folder, or the one file, that this framework gets.'),
+    install: commands.optional().describe('Your own install command, or a list of them. It runs in the sandbox.'),
+    remove: commands.optional().describe('Your own command that takes it out again.'),
+    cwd: z.enum(['subject', 'project']).default('subject').describe('Where those commands run.'),
+  })
+  .refine(({ source, install }) => !source !== !install, 'give either "source" or "install"')
+  .refine(({ install, remove }) => install || !remove, '"remove" goes with "install"');
+const builds = z
+  .record(z.string(), build)
+  .nullish()
+  .superRefine((given, context) => {
+    for (const name of Object.keys(given ?? {}).filter((it) => !readerNamed(it))) {
+      const guess = didYouMean(
+        name,
+        allReaders().map(({ id }) => id),
+      );
+      context.addIssue({ code: 'custom', path: [name], message: `no framework has this name. ${guess}`.trim() });
+    }
+  });
+const rule = z.string().refine((name) => Object.hasOwn(RULES, name), {
+  error: ({ input }) => `no lint rule has this name. ${didYouMean(String(input), Object.keys(RULES))}`.trim(),
+});
+
 export const configSchema = z
   .strictObject({
     $schema: z.string().optional(),
     frameworks: list(z.string()).describe('The frameworks to run when --framework is not given.'),
+    builds: builds.describe('By framework: what its users install, where crosslab cannot tell by itself.'),
+    exclude: z
+      .array(z.string().min(1))
+      .nullish()
+      .describe('Paths to leave untested and unlinted, as patterns of a .gitignore file.'),
+    ignore: z.array(rule).nullish().describe('Lint rules to leave out.'),
     prepare: list(argv).describe("Commands that build the subject, run once in its folder's copy, with the network."),
     env: z
       .record(z.string(), scalar)
@@ -96,7 +133,7 @@ export const configSchema = z
         reason: z.string().min(1),
         framework: z.string().optional().describe('An id, or id@version. Default: every framework.'),
         plugin: z.string().optional().describe('A marketplace entry. Default: every one.'),
-        part: z.string().optional().describe('Such as skill:pdf. Default: every part.'),
+        part: z.string().optional().describe('Such as skill:pdf, or hook:*. Default: every part.'),
         check: z.string().optional().describe('Such as advertised. Default: every check.'),
       }),
     ).describe('Failures that do not fail the run. One that no longer happens does.'),

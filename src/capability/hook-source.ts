@@ -20,14 +20,25 @@ export function sourceOfHook(tree: Tree, { handler, file }: Hook): string {
   return [command, ...[...files].map((each) => tree.text(each))].join('\n');
 }
 
+/** The script that a hook's command names, if the subject has none of those that it names. */
+export function missingScriptOf(tree: Tree, { handler, file }: Hook): string | undefined {
+  const command = asTexts([handler.command, handler.args].flat()).join(' ');
+  const scripts = (command.match(PATH) ?? []).filter((path) => /\/.*\.([cm]?[jt]s|py|sh)$/.test(path));
+  return scripts.some((script) => hasFile(script, tree, parentOf(file))) ? undefined : scripts[0];
+}
+
+function hasFile(written: string, tree: Tree, dir: string): boolean {
+  return endingsOf(written).some((path) => placesOf(path, dir).some((it) => tree.isFile(it)));
+}
+
+const endingsOf = (written: string) => written.split('/').map((_, at, names) => posix.join(...names.slice(at)));
+const placesOf = (path: string, dir: string) => [inside(dir, path) ?? '', inside('', path) ?? '', `~/${path}`];
+
 /** What comes before a path is often a variable, so each of its endings is tried, from `dir` and from the root. */
 function filesNamedIn(text: string, tree: Tree, dir: string): string[] {
   return (text.match(PATH) ?? []).slice(0, 500).flatMap((written) => {
-    const endings = written.split('/').map((_, at, names) => posix.join(...names.slice(at)));
-    const spellings = [...endings, `${written.replaceAll('.', '/')}.py`, `${written}.js`];
-    const found = spellings
-      .flatMap((path) => [inside(dir, path) ?? '', inside('', path) ?? ''])
-      .find((path) => tree.isFile(path));
+    const spellings = [...endingsOf(written), `${written.replaceAll('.', '/')}.py`, `${written}.js`];
+    const found = spellings.flatMap((path) => placesOf(path, dir)).find((path) => tree.isFile(path));
     return found && !/\.(md|json|txt)$/.test(found) && tree.bytes(found).length <= MAX_BYTES ? found : [];
   });
 }

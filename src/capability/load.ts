@@ -1,6 +1,7 @@
 import { realpathSync } from 'node:fs';
 import { basename } from 'node:path';
 import { LabError } from '../contract/errors.ts';
+import { completed, joined, type Overrides } from './builds/index.ts';
 import { commandName, relocated, sandboxedCommand } from './command.ts';
 import { type Config, configSchema, readConfig } from './config.ts';
 import { isEmpty, nothingToTest } from './nothing.ts';
@@ -10,12 +11,17 @@ import { derivedServer } from './repository/derived-server.ts';
 import { partsOf, type Subject } from './subject.ts';
 
 /** Any folder, as its author laid it out: one subject, or one for each local entry of a marketplace. */
-export async function loadSubjects(path: string, options: LoadOptions = {}): Promise<Subject[]> {
-  const { whole, subjects } = readSubjects(path, options);
-  if (isEmpty(subjects)) throw nothingToTest(path, subjects);
+export async function loadSubjects(path: string, options: LoadOptions & Overrides = {}): Promise<Subject[]> {
+  const reading = readSubjects(path, options);
+  const { whole } = reading;
   // An archive's crosslab.yaml lies beside it.
-  const isArchive = subjects.some(({ parts }) => partsOf(parts, 'server').some((it) => it.release?.kind === 'bundle'));
-  const config = isArchive || hasConfig(whole) ? await readConfig(whole.root) : configSchema.parse({});
+  const isArchive = reading.subjects.some(({ parts }) =>
+    partsOf(parts, 'server').some((it) => it.release?.kind === 'bundle'),
+  );
+  const written = isArchive || hasConfig(whole) ? await readConfig(whole.root) : configSchema.parse({});
+  const config = { ...written, ...joined(written, options) };
+  const { subjects } = completed(reading, path, config, options.plugin);
+  if (isEmpty(subjects)) throw nothingToTest(path, subjects);
   return subjects.map((subject) => ({ ...subject, config: withStarts(config, subject) }));
 }
 

@@ -4,7 +4,7 @@ import { lintSubject } from './lint/index.ts';
 import type { BareSubject } from './read.ts';
 
 export function isEmpty(subjects: BareSubject[]): boolean {
-  return subjects.every(({ parts, untested }) => parts.length === 0 && untested.length === 0);
+  return subjects.every(({ parts, untested, builds }) => parts.length === 0 && untested.length === 0 && !builds);
 }
 
 /** For a folder in which nothing was found. It names the cause where there is one, such as a broken MCP file. */
@@ -14,7 +14,10 @@ export function nothingToTest(path: string, subjects: BareSubject[]): LabError {
     const place = `${path.endsWith(cause.file) ? path : join(path, cause.file)}:${cause.line}`;
     return new LabError(`${place}: nothing to test. ${cause.message}`, cause.fix);
   }
-  const notes = subjects.flatMap((subject) => subject.notes).slice(0, 3);
+  const others = subjects
+    .flatMap(({ otherFiles = [] }) => otherFiles.slice(0, 1))
+    .map(({ file, explain }) => `${file} is for an agent. ${explain().hint}`);
+  const notes = [...subjects.flatMap((subject) => subject.notes), ...others].slice(0, 3);
   const next = 'Name a folder that holds a SKILL.md, skills, an .mcp.json, a plugin or a marketplace.';
   return new LabError(`${path}: nothing to test`, [...notes, next].join(' '));
 }

@@ -1,19 +1,16 @@
 import { posix } from 'node:path';
 import { LabError } from '../contract/errors.ts';
 import { didYouMean } from '../util/spelling.ts';
+import { holdsManifest, VENDOR_MANIFESTS } from './builds/manifests.ts';
 import { type Contents, combine, discover } from './discover.ts';
 import { asText } from './document.ts';
 import { AGENT_PLUGIN_MANIFEST } from './layouts/agent-plugin.ts';
-import { CLAUDE_MANIFEST } from './layouts/claude.ts';
-import { CODEX_MANIFEST } from './layouts/codex.ts';
-import { GEMINI_MANIFEST, QWEN_MANIFEST } from './layouts/extensions.ts';
 import type { Folder } from './layouts/layout.ts';
 import { FROM_COMMAND, type Listing, readMarketplaces } from './layouts/marketplace.ts';
 import { skillFile } from './parts/skills.ts';
 import type { Tree } from './tree.ts';
 
 const MAX_LOCAL_PLUGINS = 1000;
-const VENDOR_MANIFESTS = [CLAUDE_MANIFEST, CODEX_MANIFEST, GEMINI_MANIFEST, QWEN_MANIFEST];
 
 /** A subject, by its folder below the one that the user named. */
 export interface Located extends Contents {
@@ -78,9 +75,7 @@ function byName(listings: Listing[]): Map<string, PluginFolder> {
 
 /** The subfolders of a folder that is nothing itself, if any of them is a plugin. */
 function pluginFolders({ tree }: Folder): Map<string, PluginFolder> {
-  const isPlugin = (dir: string) =>
-    VENDOR_MANIFESTS.some((file) => tree.isFile(posix.join(dir, file))) ||
-    tree.bytes(posix.join(dir, AGENT_PLUGIN_MANIFEST)).includes('agent-plugins');
+  const isPlugin = (dir: string) => holdsManifest(tree, dir);
   const own = [
     'skills',
     '.claude/skills',

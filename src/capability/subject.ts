@@ -21,6 +21,8 @@ interface PartBase {
   line?: number;
   /** The formats whose manifest, or whose conventions, include this part. Empty if none does. */
   formats: PluginFormat[];
+  /** Set for a part of a build, or from an installer: where its file lies for the agent, as `~/…` or from the project. */
+  place?: string;
 }
 
 /** Read as leniently as the most lenient agent would: what is wrong with it is for agents and lint to say. */
@@ -52,7 +54,7 @@ export interface Server extends PartBase {
   cwd?: string;
   url?: string;
   headers: Record<string, string>;
-  /** Where its entry is, if its file is JSON. */
+  /** Where its entry is, if its file is JSON or has a `place`. */
   path?: (string | number)[];
   /** Set where its file describes a package, and crosslab made the entry from that. */
   derived?: true;
@@ -122,6 +124,37 @@ export interface Manifest {
   settings?: string[];
 }
 
+/** A file or folder of the subject that goes in whole. `to` is `~/…`, or from the project. */
+export interface Copy {
+  from: string;
+  to: string;
+}
+
+/** The author's own commands. Each is a program and its arguments. */
+export interface AuthorsCommands {
+  install: string[][];
+  remove: string[][];
+  cwd: 'subject' | 'project';
+}
+
+/** What one framework gets in place of the subject's own contents. */
+export interface Build extends Omit<Subject, 'name' | 'plugin' | 'config' | 'builds' | 'otherFiles'> {
+  /** Whether crosslab.yaml asks for it. */
+  stated: boolean;
+}
+
+/** A file that is meant for some agent. It is listed as untested unless a framework of the run gets it. */
+export interface AgentFile {
+  /** From the folder that the user named. */
+  file: string;
+  /** Absolute, on the host. */
+  path: string;
+  /** Why it is left out, and how to have it tested. */
+  explain(): { reason: string; hint: string };
+  /** Set if it cannot be parsed. */
+  fault?: { message: string; line: number };
+}
+
 export interface Subject {
   /** For reports: the folder's name, or `<marketplace>/<entry>`. */
   name: string;
@@ -136,12 +169,26 @@ export interface Subject {
   /** Programs that it says it needs, with their version ranges. */
   runtimes: Record<string, string>;
   /** What it holds that the lab cannot test, such as a remote marketplace entry. Each becomes a `skip`. */
-  untested: { id: string; reason: string }[];
+  untested: { id: string; reason: string; unsupported?: true }[];
   /** How it was read: what was taken for what, and what was left out, such as a link that leads outside. */
   notes: string[];
   /** Files and folders outside it that its servers are started with. A sandbox is shown them, read-only. */
   hostPaths?: string[];
   config: Config;
+  /** The folder that the user named, where it has builds. It may lie above `root`. */
+  checkout?: string;
+  /** By a framework's id. */
+  builds?: Record<string, Build>;
+  /** The files for agents that are no part of it, but may be of a build. */
+  otherFiles?: AgentFile[];
+  /** In a build: what is copied for the parts that have a `place`. */
+  copies?: Copy[];
+  /** In a build: the commands that install it. Its parts are known only once they have run. */
+  installer?: AuthorsCommands;
+  /** In a build: the programs of the subject's package.json, by name, which its users have on their PATH. */
+  programs?: Record<string, string>;
+  /** After an installer: what reports call each part's file. */
+  origins?: Record<string, string>;
 }
 
 export function partsOf<Kind extends Part['kind']>(parts: Part[], kind: Kind): Extract<Part, { kind: Kind }>[] {

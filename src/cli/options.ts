@@ -78,3 +78,9 @@ export function splitAtDashes(words: string[]): { operands: string[]; command: s
   const command = dashes < 0 ? undefined : process.argv.slice(dashes + 1);
   return { operands: words.slice(0, words.length - (command?.length ?? 0)), command };
 }
+
+export function excludeOption(): Option {
+  return new Option('--exclude <pattern>', 'a path to leave out, as in a .gitignore file; may be repeated').argParser(
+    (pattern, earlier: string[] = []) => [...earlier, pattern],
+  );
+}

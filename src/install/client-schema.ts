@@ -37,6 +37,16 @@ export const clientSchema = z.strictObject({
   sources: z.array(z.string()).min(1),
   skills: placesSchema.optional(),
   mcp: mcpSchema.optional(),
+  /** Files with `hooks: { Event: [...] }`. Under `also`, `*.json` stands for each such file of a folder. */
+  hooks: placesSchema.optional(),
+  /** Folders of scripts whose functions are hooks. More scripts may be listed under `key` in the `mcp` file. */
+  scripts: placesSchema.extend({ key: z.string() }).optional(),
+  commands: placesSchema.optional(),
+  subagents: placesSchema.optional(),
+  /** The file of standing instructions. */
+  instructions: placesSchema.optional(),
+  /** The file that makes a folder a plugin in this agent's very own format. */
+  manifest: z.string().optional(),
   /** What it is known to have no place for. A kind that is neither described nor listed here is not on record. */
   lacks: z.array(z.enum(['skills', 'mcp'])).optional(),
   /** For the docs: what rests on anything but the vendor's own word. */

@@ -35,7 +35,7 @@ export class AgentLab extends SandboxedAgent implements AsyncDisposable {
 
   /** Installs a subject as this framework's users would. */
   async install(subject: PreparedSubject, options?: InstallOptions): Promise<Installation> {
-    const installation = await Installation.stage(this, subject);
+    const installation = await Installation.stage(this, (await subject.buildFor?.(this.target)) ?? subject);
     await installation.install(options);
     return installation;
   }

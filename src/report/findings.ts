@@ -4,13 +4,13 @@ import { oneLine } from '../util/printable.ts';
 import { listOf, plural } from '../util/text.ts';
 import { type Result, resultsOf } from './grid.ts';
 import { type CheckOutcome, cellName, isNotReached, outcomeOf } from './outcome.ts';
-import { isLint } from './proof.ts';
+import { isAboutFiles, isLint, isSetAside, untestedEverywhere } from './proof.ts';
 import { sameness, spokenCheck, withoutName } from './sameness.ts';
 
 const NAMED_FRAMEWORKS = 40;
 
 /** In the order in which they are told. */
-const KINDS = ['error', 'fail', 'expected', 'warn', 'lint', 'skip', 'pass'] as const;
+const KINDS = ['error', 'fail', 'expected', 'warn', 'lint', 'skip', 'set-aside', 'pass'] as const;
 export type FindingKind = (typeof KINDS)[number];
 
 /** One thing to tell, however many parts and frameworks it happened to. `check` is the first one's, worded for all. */
@@ -24,9 +24,13 @@ export interface ReportFinding extends Result {
 export function findingsOf(cells: Cell[]): ReportFinding[] {
   const seen = new Set<string>();
   const isRepeat = ({ cell, check }: Result) =>
-    isLint(cell, check) && seen.size === seen.add(JSON.stringify([cell.subject, check])).size;
+    isAboutFiles(cell, check) && seen.size === seen.add(JSON.stringify([cell.subject, check])).size;
   const told = resultsOf(cells).filter((it) => it.check.status !== 'pass' && !isNotReached(it.check) && !isRepeat(it));
-  return groupBy(told, sameness)
+  const isUntested = untestedEverywhere(cells);
+  return groupBy(
+    told.filter(({ cell, check }) => !isSetAside(check) || isUntested(cell, check)),
+    sameness,
+  )
     .map(findingOf)
     .sort((a, b) => KINDS.indexOf(a.kind) - KINDS.indexOf(b.kind));
 }
@@ -34,12 +38,13 @@ export function findingsOf(cells: Cell[]): ReportFinding[] {
 export function findingOf(results: Group<Result>): ReportFinding {
   const { cell, check } = results[0];
   const outcome = outcomeOf(check);
-  return { cell, check: spokenCheck(results), outcome, kind: isLint(cell, check) ? 'lint' : outcome, results };
+  const kind = isLint(cell, check) ? 'lint' : isSetAside(check) ? 'set-aside' : outcome;
+  return { cell, check: spokenCheck(results), outcome, kind, results };
 }
 
 /** The framework that a result is about. */
 export function frameworkOf({ cell, check }: Result): string | null {
-  return isLint(cell, check) ? null : cell.framework;
+  return isAboutFiles(cell, check) ? null : cell.framework;
 }
 
 /** Where results happened: a phrase for each set of parts that share their frameworks. */

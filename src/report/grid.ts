@@ -2,7 +2,7 @@ import type { Cell, Check, PlannedCell, Report } from '../contract/report.ts';
 import { type Group, groupBy, unique } from '../util/lists.ts';
 import { plural } from '../util/text.ts';
 import { isRed, type Mark } from './outcome.ts';
-import { isLint, proofsIn, showsProof } from './proof.ts';
+import { isAboutFiles, proofsIn, showsProof } from './proof.ts';
 import { STANDINGS, type Standing, standingInRun, standingOfChecks } from './standing.ts';
 
 const FOLD_ABOVE_ROWS = 24;
@@ -69,7 +69,7 @@ function rowOf(results: Group<Result>, columns: Grid['columns']): Row {
 export function slotOf(results: Group<Result>): Slot | undefined {
   const { cell, check } = results[0];
   const proof = proofsIn(cell).get(check.part)?.proof;
-  const checks = results.flatMap(({ cell, check }) => (isLint(cell, check) ? [] : check));
+  const checks = results.flatMap(({ cell, check }) => (isAboutFiles(cell, check) ? [] : check));
   if (!proof && checks.length === 0) return undefined;
   const standing = showsProof(cell) ? standingInRun(checks, proof) : standingOfChecks(checks);
   const warned =

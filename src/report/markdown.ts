@@ -50,6 +50,7 @@ export function renderMarkdown(report: Report): string {
     ...list('Warnings', briefly('warn')),
     ...list('Lint findings', briefly('lint')),
     ...list('Skipped', briefly('skip')),
+    ...list('Files for agents that were not tested', briefly('set-aside')),
     ...list('Notes', notesOf(report.cells).map(literal)),
   ];
   return `${blocks.filter(Boolean).join('\n\n')}\n`;

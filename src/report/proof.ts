@@ -27,9 +27,40 @@ export function isLint(cell: Cell, { id, status }: Check): boolean {
   return showsProof(cell) && id === 'lint' && status === 'warn';
 }
 
+/** A file of the repository that no framework of the run got. Each cell lists it, and it is no part of any. */
+export function isSetAside({ cause }: Check): boolean {
+  return cause === 'set-aside';
+}
+
+/** What `run` records in each cell, though it is about the repository. Reports tell it once. */
+export function isAboutFiles(cell: Cell, check: Check): boolean {
+  return isLint(cell, check) || isSetAside(check);
+}
+
+/** Whether a cell's check tells of a file that no cell of its subject tested. An installer may have taken it in another. */
+export function untestedEverywhere(cells: Cell[]): (cell: Cell, check: Check) => boolean {
+  const counts = new Map<string, number>();
+  const count = (key: string) => counts.set(key, (counts.get(key) ?? 0) + 1);
+  for (const { subject, checks } of cells) {
+    const files = checks.filter(isSetAside);
+    if (!checks.some(({ part, status }) => part === 'cell' && status === 'error') || files.length > 0) count(subject);
+    for (const { part } of files) count(`${subject}\0${part}`);
+  }
+  return ({ subject }, check) => isSetAside(check) && counts.get(`${subject}\0${check.part}`) === counts.get(subject);
+}
+
+export function filesSetAside(cells: Cell[]): number {
+  const isUntested = untestedEverywhere(cells);
+  const files = cells.flatMap((cell) =>
+    cell.checks.flatMap((it) => (isUntested(cell, it) ? cell.subject + it.part : [])),
+  );
+  return new Set(files).size;
+}
+
 /** By part. Empty for a cell that shows no proof. */
 export function proofsIn(cell: Cell): Map<string, PartProof> {
-  const proofs = known.get(cell) ?? new Map(showsProof(cell) ? proofsOf(cell).map((it) => [it.part, it]) : []);
+  const own = () => proofsOf({ ...cell, checks: cell.checks.filter((check) => !isSetAside(check)) });
+  const proofs = known.get(cell) ?? new Map(showsProof(cell) ? own().map((it) => [it.part, it]) : []);
   known.set(cell, proofs);
   return proofs;
 }

@@ -1,7 +1,7 @@
 import type { Report } from '../contract/report.ts';
 import { duration, plural } from '../util/text.ts';
 import { checksOf, type Mark, tallyText } from './outcome.ts';
-import { proofText, weakestProof } from './proof.ts';
+import { filesSetAside, proofText, weakestProof } from './proof.ts';
 
 /** The run in one word and one line. */
 export function verdictOf({ exitCode, cells, durationMs }: Report): { outcome: Mark; word: string; detail: string } {
@@ -13,7 +13,10 @@ export function verdictOf({ exitCode, cells, durationMs }: Report): { outcome: M
     ] as const
   )[exitCode];
   const checks = `${tallyText(checksOf(cells))} (${plural(cells.length, 'cell')}, ${duration(durationMs)})`;
-  const proofs = proofText(cells);
+  const files = filesSetAside(cells);
+  const proofs = [proofText(cells), files > 0 && `${plural(files, 'other file')} not tested`]
+    .filter(Boolean)
+    .join('; ');
   return { outcome, word, detail: proofs ? `${proofs}. Checks: ${checks}` : checks };
 }
 

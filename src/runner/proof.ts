@@ -18,7 +18,8 @@ type Judged = Pick<Cell, 'checks' | 'frameworkVersion'>;
 const held = ({ status }: Check) => status === 'pass' || status === 'warn';
 
 export function proofsOf({ checks, frameworkVersion }: Judged): PartProof[] {
-  const ofParts = checks.filter(({ part, id }) => PART.test(part) && !ABOUT_SETTINGS.includes(id));
+  const isUntestedFile = ({ part, id }: Check) => part.startsWith('file:') && id === 'installed';
+  const ofParts = checks.filter((it) => (PART.test(it.part) && !ABOUT_SETTINGS.includes(it.id)) || isUntestedFile(it));
   const stopped = checks.find(({ part, status }) => part === 'cell' && status === 'error');
   const agentRan = frameworkVersion !== null;
   const proofs = groupBy(ofParts, ({ part }) => part).map((own) => ({
@@ -73,7 +74,9 @@ const SHORTFALLS: Partial<Record<PartProof['proof'], string>> = {
 export function requiredChecks(cell: Judged, wanted: RequiredProof): Check[] {
   const isOfLostServer = (part: string, cause?: string) => cause === 'not-reached' && part.startsWith('tool:');
   const told = new Set(
-    cell.checks.flatMap(({ part, status, cause }) => (status === 'error' || isOfLostServer(part, cause) ? part : [])),
+    cell.checks.flatMap(({ part, status, cause }) =>
+      status === 'error' || cause === 'set-aside' || isOfLostServer(part, cause) ? part : [],
+    ),
   );
   if (told.has('cell')) return [];
   const first = new Map(cell.checks.toReversed().map((check) => [check.part, check]));

@@ -3,6 +3,7 @@ import { partsOf } from '../capability/subject.ts';
 import { LabError } from '../contract/errors.ts';
 import type { AgentLab } from '../lab/agent-lab.ts';
 import { toolNamed } from '../lab/evidence/names.ts';
+import type { CommandsRun } from '../lab/install/authors-installer.ts';
 import type { Installation } from '../lab/install/installation.ts';
 import type { PreparedSubject } from '../lab/install/prepare.ts';
 import { clip } from '../util/text.ts';
@@ -79,6 +80,7 @@ export class Lab extends Workspace implements AsyncDisposable {
     const { refusal } = installation;
     if (refusal?.isLabs) throw new LabError(refusal.message, clip(refusal.output));
     if (refusal) throw new Error(`The agent refused the subject: ${refusal.message}\n${clip(refusal.output)}`);
+    throwIfFailed(installation.authors?.installing);
   }
 
   /** Removes all that was installed. Returns the paths of what is left of it. */
@@ -91,6 +93,7 @@ export class Lab extends Workspace implements AsyncDisposable {
       const refusal = await installation.remove();
       if (refusal?.isLabs) throw new LabError(refusal.message, clip(refusal.output));
       if (refusal) throw new Error(`The agent did not remove the subject: ${refusal.message}\n${clip(refusal.output)}`);
+      throwIfFailed(installation.authors?.removing);
       left.push(...(await installation.leftovers()).map(({ path }) => path));
     }
     return left;
@@ -174,4 +177,10 @@ export class Lab extends Workspace implements AsyncDisposable {
       if (name && !servers.some((server) => server.name === name)) servers.push({ name, plugin: undefined });
     }
   }
+}
+
+function throwIfFailed(run: CommandsRun | undefined): void {
+  if (!run?.failure) return;
+  if (run.isLabs || run.hosts.length > 0) throw new LabError(run.failure, clip(run.output));
+  throw new Error(`${run.failure}\n${clip(run.output)}`);
 }

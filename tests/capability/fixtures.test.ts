@@ -9,6 +9,10 @@ import { ids, lintFolder } from './support.ts';
 /** For each fixture, its subjects' parts and then what is untested. */
 const EXPECTED = {
   'layout-agent-plugin': ['skill:noon-sight server:almanac'],
+  'layout-builds': ['skill:tides hook:SessionStart hook:experimental.chat.system.transform'],
+  'layout-configs': ['skill:tides'],
+  'layout-installer': ['skill:tides'],
+  'layout-second-plugin': ['skill:tides'],
   'layout-claude-no-manifest': ['skill:galley hook:SessionStart command:menu subagent:cook'],
   'layout-claude-plugin': ['skill:log-format server:clock command:log-entry'],
   'layout-codex-plugin': ['skill:fathoms server:lead-line'],

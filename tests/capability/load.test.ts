@@ -70,12 +70,13 @@ describe('loading a folder with no manifest', () => {
     });
   }
 
-  it('takes the first of several MCP files, and names the servers that only the others have', async () => {
+  it('reads every MCP file, and takes a server that several have from the first', async () => {
     const { local, remote } = servers;
-    const subject = await load({ '.mcp.json': { local }, '.cursor/mcp.json': { local, remote } });
-    expect(ids(subject)).to.deep.equal(['server:local']);
-    expect(subject.untested.map(({ id }) => id)).to.deep.equal(['server:remote']);
-    expect(subject.untested[0].reason).to.include('name .cursor/mcp.json');
+    const { parts } = await load({ '.mcp.json': { local }, '.cursor/mcp.json': { local, remote } });
+    expect(parts.map(({ id, file }) => `${id} ${file}`)).to.eql([
+      'server:local .mcp.json',
+      'server:remote .cursor/mcp.json',
+    ]);
   });
 
   it('takes a named MCP file alone, and a named manifest for its plugin', async () => {

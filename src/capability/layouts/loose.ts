@@ -1,3 +1,4 @@
+import { groupBy } from '../../util/lists.ts';
 import { readDocument } from '../document.ts';
 import { hooksAt } from '../parts/hooks.ts';
 import { commandsAt, instructionsAt, subagentsAt } from '../parts/prompts.ts';
@@ -7,7 +8,7 @@ import type { Part } from '../subject.ts';
 import type { Tree } from '../tree.ts';
 import type { Folder, Found } from './layout.ts';
 
-const MCP_FILES = ['.mcp.json', 'mcp.json', '.cursor/mcp.json', '.vscode/mcp.json'];
+export const MCP_FILES = ['.mcp.json', 'mcp.json', '.cursor/mcp.json', '.vscode/mcp.json'];
 export const PROJECT_SETTINGS = '.claude/settings.json';
 export const INSTRUCTION_FILES = ['AGENTS.md', 'CLAUDE.md', 'GEMINI.md', 'QWEN.md', '.github/copilot-instructions.md'];
 
@@ -27,17 +28,10 @@ export function looseParts({ tree, name }: Folder): Found {
     () => [...skillsBelow(tree, '', name), ...projectParts(tree)],
   ];
   const declared = MCP_FILES.flatMap((file) => serversInFile(tree, file));
-  const servers = declared.filter(({ file }) => file === declared[0]?.file);
-  const passedOver = new Map(declared.map(({ id, file }) => [id, file]));
-  for (const { id } of servers) passedOver.delete(id);
+  // A repository may give one server to each client, in that client's own file.
+  const servers = groupBy(declared, ({ id }) => id).map(([first]) => first);
   const parts = [...firstOf(searches, (search) => search()), ...servers];
-  return {
-    parts: parts.length ? parts : firstOf(INSTRUCTION_FILES, (file) => instructionsAt(tree, file)),
-    untested: [...passedOver].map(([id, file]) => ({
-      id,
-      reason: `Only the servers of ${declared[0]?.file} are tested. For this one, name ${file} as the subject.`,
-    })),
-  };
+  return { parts: parts.length ? parts : firstOf(INSTRUCTION_FILES, (file) => instructionsAt(tree, file)) };
 }
 
 function projectParts(tree: Tree): Part[] {

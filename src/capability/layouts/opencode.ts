@@ -14,7 +14,7 @@ const HOOK_KEY =
 /** Events on OpenCode's bus look like the names of hooks, and are sought by `case` and `===`. */
 const NO_HOOK = /^(permission\.(asked|replied|updated)|command\.executed)$/;
 
-function hooksInScript(tree: Tree, file: string): Hook[] {
+export function hooksInScript(tree: Tree, file: string): Hook[] {
   const source = tree.text(file);
   const found = [...source.matchAll(HOOK_KEY)].flatMap(({ 1: quoted, 2: bare, 3: method, index }) => {
     const event = quoted ?? bare ?? method ?? '';

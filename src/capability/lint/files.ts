@@ -1,12 +1,15 @@
+import { relative, sep } from 'node:path';
 import { isRecord } from '../../util/json.ts';
+import { syntaxFault } from '../builds/syntax.ts';
 import type { Document } from '../document.ts';
 import { capaciumManifests } from '../layouts/capacium.ts';
 import { declaredPaths } from '../layouts/layout.ts';
 import { readMarketplaces } from '../layouts/marketplace.ts';
+import type { BareSubject } from '../read.ts';
 import { isFunction, type Part, partsOf } from '../subject.ts';
 import { lintAgentPlugin, lintAgentPluginServers } from './agent-plugin.ts';
 import { lintCapacium } from './capacium.ts';
-import { flagger, type LintFindings, type LintScope } from './finding.ts';
+import { flagger, type LintFinding, type LintFindings, type LintScope } from './finding.ts';
 import { hasByteOrderMark } from './frontmatter.ts';
 import { lintHookFile } from './hooks.ts';
 import { lintManifest, lintMarketplace, lintVersions } from './manifests.ts';
@@ -41,7 +44,12 @@ export function* lintFiles(scope: LintScope): LintFindings {
       judged.has(file) ? [] : (document(file) ?? []),
     );
   const mcpFiles = ['.mcp.json', 'mcp.json', ...declaredPaths(manifests, 'mcpServers')];
-  const servers = partsOf(subject.parts, 'server');
+  // An agent's own config has a shape of its own, and holds much else.
+  const parts = subject.parts.filter(({ place }) => place === undefined);
+  for (const config of documents(subject.parts.filter(({ place }) => /\.(jsonc?|toml)$/.test(place ?? '')))) {
+    if (syntaxFault(tree, config.file)) yield* lintSyntax(scope, config);
+  }
+  const servers = partsOf(parts, 'server');
   for (const manifest of documents(servers.filter(({ derived }) => derived))) {
     judged.add(manifest.file);
     if (manifest.fault) yield* lintSyntax(scope, manifest);
@@ -51,13 +59,13 @@ export function* lintFiles(scope: LintScope): LintFindings {
     if (mcp.file.startsWith('.vscode/') || (yield* lintSyntax(scope, mcp))) yield* lintServerMap(mcp);
   }
   for (const hooks of documents(
-    partsOf(subject.parts, 'hook').filter((hook) => !hook.owner && !isFunction(hook)),
+    partsOf(parts, 'hook').filter((hook) => !hook.owner && !isFunction(hook)),
     'hooks/hooks.json',
     ...declaredPaths(manifests, 'hooks'),
   )) {
     if (yield* lintSyntax(scope, hooks)) yield* lintHookFile(hooks);
   }
-  const tomlCommands = partsOf(subject.parts, 'command').filter(({ syntax }) => syntax === 'toml');
+  const tomlCommands = partsOf(parts, 'command').filter(({ syntax }) => syntax === 'toml');
   for (const command of documents(tomlCommands)) yield* lintSyntax(scope, command);
 }
 
@@ -83,4 +91,16 @@ function* lintSyntax({ subject, tree }: LintScope, document: Document): LintFind
     : 'Mend that line.';
   yield flag('syntax', fault.line, `${file} cannot be parsed: ${fault.message}.`, fix);
   return false;
+}
+
+/** A file that cannot be parsed is a finding even if nothing tests it, unless another finding tells of that. */
+export function* lintOtherFiles({ root, otherFiles = [] }: BareSubject, told: LintFinding[]): LintFindings {
+  const files = new Set(told.map(({ file }) => file));
+  for (const { path, file: name, fault } of otherFiles) {
+    const file = relative(root, path).replaceAll(sep, '/');
+    if (!fault || files.has(file)) continue;
+    const flag = flagger({ file, lineOf: () => fault.line }, `file:${name}`);
+    const fix = 'Mend that line, or list the file under `exclude` in crosslab.yaml.';
+    yield flag('syntax', fault.line, `${name} cannot be parsed: ${fault.message}.`, fix);
+  }
 }

@@ -51,7 +51,8 @@ export function* lintHooks({ subject, tree, document }: LintScope): LintFindings
     if (!source) continue;
     const flag = flagger(source, hook.id);
     const command = asText(hook.handler.command) ?? '';
-    yield* lintEvent(hook, flag);
+    // In an agent's own config, events have that agent's names.
+    if (!hook.place) yield* lintEvent(hook, flag);
     yield* lintHandler(hook, flag);
     yield* lintPlaceholders(hook, [command], flag);
     yield* lintScripts(tree, hook, command, flag);
@@ -141,9 +142,9 @@ function* lintHandler({ handler, matcher, path, formats }: Hook, flag: Flag): Li
 }
 
 /** Faults on a path through the script that no run may take. */
-function* lintSource({ event, formats, line = 1 }: Hook, source: string, flag: Flag): LintFindings {
+function* lintSource({ event, formats, place, line = 1 }: Hook, source: string, flag: Flag): LintFindings {
   const isGeminis = formats.length === 1 && formats[0] === 'gemini-extension';
-  if (!isGeminis && /hookSpecificOutput\\?["']?\s*:\s*\{/.test(source) && !source.includes('hookEventName')) {
+  if (!isGeminis && !place && /hookSpecificOutput\\?["']?\s*:\s*\{/.test(source) && !source.includes('hookEventName')) {
     const message = 'It prints hookSpecificOutput without hookEventName, and Claude Code and Codex ignore such output.';
     yield flag('hook-output', line, message, `Add "hookEventName": "${event}" inside it.`);
   }

@@ -2,7 +2,7 @@ import { withoutSecrets } from '../../util/redact.ts';
 import { type Document, readDocument } from '../document.ts';
 import type { BareSubject } from '../read.ts';
 import { Tree } from '../tree.ts';
-import { lintFiles } from './files.ts';
+import { lintFiles, lintOtherFiles } from './files.ts';
 import type { LintFinding, LintScope } from './finding.ts';
 import { lintHooks } from './hooks.ts';
 import { lintCommands, lintInstructions, lintSubagents } from './prompts.ts';
@@ -36,7 +36,8 @@ export function lintSubject(subject: BareSubject): LintFinding[] {
       return documents.get(file);
     },
   };
-  return LINTERS.flatMap((lint) => [...lint(scope)]).map((finding) => ({
+  const found = LINTERS.flatMap((lint) => [...lint(scope)]);
+  return [...found, ...lintOtherFiles(subject, found)].map((finding) => ({
     ...finding,
     message: fitToShow(finding.message),
     fix: fitToShow(finding.fix),

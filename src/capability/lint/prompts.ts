@@ -30,7 +30,7 @@ export function* lintCommands({ subject, tree, document }: LintScope): LintFindi
       );
     }
     const [foreign, own] = placeholders(command);
-    if (command.body.includes(foreign) && !command.body.includes(own)) {
+    if (!command.place && command.body.includes(foreign) && !command.body.includes(own)) {
       const line =
         tree
           .text(command.file)
@@ -47,13 +47,15 @@ function placeholders({ syntax, formats }: SlashCommand): [foreign: string, own:
 }
 
 export function* lintSubagents({ subject, tree }: LintScope): LintFindings {
-  for (const agent of partsOf(subject.parts, 'subagent')) {
+  for (const agent of partsOf(subject.parts, 'subagent').filter(({ file }) => file.endsWith('.md'))) {
     const markdown = readMarkdown(tree, agent.file);
     const flag = flagger(markdown, agent.id);
     if (!(yield* lintFrontmatter(tree, markdown, flag, true))) continue;
     const { fields } = markdown;
-    yield* requireText(markdown, 'name', flag);
     yield* requireText(markdown, 'description', flag);
+    // The rest is about a file that several agents are to read.
+    if (agent.place) continue;
+    yield* requireText(markdown, 'name', flag);
     const name = asText(fields.name);
     if (name?.trim() && !/^[a-z0-9_-]+$/.test(name)) {
       const message = `Its name, "${name}", has more than lower-case letters, digits, hyphens and underscores.`;

@@ -1,3 +1,6 @@
+import { LabError } from '../../contract/errors.ts';
+import { didYouMean } from '../../util/spelling.ts';
+
 /**
  * `explains`: this fault can make any agent drop, cut or misread a part. `quirk`: it trips only the agents whose drivers
  * list the rule under `quirks`.
@@ -60,3 +63,9 @@ export type RuleId = keyof typeof RULES;
 
 /** Beside the rules: the findings of a wider rule that only some agents mind. */
 export type Quirk = RuleId | 'unquoted-colon' | 'own-hook-events' | 'untyped-url';
+
+export function checkRuleNames(names: string[]): void {
+  const unknown = names.find((name) => !Object.hasOwn(RULES, name));
+  if (unknown === undefined) return;
+  throw new LabError(`No rule is named "${unknown}".`, `${didYouMean(unknown, Object.keys(RULES))}See docs/lint.md.`);
+}

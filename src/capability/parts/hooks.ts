@@ -18,7 +18,9 @@ export function hooksAt(document: Document, at: Path): Hook[] {
       const groupPath = [...base, event, index];
       const paths = Array.isArray(hooks) ? hooks.map((_, each) => [...groupPath, 'hooks', each]) : [groupPath];
       return paths.flatMap((path): Hook[] => {
-        const handler = asRecord(valueAt(document, path));
+        const written = asRecord(valueAt(document, path));
+        // Some agents take a command for each shell.
+        const handler = typeof written.bash === 'string' ? { ...written, command: written.bash } : written;
         if (!('type' in handler || 'command' in handler)) return [];
         const place = { file: document.file, line: document.lineOf(...path), path };
         return [{ kind: 'hook', id: `hook:${event}`, ...place, formats: [], event, matcher: asText(matcher), handler }];

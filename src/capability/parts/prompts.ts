@@ -64,6 +64,16 @@ export function subagentsAt(tree: Tree, path: string): Subagent[] {
   });
 }
 
+/** Subagents in the TOML form, with their prompt under `developer_instructions`. */
+export function tomlSubagentsAt(tree: Tree, path: string): Subagent[] {
+  return filesAt(tree, path, '.toml').map(({ file }) => {
+    const { fields = {} } = readDocument(tree, file) ?? {};
+    const name = isPlainName(fields.name) ? fields.name : posix.basename(file, '.toml');
+    const [description, body = ''] = [asText(fields.description)?.trim(), asText(fields.developer_instructions)];
+    return { kind: 'subagent', id: `subagent:${name}`, file, formats: [], name, description, body };
+  });
+}
+
 /** A list, or one text such as `Read, Bash(git diff:*)`. Undefined for anything else. */
 function namesIn(value: unknown): string[] | undefined {
   if (typeof value !== 'string' && !Array.isArray(value)) return undefined;

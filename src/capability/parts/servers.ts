@@ -32,6 +32,20 @@ export function serversAt(document: Document, path: Path): Server[] {
   );
 }
 
+/** The servers of an agent's own config, which may be a list, and may give a command as a list of words. */
+export function serversInConfig(document: Document, key: Path): Server[] {
+  const entries = valueAt(document, key);
+  const keyed = Array.isArray(entries) ? [...entries.entries()] : Object.entries(asRecord(entries));
+  return keyed.flatMap(([at, entry]) => {
+    const fields = asRecord(entry);
+    const [command, ...args] = [...asTexts(fields.command), ...asTexts(fields.args)];
+    const usual = { ...fields, env: fields.env ?? fields.environment, ...(fields.command ? { command, args } : {}) };
+    const isOff = fields.enabled === false || fields.disabled === true;
+    const [name, path] = [String(typeof at === 'number' ? fields.name : at), [...key, at]];
+    return isServer(usual) && !isOff ? { ...toServer(name, usual, document.file, document.lineOf(...path)), path } : [];
+  });
+}
+
 export function toServer(name: string, fields: Fields, file: string, line: number): Server {
   const command = asText(fields.command) || undefined;
   const url = asText(fields.httpUrl) ?? asText(fields.url);

@@ -20,7 +20,7 @@ export function namesUnder({ fields }: NpmPackage, ...keys: string[]): string[] 
 }
 
 /** As npm reads them: neither a name nor a path can lead outside. */
-export function binsOf({ name, fields: { bin } }: NpmPackage): Bin[] {
+export function binsOf({ name, fields: { bin } }: Pick<NpmPackage, 'name' | 'fields'>): Bin[] {
   return Object.entries(typeof bin === 'string' ? { [name]: bin } : asRecord(bin)).flatMap(([key, file]) =>
     typeof file === 'string'
       ? { name: posix.basename(key) || 'server', file: posix.join('/', file.replaceAll('\\', '/')).slice(1) }

@@ -106,11 +106,7 @@ export function withShipped(repository: Repository, subject: Explained, shipped:
   return {
     ...subject,
     parts: [...kept, ...added],
-    // Those that a later MCP file adds are for contributors, like the first file's.
-    untested: [
-      ...subject.untested.filter(({ id }) => manifests.length > 0 || !id.startsWith('server:')),
-      ...untested.map((it) => ({ ...it, id: it.id + suffix(it.id) })),
-    ],
+    untested: [...subject.untested, ...untested.map((it) => ({ ...it, id: it.id + suffix(it.id) }))],
     notes: [
       ...notes,
       ...notesOnServers(repository, added),

@@ -1,5 +1,5 @@
 import type { Command } from 'commander';
-import { parseList, withRunFlags } from '../options.ts';
+import { excludeOption, parseList, withRunFlags } from '../options.ts';
 
 export function lint(program: Command): void {
   const command = program
@@ -9,6 +9,7 @@ export function lint(program: Command): void {
     .option('--plugin <name>', 'only this entry of a marketplace')
     .option('--strict', 'fail on warnings too')
     .option('--ignore <rules>', 'rules to leave out, such as name-folder,skill-length', parseList)
+    .addOption(excludeOption())
     .option('--host-source <dir>', 'a checkout of Agent Zero, for its plugins (default: $A0_ROOT)');
   withRunFlags(command, null).action(async (subjects, flags) => (await import('../lint.ts')).runLint(subjects, flags));
 }

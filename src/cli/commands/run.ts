@@ -1,5 +1,5 @@
 import { type Command, Option } from 'commander';
-import { frameworkOption, parseVariable, withRunFlags } from '../options.ts';
+import { excludeOption, frameworkOption, parseList, parseVariable, withRunFlags } from '../options.ts';
 
 export function run(program: Command): void {
   const command = program
@@ -17,6 +17,8 @@ export function run(program: Command): void {
         'loads',
       ]),
     )
+    .option('--ignore <rules>', 'lint rules to leave out, such as name-folder,skill-length', parseList)
+    .addOption(excludeOption())
     .option('--watch', 'stay, and rerun the cells whose subject changes');
   withRunFlags(command).action(async (subjects: string[], flags) => {
     await (await import('../run.ts')).runLadder(subjects, flags);

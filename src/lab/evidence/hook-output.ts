@@ -9,6 +9,8 @@ const SYNONYMS: Record<string, string> = {
   BeforeAgent: 'UserPromptSubmit',
   AfterAgent: 'Stop',
   PreCompress: 'PreCompact',
+  UserPromptSubmitted: 'UserPromptSubmit',
+  AgentStop: 'Stop',
   'tool.execute.before': 'PreToolUse',
   'tool.execute.after': 'PostToolUse',
   'chat.message': 'UserPromptSubmit',
@@ -110,6 +112,6 @@ export function intentOf({ stdout, stderr, code }: Pick<Firing, 'stdout' | 'stde
 /** The tool that a firing was about, if any. */
 export function toolOf({ input }: Pick<Firing, 'input'>): { name: string | undefined; args: unknown } {
   const { tool_name, toolName, tool_input, toolInput, toolArgs } = asRecord(parseJson(input));
-  const name = tool_name ?? toolName;
-  return { name: typeof name === 'string' ? name : undefined, args: tool_input ?? toolInput ?? toolArgs };
+  const [name, args] = [tool_name ?? toolName, typeof toolArgs === 'string' ? parseJson(toolArgs) : toolArgs];
+  return { name: typeof name === 'string' ? name : undefined, args: tool_input ?? toolInput ?? args };
 }

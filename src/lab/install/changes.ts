@@ -36,11 +36,11 @@ export class Changes {
   }
 
   /** A file of the user's at that path is put back afterwards. */
-  async addFile(path: string, data: Buffer | string): Promise<void> {
+  async addFile(path: string, data: Buffer | string, mode?: number): Promise<void> {
     const earlier = this.added.includes(path) ? undefined : await this.#sandbox.read(path);
     this.added.push(path);
     if (earlier) this.#restore.unshift(() => this.#sandbox.write(path, earlier));
-    await this.#sandbox.write(path, data);
+    await this.#sandbox.write(path, data, mode);
   }
 
   /** Adds to the end of a file that the user may have too. What else the file holds by the removal stays. */
@@ -73,15 +73,25 @@ export class Changes {
     );
   }
 
-  /** Sets a value in a JSON file. */
-  set(file: string, path: KeyPath, change: (current: unknown) => unknown): Promise<void> {
-    const current = (text: string | undefined) => valueAt(parseConfig(text, 'jsonc'), path);
+  /** Sets a value in a config file. */
+  set(
+    file: string,
+    path: KeyPath,
+    change: (current: unknown) => unknown,
+    format: ConfigFormat = 'jsonc',
+  ): Promise<void> {
+    const current = (text: string | undefined) => valueAt(parseConfig(text, format), path);
     return this.edit(
       file,
-      'jsonc',
-      (text) => setValue(text, 'jsonc', path, change(current(text))),
-      (text, original) => setValue(text, 'jsonc', path, current(original)),
+      format,
+      (text) => setValue(text, format, path, change(current(text))),
+      (text, original) => setValue(text, format, path, current(original)),
     );
+  }
+
+  /** Whether a path was added, by itself or in its folder. */
+  holds(path: string): boolean {
+    return this.added.some((added) => `${path}/`.startsWith(`${added}/`));
   }
 
   async undo(): Promise<void> {
@@ -116,4 +126,8 @@ export async function setIfParsable(sandbox: Sandbox, file: string, values: [Key
     throw error;
   }
   if (text !== undefined) await sandbox.write(file, text);
+}
+
+export function formatOf(file: string): ConfigFormat {
+  return file.endsWith('.toml') ? 'toml' : /\.ya?ml$/.test(file) ? 'yaml' : 'jsonc';
 }

@@ -13,20 +13,24 @@ import {
 import { expand, expandServer, type Placeholders, userConfigOf } from '../../install/placeholders.ts';
 import { describeExit } from '../../rpc/client.ts';
 import { startHttpServer } from '../../sandbox/start-http.ts';
+import { groupBy } from '../../util/lists.ts';
 import { shellQuote } from '../../util/text.ts';
 import type { EntryInfo } from '../../worker/protocol.ts';
 import { type Leftover, leftovers } from '../evidence/leftovers.ts';
 import type { SandboxedAgent } from '../sandboxed-agent.ts';
+import { AuthorsInstaller, usersFiles } from './authors-installer.ts';
 import { serveHosts } from './canned-hosts.ts';
 import { Changes } from './changes.ts';
+import { copyBuild, linkPrograms, pathOfPlace } from './copy-build.ts';
 import { HookTaps } from './hook-taps.ts';
+import type { Installed } from './installed-parts.ts';
 import { firstManifest, nativeManifest } from './manifests.ts';
 import { Mocks } from './mocks.ts';
 import type { Destination, Exclusion, Placement } from './place-parts.ts';
-import { excludedBy, placePart } from './place-parts.ts';
+import { excludedBy, placePart, trustSubagent } from './place-parts.ts';
 import type { PreparedSubject } from './prepare.ts';
 import { ServerTaps } from './server-taps.ts';
-import { tapInPlace, tapScript } from './tap-plugin.ts';
+import { tapInPlace, tapScript, tapScriptInPlace } from './tap-plugin.ts';
 
 const MARKETPLACE = 'crosslab';
 const MARKETPLACE_FILE = '.claude-plugin/marketplace.json';
@@ -59,6 +63,9 @@ export class Installation implements Destination {
   readonly placements = new Map<Part, Placement>();
   readonly placeholders: Placeholders;
   readonly changes: Changes;
+  readonly tapEdits: Changes;
+  /** Set where the author's own commands have installed it. */
+  readonly authors: AuthorsInstaller | undefined;
   readonly taps: HookTaps;
   readonly serverTaps: ServerTaps;
   /** The stderr of each HTTP server that the lab started, by name. */
@@ -66,14 +73,28 @@ export class Installation implements Destination {
   readonly mocks: Mocks;
   refusal: Refusal | undefined;
   /** The home and the project as they were before the install. */
-  #before: EntryInfo[] = [];
+  #before: EntryInfo[] | undefined;
+  /** Every copy of its plugin that the agent may read. */
+  readonly #roots: string[];
   readonly #manifest: Manifest | undefined;
 
-  private constructor(lab: SandboxedAgent, subject: Subject, root: string) {
+  private constructor(
+    lab: SandboxedAgent,
+    { subject, plugin }: Installed,
+    checkout: string,
+    authors?: AuthorsInstaller,
+  ) {
+    const inSandbox = (dir: string) =>
+      dir.startsWith('~/') ? pathOfPlace(dir, lab.sandbox) : posix.join(checkout, dir);
+    this.#roots = plugin?.dirs.map(inSandbox) ?? [checkout];
+    const [root = checkout] = this.#roots;
     this.lab = lab;
     this.subject = subject;
     this.root = root;
+    this.authors = authors;
+    this.#before = authors?.before;
     this.changes = new Changes(lab.sandbox);
+    this.tapEdits = new Changes(lab.sandbox);
     this.taps = new HookTaps(lab.sandbox);
     this.mocks = new Mocks(lab.sandbox);
     this.serverTaps = new ServerTaps(lab.sandbox);
@@ -83,7 +104,7 @@ export class Installation implements Destination {
       env: { ...lab.sandbox.env, ...subject.config.env, ...userConfigOf(subject) },
     };
 
-    const native = nativeManifest(subject, lab.target, lab.scope);
+    const native = plugin?.manifest ?? nativeManifest(subject, lab.target, lab.scope);
     this.#manifest = native ?? firstManifest(subject, PLUGIN_FORMATS);
     this.plugin = native && {
       name: native.name,
@@ -99,14 +120,27 @@ export class Installation implements Destination {
       ),
     };
     const byId = new Map<string, Part>();
-    for (const part of subject.parts) if (!byId.has(part.id) || this.#declares(part)) byId.set(part.id, part);
+    for (const part of subject.parts) {
+      const key = part.id + (part.place ?? '');
+      if (!byId.has(key) || this.#declares(part)) byId.set(key, part);
+    }
     this.parts = [...byId.values()];
   }
 
-  /** Copies the subject into the sandbox and starts its mocks and HTTP servers. The framework knows nothing of it yet. */
+  /**
+   * Copies the subject into the sandbox and starts its mocks and HTTP servers. A build's files go to their places now, and
+   * an author's installer is run, since only then can their servers start. Otherwise the framework knows nothing of it yet.
+   */
   static async stage(lab: SandboxedAgent, prepared: PreparedSubject): Promise<Installation> {
-    const installation = new Installation(lab, prepared.subject, await prepared.stage(lab.sandbox));
-    Object.assign(lab.env, prepared.subject.config.env);
+    const { subject } = prepared;
+    const root = await prepared.stage(lab.sandbox);
+    Object.assign(lab.env, subject.config.env);
+    await linkPrograms(subject, root, lab.sandbox);
+    const authors = subject.installer && new AuthorsInstaller(lab, subject, subject.installer, root);
+    const installation = new Installation(lab, (await authors?.install()) ?? { subject }, root, authors);
+    await authors?.noteEdits(installation.changes);
+    if (subject.copies) installation.#before = await usersFiles(lab.sandbox);
+    await copyBuild(subject, root, lab.sandbox, installation.changes);
     await lab.sandbox.writeTree(installation.placeholders.data, [{ path: '.', type: 'dir' }]);
     if (lab.target.agent) await installation.#startAll();
     return installation;
@@ -118,7 +152,7 @@ export class Installation implements Destination {
 
   /** Whether the part reaches the agent through its plugin mechanism. */
   inPlugin(part: Part): boolean {
-    if (!this.plugin) return false;
+    if (!this.plugin || part.place) return false;
     // A plugin's users get a skill that no manifest names only if their agent finds it there, so it is not copied out.
     const isPublished = Boolean(this.#manifest?.file ?? this.#manifest?.marketplaceEntry);
     const isOfSkill = part.kind === 'skill' || (part.kind === 'hook' && part.owner?.startsWith('skill:') === true);
@@ -139,11 +173,12 @@ export class Installation implements Destination {
         unsupported: true,
       };
     }
+    const { agent, framework } = this.lab.target;
+    if (!agent && part.kind !== 'skill' && part.kind !== 'server')
+      return { skipped: 'Only skills and servers are checked in a config-only framework.' };
     if (part.kind === 'hook' && part.owner) {
-      const { agent, framework } = this.lab.target;
       const kind = part.owner.startsWith('skill:') ? 'skill' : 'subagent';
-      if (!agent) return { skipped: 'Only skills and servers are checked in a config-only framework.' };
-      const isRead = agent.driver.hookBehaviour?.inFrontmatter?.includes(kind);
+      const isRead = agent?.driver.hookBehaviour?.inFrontmatter?.includes(kind);
       return isRead
         ? undefined
         : excludedBy({ lacks: `${framework.name} reads no hooks from a ${kind}'s frontmatter.` });
@@ -160,34 +195,49 @@ export class Installation implements Destination {
 
   /** A server as it is started: placeholders filled in, and relative paths counted from the subject's folder. */
   expanded(part: Server): Server {
-    const server = expandServer(part, this.placeholders);
+    const { project } = this.lab.sandbox.paths;
+    const server = expandServer(part, { ...this.placeholders, ...(part.place && { project }) });
     if (!server.command) return server;
-    const cwd = part.cwd === IN_PROJECT ? this.lab.sandbox.paths.project : posix.resolve(this.root, server.cwd ?? '.');
+    const cwd = part.cwd === IN_PROJECT ? project : posix.resolve(part.place ? project : this.root, server.cwd ?? '.');
     const command = server.command.includes('/') ? posix.resolve(cwd, server.command) : server.command;
     return { ...server, cwd, command, env: { ...this.subject.config.env, ...server.env } };
   }
 
   async install({ without = [] }: InstallOptions = {}): Promise<void> {
     const { plugin, lab } = this;
-    this.#before = await this.#usersFiles();
+    this.#before ??= await usersFiles(lab.sandbox);
     // A hook in frontmatter is tapped before its file is copied, and placed after that.
     const isOwned = (part: Part) => part.kind === 'hook' && part.owner !== undefined;
     const owned = this.parts.filter(isOwned);
-    for (const hook of owned) if (!this.exclusion(hook)) await tapInPlace(hook, this);
+    for (const hook of owned) if (!this.exclusion(hook)) await this.#tap(hook);
     for (const part of [...this.parts.filter((it) => !isOwned(it)), ...owned]) {
       const exclusion = this.exclusion(part);
       if (exclusion) this.placements.set(part, exclusion);
-      else if (this.inPlugin(part) || !without.includes(part)) this.placements.set(part, await this.#place(part));
+      else if (this.inPlugin(part) || part.place || !without.includes(part))
+        this.placements.set(part, await this.#place(part));
       if (part.kind === 'server') lab.servers.push({ name: part.name, plugin: this.pluginOf(part) });
     }
     if (partsOf(this.parts, 'hook').some(({ event }) => event === 'PermissionRequest'))
       lab.awaitHooks = () => this.taps.hearOut();
-    if (!plugin) return;
+    const functions = partsOf(this.parts, 'hook').filter(isFunction);
+    for (const hooks of groupBy(functions, ({ place }) => place ?? '')) {
+      const [{ place }] = hooks;
+      if (place && lab.target.agent) await tapScriptInPlace(pathOfPlace(place, lab.sandbox), hooks, this);
+    }
+    if (plugin && this.authors) lab.plugins.add(plugin.dir);
+    if (!plugin || this.authors) return;
 
     const entry = { ...this.#manifest?.marketplaceEntry, name: plugin.name, source: `./${posix.basename(this.root)}` };
     const marketplace = { name: MARKETPLACE, owner: { name: MARKETPLACE }, plugins: [entry] };
     await lab.sandbox.write(`${plugin.marketplace.dir}/${MARKETPLACE_FILE}`, JSON.stringify(marketplace));
-    const manifest = (plugin.manifest && (await tapScript(plugin.manifest, this.parts, this))) ?? plugin.manifest;
+    const manifest =
+      (plugin.manifest &&
+        (await tapScript(
+          plugin.manifest,
+          functions.filter(({ place }) => !place),
+          this,
+        ))) ??
+      plugin.manifest;
     const {
       commands = [],
       settings = [],
@@ -201,43 +251,49 @@ export class Installation implements Destination {
 
   /** Takes the subject out again, by the way that it went in. */
   async remove(): Promise<Refusal | undefined> {
-    const { plugin, lab } = this;
-    const refusal = plugin && !this.refusal ? await this.#runAll(lab.driver.plugins?.remove(plugin) ?? []) : undefined;
+    const { plugin, lab, authors } = this;
+    const commands = plugin && !this.refusal && !authors ? lab.driver.plugins?.remove(plugin) : [];
+    const refusal = await this.#runAll(commands ?? []);
     lab.plugins.delete(this.root);
+    // An author's command knows its own entries by their text.
+    if (authors) await this.tapEdits.undo();
     await this.changes.undo();
+    await authors?.remove();
     return refusal;
   }
 
   /** What is left of the subject in the home and the project. The agent's own plugin cache does not count. */
   async leftovers(): Promise<Leftover[]> {
-    const { plugin, lab } = this;
+    const { plugin, lab, authors } = this;
+    const isCached = (path: string) =>
+      path.includes(`/${MARKETPLACE}/${plugin?.name}/`) ||
+      this.#roots.some((root) => pathOfPlace(path, lab.sandbox).startsWith(`${root}/`));
     const isAgents = (path: string) =>
-      Boolean(
-        lab.target.agent?.driver.ownFiles?.test(path) || (plugin && path.includes(`/${MARKETPLACE}/${plugin.name}/`)),
-      );
-    return leftovers(this.subject, this.#before, await this.#usersFiles(), isAgents);
+      Boolean(lab.target.agent?.driver.ownFiles?.test(path) || (plugin && isCached(path)));
+    return leftovers(authors?.checkout ?? this.subject, this.#before ?? [], await usersFiles(lab.sandbox), isAgents);
   }
 
-  /** The home and the project, with `~/` before the former's paths. */
-  async #usersFiles(): Promise<EntryInfo[]> {
-    const { sandbox } = this.lab;
-    const [home, project] = await Promise.all([
-      sandbox.snapshot(sandbox.paths.home),
-      sandbox.snapshot(sandbox.paths.project),
-    ]);
-    return [...home.map((entry) => ({ ...entry, path: `~/${entry.path}` })), ...project];
+  /** The part's own file, in each copy that the agent may read. */
+  #filesOf({ file, place }: Part): string[] {
+    return place ? [pathOfPlace(place, this.lab.sandbox)] : this.#roots.map((root) => `${root}/${file}`);
+  }
+
+  async #tap(part: Part): Promise<void> {
+    for (const file of this.#filesOf(part)) await tapInPlace(part, file, this);
   }
 
   async #place(part: Part): Promise<Placement> {
-    const file = `${this.root}/${part.file}`;
+    const [file = ''] = this.#filesOf(part);
     if (part.kind === 'hook' && part.owner) {
       const owner = this.parts.find(({ id }) => id === part.owner);
       return (
         (owner && this.placements.get(owner)) ?? { skipped: `It goes with ${part.owner}, which was not installed.` }
       );
     }
-    if (!this.inPlugin(part)) return placePart(part, this);
-    await tapInPlace(part, this);
+    if (!this.inPlugin(part) && !part.place) return placePart(part, this);
+    await this.#tap(part);
+    if (part.kind === 'subagent' && part.place && !part.place.startsWith('~/'))
+      await trustSubagent(part, (await this.lab.sandbox.read(file)) ?? '', this);
     return { path: part.kind === 'skill' ? `${posix.dirname(file)}/SKILL.md` : file };
   }
 

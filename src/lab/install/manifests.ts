@@ -3,7 +3,10 @@ import type { Manifest, Subject } from '../../capability/subject.ts';
 import type { Scope } from '../../install/client-schema.ts';
 
 /** `formats` is in order of preference. */
-export function firstManifest({ manifests }: Subject, formats: readonly string[]): Manifest | undefined {
+export function firstManifest(
+  { manifests }: Pick<Subject, 'manifests'>,
+  formats: readonly string[],
+): Manifest | undefined {
   return formats.flatMap((format) => manifests.filter((manifest) => manifest.format === format))[0];
 }
 

@@ -12,12 +12,12 @@ import { expand, expandServer } from '../../install/placeholders.ts';
 import { addServer, removeServer, serverEntry } from '../../install/servers.ts';
 import { shellQuote } from '../../util/text.ts';
 import { sha256 } from '../../util/tree-diff.ts';
-import type { Entry } from '../../worker/protocol.ts';
 import { usualEvent } from '../evidence/hook-output.ts';
 import { translated } from '../evidence/tool-names.ts';
 import type { SandboxedAgent } from '../sandboxed-agent.ts';
 import type { Changes } from './changes.ts';
 import { setIfParsable } from './changes.ts';
+import { readForCopy } from './copy-build.ts';
 import { HookTaps } from './hook-taps.ts';
 import { ServerTaps } from './server-taps.ts';
 import { startsInSubject } from './working-folder.ts';
@@ -42,6 +42,8 @@ export interface Destination {
   root: string;
   placeholders: Placeholders;
   changes: Changes;
+  /** Takes the taps that are put into a part's own file, where that has a `place`. */
+  tapEdits: Changes;
   taps: HookTaps;
   serverTaps: ServerTaps;
   expanded(server: Server): Server;
@@ -53,9 +55,6 @@ export async function placePart(part: Part, into: Destination): Promise<Placemen
       return placeSkill(part, into);
     case 'server':
       return placeServer(part, into);
-  }
-  if (!into.lab.target.agent) return { skipped: 'Only skills and servers are checked in a config-only framework.' };
-  switch (part.kind) {
     case 'hook':
       return placeHook(part, into);
     case 'command':
@@ -88,14 +87,7 @@ async function placeSkill(skill: Skill, into: Destination): Promise<Placement> {
   const dir = `${skills}/${skill.folder}`;
   if (into.changes.added.includes(dir))
     return { skipped: `Another skill of this subject has the folder name ${skill.folder}.` };
-  const source = posix.join(into.root, skill.dir);
-  // A link that leaves the skill's folder keeps leading to the same file of the subject.
-  const entries = (await into.lab.sandbox.readTree(source)).map((entry): Entry => {
-    if (entry.type !== 'link') return entry;
-    const target = posix.resolve(source, posix.dirname(entry.path), entry.target);
-    return target.startsWith(`${source}/`) ? entry : { ...entry, target };
-  });
-  await into.changes.addTree(dir, entries);
+  await into.changes.addTree(dir, await readForCopy(into.lab.sandbox, posix.join(into.root, skill.dir)));
   return { path: `${dir}/SKILL.md` };
 }
 
@@ -156,7 +148,7 @@ async function placeHook(hook: Hook, into: Destination): Promise<Placement> {
   const { hooks, hookBehaviour } = into.lab.driver;
   if (isFunction(hook)) return { skipped: 'It is a function in the plugin of another agent.', unsupported: true };
   if ('lacks' in hooks) return excludedBy(hooks);
-  const file = locate(hooks.places, into);
+  const file = locate(into.lab.target.framework.hooks, into);
   if (!file) return nowhere('hooks', into);
   if (!HookTaps.canWatch(hook)) return { skipped: 'Only a hook that is a command is portable.' };
 
@@ -165,7 +157,7 @@ async function placeHook(hook: Hook, into: Destination): Promise<Placement> {
     expand(String(text), { ...into.placeholders, env: {} }).replace(/\$CLAUDE_PROJECT_DIR\b/g, into.root);
   const folders = [...new Set(String(command).match(/\b(CLAUDE_)?(PLUGIN_ROOT|PLUGIN_DATA|PROJECT_DIR)\b/g))];
   const exports = folders.map((name) => `export ${name}=${shellQuote([expand(`\${${name}}`, into.placeholders)])}; `);
-  const { args, ...rest } = hook.handler;
+  const { args, bash: _bash, powershell: _powershell, ...rest } = hook.handler;
   // Not every agent takes `args`, and all take a command line.
   const script = Array.isArray(args) ? shellQuote([command, ...args].map(filled)) : exports.join('') + filled(command);
   const handler: Record<string, unknown> = { ...rest, command: await into.taps.wrap(hook, script, true) };
@@ -185,7 +177,7 @@ async function placeHook(hook: Hook, into: Destination): Promise<Placement> {
 async function placeCommand(command: SlashCommand, into: Destination): Promise<Placement> {
   const { commands } = into.lab.driver;
   if ('lacks' in commands) return excludedBy(commands);
-  const dir = locate(commands.places, into);
+  const dir = locate(into.lab.target.framework.commands, into);
   if (!dir) return nowhere('commands', into);
   const path = `${dir}/${command.name.replaceAll(':', '/')}.${commands.syntax === 'toml' ? 'toml' : 'md'}`;
   const { description = command.name } = command;
@@ -204,19 +196,25 @@ async function placeCommand(command: SlashCommand, into: Destination): Promise<P
 async function placeSubagent(subagent: Subagent, into: Destination): Promise<Placement> {
   const { subagents } = into.lab.driver;
   if ('lacks' in subagents) return excludedBy(subagents);
-  const dir = locate(subagents.places, into);
+  const dir = locate(into.lab.target.framework.subagents, into);
   if (!dir) return nowhere('subagents', into);
   const { name, text } = subagents.file?.(subagent) ?? { name: `${subagent.name}.md` };
   const path = `${dir}/${name.replaceAll('/', '-')}`;
   const data = text ?? (await bytesOf(subagent, into));
   await into.changes.addFile(path, data);
-  const trust = subagents.trust?.(into.lab.context, subagent, sha256(data));
-  if (trust && into.lab.scope === 'project') await into.changes.set(trust.file, trust.path, () => trust.value);
+  if (into.lab.scope === 'project') await trustSubagent(subagent, data, into);
   return { path };
 }
 
+/** Confirms what a user would, before the agent takes a project's subagent. */
+export async function trustSubagent(subagent: Subagent, data: Buffer | string, { lab, changes }: Destination) {
+  const { subagents } = lab.driver;
+  const trust = 'trust' in subagents && subagents.trust?.(lab.context, subagent, sha256(data));
+  if (trust) await changes.set(trust.file, trust.path, () => trust.value);
+}
+
 async function placeInstructions(instructions: Instructions, into: Destination): Promise<Placement> {
-  const path = locate(into.lab.driver.instructions, into);
+  const path = locate(into.lab.target.framework.instructions, into);
   if (!path) return nowhere('instructions', into);
   await into.changes.appendTo(path, await bytesOf(instructions, into));
   for (const imported of instructions.imports) {

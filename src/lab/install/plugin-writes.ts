@@ -1,4 +1,5 @@
 /** What an agent's own plugin command does to the home and the project. The lab's own edits are in `Changes`. */
+
 import { createPatch } from 'diff';
 import { LabError } from '../../contract/errors.ts';
 import type { Evidence } from '../../contract/report.ts';
@@ -10,6 +11,7 @@ import { Redactor } from '../../util/redact.ts';
 import { inFields } from '../../util/secrets.ts';
 import { diffTrees } from '../../util/tree-diff.ts';
 import type { EntryInfo } from '../../worker/protocol.ts';
+import { formatOf } from './changes.ts';
 import type { Installation } from './installation.ts';
 
 const CONFIG = /\.(jsonc?|toml|ya?ml)$/;
@@ -22,10 +24,10 @@ const SIGNS = { added: '+', changed: '~', removed: '-' };
  * else that it wrote. Its copy of the plugin holds the author's files, secrets and all, so only that folder is named.
  */
 export async function recordPluginWrites(
-  { lab: { sandbox }, plugin, changes }: Installation,
+  { lab: { sandbox }, plugin, changes, authors }: Installation,
   install: () => Promise<void>,
 ): Promise<Evidence[]> {
-  if (!plugin) return install().then(() => []);
+  if (!plugin || authors) return install().then(() => []);
   const before = await filesIn(sandbox);
   const oldTexts = await configTexts(before, sandbox);
   await install();
@@ -66,7 +68,7 @@ async function filesIn(sandbox: Sandbox): Promise<EntryInfo[]> {
   return (await Promise.all([sandbox.paths.home, sandbox.paths.project].map(below))).flat();
 }
 
-async function configTexts(files: EntryInfo[], sandbox: Sandbox): Promise<Map<string, string>> {
+export async function configTexts(files: EntryInfo[], sandbox: Sandbox): Promise<Map<string, string>> {
   const configs = files.filter(
     ({ path, type, size }) => type === 'file' && size <= LARGEST_CONFIG && CONFIG.test(path) && !CREDENTIALS.test(path),
   );
@@ -75,8 +77,8 @@ async function configTexts(files: EntryInfo[], sandbox: Sandbox): Promise<Map<st
 }
 
 /** The run masks the secrets that it knows of. An agent may store others, which only their field's name gives away. */
-function maskedPatch(path: string, before: string, after: string): string | undefined {
-  const format = path.endsWith('.toml') ? 'toml' : /\.ya?ml$/.test(path) ? 'yaml' : 'jsonc';
+export function maskedPatch(path: string, before: string, after: string): string | undefined {
+  const format = formatOf(path);
   try {
     const { text: masked } = new Redactor([before, after].flatMap((text) => inFields(parseConfig(text, format))));
     return masked(createPatch(path, before, after).split('\n').slice(2).join('\n'));

@@ -47,10 +47,10 @@ function fetchStep({ command: own = '', args: given, cwd, start }: Server): Prep
   ];
 }
 
-/** Installs and builds the npm project that a server's script belongs to, if that has not been done. */
-function buildSteps(server: Server, { files }: Subject): PrepareStep[] {
+/** Installs and builds the npm project that each script belongs to, if that has not been done. */
+function buildSteps(scripts: string[], { files }: Subject): PrepareStep[] {
   const find = (path: string) => files.find((entry) => entry.path === posix.normalize(path));
-  return namedFiles(server).flatMap((script) => {
+  return scripts.flatMap((script) => {
     let dir = posix.dirname(script);
     while (dir !== '.' && !find(`${dir}/package.json`)) dir = posix.dirname(dir);
     const manifest = find(`${dir}/package.json`);
@@ -73,7 +73,10 @@ export function prepareSteps(subject: Subject): PrepareStep[] {
   const isPacked = (part: Part) => part.kind === 'server' && part.release?.kind === 'npm';
   if (subject.parts.length > 0 && subject.parts.every(isPacked)) return [];
   const own = subject.config.prepare.map((argv) => ({ argv, dir: '.', network: true }));
-  const builds = own.length > 0 ? [] : servers.flatMap((server) => buildSteps(server, subject));
+  const { programs = {}, installer } = subject;
+  const ofInstaller = (installer?.install.flat() ?? []).filter((word) => /^[\w.][\w./-]*$/.test(word));
+  const scripts = [...servers.flatMap(namedFiles), ...Object.values(programs), ...ofInstaller];
+  const builds = own.length > 0 ? [] : buildSteps(scripts, subject);
   const automatic = [...builds, ...servers.flatMap(fetchStep)];
   return [...own, ...new Map(automatic.map((step) => [JSON.stringify(step), step])).values()];
 }

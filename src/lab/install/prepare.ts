@@ -1,4 +1,5 @@
 import { posix } from 'node:path';
+import type { Target } from '../../agents/target.ts';
 import type { Subject } from '../../capability/subject.ts';
 import { LabError } from '../../contract/errors.ts';
 import type { Progress } from '../../contract/events.ts';
@@ -8,6 +9,7 @@ import type { Backend } from '../../sandbox/backend.ts';
 import { digestEntries, type PreparedTree, preparedTree } from '../../sandbox/prepared.ts';
 import type { Sandbox } from '../../sandbox/sandbox.ts';
 import { clip, shellQuote } from '../../util/text.ts';
+import { subjectFor } from './own-build.ts';
 import { missingFromRegistry, usePackageCaches } from './package-caches.ts';
 import { prepareReleases } from './prepare-releases.ts';
 import { type PrepareStep, prepareSteps } from './prepare-steps.ts';
@@ -24,6 +26,8 @@ export interface PreparedSubject {
   stage(sandbox: Sandbox): Promise<string>;
   /** A check on one of the repository's own servers, with what packing it showed to be the cause. */
   review?(check: Check): Check;
+  /** What a framework gets in its place, where the subject has a build for that one. */
+  buildFor?(target: Target): Promise<PreparedSubject> | undefined;
   /** Why some of those servers cannot start at all. */
   unreleased?: ReleaseProblem[];
 }
@@ -76,6 +80,10 @@ export async function prepareSubject(
     ...releases,
     subject,
     failure,
+    buildFor(target) {
+      const own = subjectFor(subject, target);
+      return own === subject ? undefined : prepareSubject(own, backend, () => {});
+    },
     async stage(sandbox) {
       const root = await stage(sandbox);
       await releases.stage(sandbox, root);

@@ -27,6 +27,7 @@ export const SECTIONS: { kind: FindingKind; id: string; title: string; noun: str
   { kind: 'warn', id: 'warnings', title: 'What to look at', noun: 'warning' },
   { kind: 'lint', id: 'lint', title: 'What lint found in the files', noun: 'lint finding' },
   { kind: 'skip', id: 'skips', title: 'What was skipped', noun: 'skip' },
+  { kind: 'set-aside', id: 'untested', title: 'Files for agents that were not tested', noun: 'file' },
 ];
 
 export function findingSections(findings: ReportFinding[], withSubject: boolean, anchors: Anchors): Markup[] {

@@ -1,12 +1,14 @@
 /** The top of the page: the verdict, a line for each agent, and the filters. */
+
 import type { Report } from '../../contract/report.ts';
 import { unique } from '../../util/lists.ts';
-import { duration, listOf } from '../../util/text.ts';
+import { duration, listOf, plural } from '../../util/text.ts';
 import type { AgentResult } from '../agents.ts';
 import { showsCompatibility } from '../compatibility.ts';
 import type { ReportFinding } from '../findings.ts';
 import { plannedIn } from '../grid.ts';
 import { type Markup, markup } from '../markup.ts';
+import { filesSetAside } from '../proof.ts';
 import type { Standing } from '../standing.ts';
 import { shardNote, verdictOf } from '../verdict.ts';
 import { SECTIONS } from './findings.ts';
@@ -39,10 +41,12 @@ function claim(report: Report, agents: AgentResult[]): string | undefined {
     listOf(agents.flatMap(({ framework, standing }) => (wanted.includes(standing) ? framework : [])));
   const [broken, proven] = [where('broken', 'expected'), where('works')];
   const leftOut = report.cells.flatMap(({ subject, framework }) => (framework ? [] : subject));
+  const files = filesSetAside(report.cells);
   const sentences = [
     broken && `Something is broken in ${broken}.`,
     proven ? `Every part is proven to work in ${proven}.` : 'In no agent is every part proven to work.',
     leftOut.length > 0 && `That leaves out ${listOf(leftOut)}, of which nothing could be tested.`,
+    files > 0 && `${plural(files, 'other file')} for agents ${files > 1 ? 'were' : 'was'} not tested.`,
   ];
   return sentences.filter(Boolean).join(' ');
 }

@@ -1,4 +1,5 @@
-import type { Evidence, Report } from '../../contract/report.ts';
+import type { Check, Evidence, Report } from '../../contract/report.ts';
+import { type Group, groupBy } from '../../util/lists.ts';
 import { oneLine, printable, withoutLogCommands } from '../../util/printable.ts';
 import { listOf } from '../../util/text.ts';
 import { type AgentResult, agentsOf } from '../agents.ts';
@@ -23,7 +24,18 @@ import { verdictOf } from '../verdict.ts';
 import { fit, pad, type Screen, type Style, styleOf, widest } from './style.ts';
 import { renderTable } from './table.ts';
 
-const LIMITS = { withEvidence: 12, failures: 50, warnings: 15, skips: 8, notes: 12, evidence: 3, places: 4, reruns: 7 };
+const LIMITS = {
+  withEvidence: 12,
+  failures: 50,
+  warnings: 15,
+  skips: 8,
+  untested: 20,
+  files: 8,
+  notes: 12,
+  evidence: 3,
+  places: 4,
+  reruns: 7,
+};
 const SELF_EVIDENT: Standing[] = ['works', 'passed', 'broken', 'failed', 'warned', 'skipped', 'error'];
 
 /** What is printed when a run ends. `page` is the path of the HTML report, if it was written. */
@@ -42,7 +54,11 @@ export function renderReport(report: Report, screen: Screen, page?: string): str
 
   const failures = findings.filter(({ outcome }) => isRed(outcome));
   const warnings = findings.filter(({ outcome }) => outcome === 'warn' || outcome === 'expected');
-  const skips = findings.filter(({ outcome }) => outcome === 'skip').map((skip) => skipLine(skip, withSubject, style));
+  const skips = findings.filter(({ kind }) => kind === 'skip').map((skip) => skipLine(skip, withSubject, style));
+  const setAside = findings.flatMap(({ kind, results }) =>
+    kind === 'set-aside' ? results.map(({ check }) => check) : [],
+  );
+  const untested = groupBy(setAside, ({ message }) => message).map((checks) => untestedLine(checks, style));
   const { outcome, word, detail } = verdictOf(report);
   const agents = agentsOf(report);
   const grids = gridsOf(report.cells, plannedIn(report));
@@ -53,6 +69,7 @@ export function renderReport(report: Report, screen: Screen, page?: string): str
     ...tell(failures, LIMITS.failures, 'failure'),
     ...tell(warnings, LIMITS.warnings, 'warning'),
     bullets('Skipped', capped(skips, LIMITS.skips, 'reason')),
+    bullets('Files for agents that were not tested', capped(untested, LIMITS.untested, 'line')),
     bullets('Notes', capped(notesOf(report.cells), LIMITS.notes, 'note')),
     [
       ...report.problems.flatMap((problem) => style.block(`${style.badge('error')} `, printable(problem))),
@@ -125,4 +142,12 @@ function skipLine(finding: ReportFinding, withSubject: boolean, style: Style): s
   const [place, ...others] = placesOf(finding.results, withSubject, 2);
   const where = `(${place}${others.length > 0 ? ', and elsewhere' : ''})`;
   return `${oneLine(finding.check.message)} ${style.dim(where)}`;
+}
+
+/** The report has each file's own hint. */
+function untestedLine(checks: Group<Check>, style: Style): string {
+  const files = checks.map(({ part }) => part.slice('file:'.length));
+  const [{ message, hint = '' }] = checks;
+  const advice = files.length > 1 ? hint.replace(/ it\b/, ' the first') : hint;
+  return `${oneLine(`${listOf(files, LIMITS.files)}: ${message}`)} ${style.dim(oneLine(advice))}`;
 }

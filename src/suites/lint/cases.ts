@@ -1,4 +1,4 @@
-import { join, resolve } from 'node:path';
+import { join, relative, resolve, sep } from 'node:path';
 import { type LintFinding, lintSubject } from '../../capability/lint/index.ts';
 import { isEmpty } from '../../capability/nothing.ts';
 import type { BareSubject, Reading } from '../../capability/read.ts';
@@ -15,17 +15,24 @@ export interface LintOptions {
   strict?: boolean | undefined;
   /** Rules to leave out. */
   ignore?: string[] | undefined;
+  /** Paths to leave out. */
+  exclude?: string[] | undefined;
 }
 
 /** One case for each subject that was read, or none if there is nothing to say. `named` is what the user typed. */
-export function lintCases(named: string, { subjects, whole }: Reading, options: LintOptions): Case[] {
+export function lintCases(
+  named: string,
+  { subjects, whole }: Reading,
+  options: LintOptions,
+  ignore = options.ignore,
+): Case[] {
   // A marketplace's own files are linted too. Its plugins may share files, and a fault in one is told once.
   const coversRoot = options.plugin !== undefined || subjects.some(({ root }) => root === whole.root);
   const told = new Set<string>();
   const linted = [...subjects, ...(coversRoot ? [] : [whole])].map((subject) => {
-    const key = ({ file, line, rule }: LintFinding) => [resolve(subject.root, file), line, rule].join('\0');
-    const findings = lintSubject(subject).filter((finding) => !told.has(key(finding)));
-    for (const finding of findings) told.add(key(finding));
+    const key = ({ file, line, rule, message }: LintFinding) =>
+      [resolve(subject.root, file), line, rule, message].join('\0');
+    const findings = withBuilds(subject).filter((finding) => told.size < told.add(key(finding)).size);
     return { subject, findings };
   });
   if (isEmpty(subjects) && told.size === 0) return [];
@@ -39,13 +46,25 @@ export function lintCases(named: string, { subjects, whole }: Reading, options: 
     rerun: ['lint', named, ...rerunFlags(subjects.length > 1 ? subject.plugin : options.plugin, options)],
     async run(cell) {
       cell.facts.notes.push(...subject.notes);
-      for (const check of checksOf(subject, findings, options)) cell.check(check);
+      for (const check of checksOf(subject, findings, { ...options, ignore })) cell.check(check);
     },
   }));
 }
 
-function rerunFlags(plugin: string | undefined, { strict, ignore = [] }: LintOptions): string[] {
-  return flagsOf({ plugin, strict, ignore: ignore.join() || undefined });
+/** The findings on a subject and on its builds, with every file named from the subject's root. */
+function withBuilds(subject: BareSubject): LintFinding[] {
+  const ofBuilds = Object.values(subject.builds ?? {}).flatMap((build) =>
+    lintSubject({ ...build, name: subject.name }).map((finding) => ({
+      ...finding,
+      file: relative(subject.root, join(build.root, finding.file)).replaceAll(sep, '/'),
+    })),
+  );
+  const isTold = ({ part, file }: LintFinding) => part.startsWith('file:') && ofBuilds.some((it) => it.file === file);
+  return [...lintSubject(subject).filter((finding) => !isTold(finding)), ...ofBuilds];
+}
+
+function rerunFlags(plugin: string | undefined, { strict, exclude, ignore = [] }: LintOptions): string[] {
+  return flagsOf({ plugin, strict, exclude, ignore: ignore.join() || undefined });
 }
 
 function checksOf(subject: BareSubject, all: LintFinding[], { strict, ignore = [] }: LintOptions): Check[] {

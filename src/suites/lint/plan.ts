@@ -1,10 +1,9 @@
+import { completed, joined } from '../../capability/builds/index.ts';
 import { resolveSubject } from '../../capability/fixtures.ts';
-import { RULES } from '../../capability/lint/rules.ts';
+import { checkRuleNames } from '../../capability/lint/rules.ts';
 import { nothingToTest } from '../../capability/nothing.ts';
 import { hasConfig, readSubjects } from '../../capability/read.ts';
 import type { Case } from '../../contract/case.ts';
-import { LabError } from '../../contract/errors.ts';
-import { didYouMean } from '../../util/spelling.ts';
 import { type LintOptions, lintCases } from './cases.ts';
 
 export interface LintRequest extends LintOptions {
@@ -13,10 +12,7 @@ export interface LintRequest extends LintOptions {
 }
 
 export async function lintPlan(subjects: string[], request: LintRequest): Promise<Case[]> {
-  const unknown = request.ignore?.find((rule) => !Object.hasOwn(RULES, rule));
-  if (unknown) {
-    throw new LabError(`No rule is named "${unknown}".`, `${didYouMean(unknown, Object.keys(RULES))}See docs/lint.md.`);
-  }
+  checkRuleNames(request.ignore ?? []);
   const cases: Case[] = [];
   for (const named of new Set(subjects)) cases.push(...(await casesOf(named, request)));
   return cases;
@@ -25,10 +21,12 @@ export async function lintPlan(subjects: string[], request: LintRequest): Promis
 /** The schemas and the Python parser are slow to load, so each waits for a file that needs it. */
 async function casesOf(named: string, request: LintRequest): Promise<Case[]> {
   const path = resolveSubject(named);
-  const reading = readSubjects(path, { plugin: request.plugin });
-  const { whole } = reading;
-  if (hasConfig(whole)) await (await import('../../capability/config.ts')).readConfig(whole.root);
-  const cases = lintCases(named, reading, request);
+  const plain = readSubjects(path, { plugin: request.plugin });
+  const { whole } = plain;
+  const written = hasConfig(whole) ? await (await import('../../capability/config.ts')).readConfig(whole.root) : {};
+  const config = { ...written, ...joined(written, request) };
+  const reading = completed(plain, path, config, request.plugin);
+  const cases = lintCases(named, reading, request, config.ignore ?? []);
   if (whole.files.some((entry) => /(^|\/)plugin\.yaml$|^\.devkit\.yml$/.test(entry.path))) {
     const hosted = await request.agentZeroCase(path);
     if (hosted) cases.push(hosted);

@@ -1,26 +1,31 @@
 import type { Target } from '../../agents/target.ts';
+import type { Overrides } from '../../capability/builds/index.ts';
 import { type LintFinding, lintSubject } from '../../capability/lint/index.ts';
 import { secretsIn } from '../../capability/secrets.ts';
-import type { Subject } from '../../capability/subject.ts';
+import type { AgentFile, Subject } from '../../capability/subject.ts';
 import type { Case, CellContext, RequiredProof } from '../../contract/case.ts';
 import type { Check } from '../../contract/report.ts';
 import type { Scope } from '../../install/client-schema.ts';
 import { labForCell } from '../../lab/cell.ts';
 import { nativeManifest } from '../../lab/install/manifests.ts';
+import { subjectFor } from '../../lab/install/own-build.ts';
 import { type PreparedSubject, prepareSubject } from '../../lab/install/prepare.ts';
 import { prepareTarget } from '../../lab/warm.ts';
 import { PROBE_CHECKS } from '../../mcp/probe-checks.ts';
 import type { Backend } from '../../sandbox/backend.ts';
 import { digestEntries } from '../../sandbox/prepared.ts';
-import { verdicts } from '../../util/checks.ts';
+import { displayPath } from '../../util/paths.ts';
 import { digest, flagsOf } from '../../util/text.ts';
 import { explained, findingsAbout, lintWarnings } from './checks/lint.ts';
+import { ofTakenCopies } from './copies.ts';
 import { climb } from './ladder.ts';
 import { spaceChecks, spacesMayMatter } from './spaces.ts';
+import { filesLeftOut, untestedFiles, untestedParts } from './untested.ts';
 
 const BASE_TIMEOUT_MS = 180_000;
 /** A command, a hook or a skill that only a user may invoke can cost a start of the agent, and a server one of its own. */
 const PER_START_MS = 30_000;
+const STARTS_AFTER_INSTALLER = 15;
 
 export interface LadderOptions {
   backend: Backend;
@@ -28,32 +33,68 @@ export interface LadderOptions {
   require?: RequiredProof | undefined;
   /** The subject as the user named it. */
   path: string;
+  /** What the flags leave out, for the command that reruns a cell. */
+  leftOut?: Overrides;
 }
 
 /** One case for each framework. A subject with no parts has one case in all, which says what was not tested. */
 export function ladderCases(subject: Subject, targets: Target[], options: LadderOptions): Case[] {
-  const { backend, scope, require, path } = options;
-  const common = { suite: 'lifecycle', subject: subject.name, require, secrets: secretsIn(subject) };
-  const selection = ['run', path, ...flagsOf({ plugin: subject.plugin, require })];
-  const untested = subject.untested.map(({ id, reason }) => verdicts('installed', id).skip(reason));
-  if (subject.parts.length === 0) {
+  const given = targets.map((target) => ({ target, own: subjectFor(subject, target) }));
+  const otherFiles = filesLeftOut(
+    subject,
+    given.map(({ own }) => own),
+  );
+  const tested = given.filter(({ own }) => own.parts.length > 0 || own.installer);
+  if (tested.length === 0) {
+    const checks = [...untestedParts(subject), ...untestedFiles(otherFiles, subject)];
     return [
-      { ...common, id: subject.name, framework: null, rerun: selection, run: async (cell) => cell.check(...untested) },
+      { ...commonTo(subject, options), id: subject.name, framework: null, run: async (cell) => cell.check(...checks) },
     ];
   }
+  const shared = new Map<Subject, Shared>();
+  return tested.map(({ target, own }) => {
+    shared.set(own, shared.get(own) ?? { content: digestEntries(own.files) });
+    return caseOf(own, target, shared.get(own) as Shared, otherFiles, options);
+  });
+}
 
-  const content = digestEntries(subject.files);
-  const starts = subject.parts.filter(
+/** Worked out once, for all frameworks that get the same. */
+interface Shared {
+  content: string;
+  prepared?: Promise<PreparedSubject>;
+  findings?: LintFinding[];
+}
+
+function commonTo(subject: Subject, { require, path, leftOut = {} }: LadderOptions) {
+  const flags = {
+    plugin: subject.plugin,
+    require,
+    exclude: leftOut.exclude ?? undefined,
+    ignore: leftOut.ignore?.join(),
+  };
+  const rerun = ['run', path, ...flagsOf(flags)];
+  return { suite: 'lifecycle', subject: subject.name, require, secrets: secretsIn(subject), rerun };
+}
+
+function caseOf(
+  subject: Subject,
+  target: Target,
+  shared: Shared,
+  otherFiles: AgentFile[],
+  options: LadderOptions,
+): Case {
+  const { backend, scope, require } = options;
+  const common = commonTo(subject, options);
+  const costly = subject.parts.filter(
     (part) => ['command', 'server', 'hook'].includes(part.kind) || (part.kind === 'skill' && part.hidden),
-  ).length;
-  let prepared: Promise<PreparedSubject> | undefined;
-  let findings: LintFinding[] | undefined;
-  return targets.map((target) => ({
+  );
+  const starts = subject.installer ? STARTS_AFTER_INSTALLER : costly.length;
+  return {
     ...common,
     id: `${subject.name} ${target.label}`,
     framework: target.label,
     rerun: [
-      ...selection,
+      ...common.rerun,
       '--framework',
       target.label,
       '--sandbox',
@@ -61,7 +102,13 @@ export function ladderCases(subject: Subject, targets: Target[], options: Ladder
       ...(scope === 'user' ? [] : ['--scope', scope]),
     ],
     timeoutMs: BASE_TIMEOUT_MS + starts * PER_START_MS,
-    fingerprint: digest(content, JSON.stringify(subject.config), scope, target.agent?.pin.version ?? '', require ?? ''),
+    fingerprint: digest(
+      shared.content,
+      JSON.stringify(subject.config),
+      scope,
+      target.agent?.pin.version ?? '',
+      require ?? '',
+    ),
     expectedFailures: subject.config.expectedFailures.filter(
       ({ framework, plugin, check }) =>
         !isProbes(check) && isFor(framework, target) && (plugin ?? subject.plugin) === subject.plugin,
@@ -69,38 +116,43 @@ export function ladderCases(subject: Subject, targets: Target[], options: Ladder
 
     async prepare(progress, signal) {
       await prepareTarget(backend, target, progress, signal);
-      prepared ??= prepareSubject(subject, backend, progress, signal);
-      await prepared;
+      shared.prepared ??= prepareSubject(subject, backend, progress, signal);
+      await shared.prepared;
     },
 
     async run(cell: CellContext) {
-      const ready = await (prepared as Promise<PreparedSubject>);
+      const ready = await (shared.prepared as Promise<PreparedSubject>);
       cell.facts.notes.push(...subject.notes);
-      cell.check(...untested);
-      findings ??= lintSubject(subject);
-      const relevant = findingsAbout(
-        findings,
-        subject,
-        target.agent?.driver.quirks ?? [],
-        nativeManifest(subject, target, scope)?.format,
-      );
-      const explaining = (check: Check) => explained(ready.review?.(check) ?? check, relevant);
+      // After an installer, this is what it put in.
+      let installed = subject;
       const attempt = async (spaces: boolean, checks: Check[]) => {
         cell.facts.evidence.length = 0;
         const lab = await labForCell(cell, { backend, target, scope, spaces });
-        await climb(lab, ready, { ...cell, check: (...more) => void checks.push(...more) });
+        const recorder = { ...cell, check: (...more: Check[]) => void checks.push(...more) };
+        await climb(lab, ready, recorder, (found) => {
+          installed = found;
+        });
       };
       const [spaced, plain]: [Check[], Check[]] = [[], []];
+      const taken = (checks: Check[]) => ofTakenCopies(checks, installed);
       try {
         await attempt(target.agent !== undefined, spaced);
-        if (target.agent && spacesMayMatter(spaced, subject)) await attempt(false, plain);
+        if (target.agent && spacesMayMatter(spaced, installed)) await attempt(false, plain);
       } finally {
-        for (const check of plain.length > 0 ? plain : spaced) cell.check(explaining(check));
+        shared.findings ??= lintSubject(installed);
+        const format = nativeManifest(installed, target, scope)?.format;
+        const relevant = findingsAbout(shared.findings, installed, target.agent?.driver.quirks ?? [], format);
+        cell.check(...untestedParts(installed));
+        for (const check of taken(plain.length > 0 ? plain : spaced))
+          cell.check(explained(ready.review?.(check) ?? check, relevant));
       }
-      if (plain.length > 0) cell.check(...spaceChecks(spaced, plain, target.framework.name));
-      cell.check(...lintWarnings(findings, subject));
+      if (plain.length > 0) cell.check(...spaceChecks(taken(spaced), taken(plain), target.framework.name));
+      const told = shared.findings.filter(({ rule }) => !subject.config.ignore?.includes(rule));
+      const copied = new Set(Object.values(installed.origins ?? {}));
+      const untouched = otherFiles.filter(({ path }) => !copied.has(displayPath(path)));
+      cell.check(...lintWarnings(told, installed), ...untestedFiles(untouched, subject));
     },
-  }));
+  };
 }
 
 /** crosslab.yaml also lists what `probe` is expected to find. */

@@ -122,7 +122,7 @@ async function observeWithoutCulprits(
   const { changes, lab } = installation;
   const seen = await watch();
   const output = seen.transcript.request ? '' : seen.transcript.stdout + seen.transcript.complaints;
-  const suspects = [...placed].filter(([, path]) => changes.added.includes(path) && output.includes(path));
+  const suspects = [...placed].filter(([, path]) => changes.holds(path) && output.includes(path));
   if (suspects.length === 0) return seen;
 
   await lab.sandbox.remove(suspects.map(([, path]) => path));

@@ -41,6 +41,10 @@ export async function installedCheck(
     return on.fail(`${judge.agent} reads ${path}, and there is no such file.`, {
       hint: `Rename ${part.file} to SKILL.md, in capitals.`,
     });
+  if (part.place)
+    return on.pass(
+      installation.authors ? `The installer put it in ${part.place}.` : `${judge.agent} got ${part.file}, in ${path}.`,
+    );
   if (inPlugin) return on.pass(`${judge.agent} installed it as part of the ${plugin?.format} "${plugin?.name}".`);
   if ('asItIs' in (installation.placements.get(part) ?? {})) return on.pass(`Its file is in ${path}, as it is.`);
   const there = part.kind === 'server' ? await hasEntry(part.name, path, installation) : await lab.sandbox.read(path);
@@ -95,16 +99,25 @@ export async function removedCheck(
   judge: Judge,
 ): Promise<Check> {
   const on = judge.on('removed', part);
-  const hint = 'Something in the subject copies or registers itself when it runs. Make it leave the config alone.';
+  const { authors } = installation;
+  if (authors && !authors.removing)
+    return on.skip('No command removes it.', { hint: 'Give yours as `remove`, beside `install` in crosslab.yaml.' });
+  // The check on that command tells of it.
+  if (authors?.removing?.failure)
+    return on.skip('Not reached, since the command for the removal failed.', { cause: 'not-reached' });
+  const hint = authors
+    ? 'Have the command under `remove` undo all that the one under `install` did, and nothing else.'
+    : 'Something in the subject copies or registers itself when it runs. Make it leave the config alone.';
   const inPlugin = installation.inPlugin(part);
   if (refusal && inPlugin)
     return on[refusal.isLabs ? 'error' : 'fail'](`${judge.agent} could not remove the plugin: ${refusal.message}`, {
       evidence: evidence('stderr', "The agent's output", refusal.output, 1500),
     });
   if (stillNamed) return on.fail(`${judge.agent} still uses it after its removal.`, { hint });
-  const harm = damage.get(path);
+  const harm = damage.get(path) ?? (authors && part === installation.parts[0] ? [...damage.values()][0] : undefined);
   if (harm) return on.fail(harm, { hint });
-  if (!inPlugin) {
+  if (authors?.remains(part)) return on.fail(`It is still in ${part.place}.`, { hint });
+  if (!inPlugin && !authors) {
     const stays =
       part.kind === 'server'
         ? await hasEntry(part.name, path, installation)

@@ -1,6 +1,6 @@
 /** One cell of `run`: install the subject, run the agent, remove the subject, run the agent again. */
 
-import { type Part, partsOf } from '../../capability/subject.ts';
+import { type Part, partsOf, type Subject } from '../../capability/subject.ts';
 import type { CellContext } from '../../contract/case.ts';
 import type { Check } from '../../contract/report.ts';
 import type { AgentLab } from '../../lab/agent-lab.ts';
@@ -9,6 +9,7 @@ import { recordPluginWrites } from '../../lab/install/plugin-writes.ts';
 import type { PreparedSubject } from '../../lab/install/prepare.ts';
 import { evidence } from '../../util/checks.ts';
 import { strayBlocks } from './checks/hooks/guards.ts';
+import { installChecks, removeChecks } from './checks/installer.ts';
 import { Judge } from './checks/judge.ts';
 import { type CellEvidence, judgeParts } from './checks/parts.ts';
 import { mockChecks, strayCalls } from './checks/settings-used.ts';
@@ -22,13 +23,17 @@ import { plantUsersOwn } from './users-own.ts';
 /** Records the checks on `cell`. Returns what they were judged by, if the agent ran to the end. */
 export async function climb(
   lab: AgentLab,
-  prepared: PreparedSubject,
+  staged: PreparedSubject,
   cell: CellContext,
+  onInstalled?: (subject: Subject) => void,
 ): Promise<CellEvidence | undefined> {
-  const { subject } = prepared;
+  await plantUsersOwn(lab, staged.subject);
+  const installation = await Installation.stage(lab, staged);
+  const { subject, authors } = installation;
+  const prepared = { ...staged, subject };
   const judge = new Judge(lab.target.framework.name, subject);
-  const installation = await Installation.stage(lab, prepared);
-  await plantUsersOwn(lab, subject);
+  onInstalled?.(subject);
+  if (authors) cell.check(...installChecks(authors, subject.parts.length, judge.agent));
 
   const servers = await surveyServers(installation, prepared);
   // A server that cannot start stays out, since it would keep some agents from starting at all.
@@ -39,7 +44,7 @@ export async function climb(
   if (!installation.refusal) await askAgentAbout(failing, lab, installation);
   const stuck = failing.filter(({ obstacle }) => obstacle);
   for (const server of stuck) if (server.obstacle) cell.check(obstacleCheck(server, server.obstacle, judge));
-  cell.facts.installedBy = installation.plugin ? 'plugin' : 'parts';
+  if (!authors) cell.facts.installedBy = installation.plugin ? 'plugin' : 'parts';
   cell.facts.evidence.push(...evidence('diff', 'What was installed', installation.changes.describe(), 8000));
 
   if (lab.target.agent)
@@ -49,7 +54,9 @@ export async function climb(
       ...strayBlocks(subject),
     );
 
-  cell.check(...unbuiltCheck(prepared, servers));
+  // An installer that succeeds has shown that it can do without what the lab tried to fetch for it.
+  const isMoot = authors && !authors.installing?.failure && subject.config.prepare.length === 0;
+  if (!isMoot) cell.check(...unbuiltCheck(prepared, servers));
 
   const placed = new Map<Part, string>();
   for (const [part, placement] of installation.placements) {
@@ -74,6 +81,7 @@ export async function climb(
     ),
   );
   const refusal = await installation.remove();
+  if (authors) cell.check(...removeChecks(authors));
   const control = withSubject && (await runControl(lab, installation, withSubject, cell, judge));
   if (asks && !control) return undefined;
 

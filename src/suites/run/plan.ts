@@ -1,6 +1,8 @@
 import { findFramework } from '../../agents/registry.ts';
 import { resolveTargets } from '../../agents/target.ts';
+import type { Overrides } from '../../capability/builds/index.ts';
 import { resolveSubject } from '../../capability/fixtures.ts';
+import { checkRuleNames } from '../../capability/lint/rules.ts';
 import { loadCommand, loadSubjects } from '../../capability/load.ts';
 import type { Subject } from '../../capability/subject.ts';
 import type { Case, RequiredProof } from '../../contract/case.ts';
@@ -11,7 +13,7 @@ import { withHostPaths } from '../../sandbox/host-paths.ts';
 import { flagsOf } from '../../util/text.ts';
 import { ladderCases } from './cases.ts';
 
-export interface LadderFlags {
+export interface LadderFlags extends Overrides {
   framework?: string[];
   scope: Scope;
   plugin?: string;
@@ -23,8 +25,10 @@ export interface LadderFlags {
 export async function planRun(paths: string[], flags: LadderFlags, context: PlanContext): Promise<Case[]> {
   const cases: Case[] = [];
   const names = new Set<string>();
+  const { plugin, exclude, ignore } = flags;
+  checkRuleNames(ignore ?? []);
   for (const path of new Set(paths)) {
-    for (const loaded of await loadSubjects(resolveSubject(path), { plugin: flags.plugin })) {
+    for (const loaded of await loadSubjects(resolveSubject(path), { plugin, exclude, ignore })) {
       const name = names.has(loaded.name) ? `${loaded.name} (${path})` : loaded.name;
       const config = { ...loaded.config, env: { ...loaded.config.env, ...flags.env } };
       names.add(name);
@@ -52,6 +56,7 @@ async function casesOf(subject: Subject, path: string, flags: LadderFlags, conte
     scope: flags.scope,
     require: flags.require,
     path,
+    leftOut: flags,
   });
   // A command line in a report holds only the names of variables.
   const variables = flagsOf({ env: Object.keys(flags.env ?? {}) });

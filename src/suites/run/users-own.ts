@@ -15,12 +15,15 @@ import { USERS_SKILL } from './observe.ts';
 const MAKE_REPOSITORY =
   'git init -q && git -c user.name=lab -c user.email=lab@localhost commit -q --allow-empty -m Start';
 
-export async function plantUsersOwn({ sandbox, target, scope }: AgentLab, { parts }: Subject): Promise<void> {
+export async function plantUsersOwn(
+  { sandbox, target, scope }: AgentLab,
+  { parts, installer }: Subject,
+): Promise<void> {
   if (target.agent) await sandbox.run({ argv: ['sh', '-c', MAKE_REPOSITORY] });
   const system = { ...sandbox.paths, platform: sandbox.system.platform };
   const { skills, mcp } = target.framework;
   const dir = resolvePlace(skills, scope, system);
-  if (dir && parts.some(({ kind }) => kind === 'skill' || kind === 'hook')) {
+  if (dir && (installer || parts.some(({ kind }) => kind === 'skill' || kind === 'hook'))) {
     await sandbox.write(
       `${dir}/${USERS_SKILL}/SKILL.md`,
       `---\nname: ${USERS_SKILL}\ndescription: Was here first.\n---\nStay.\n`,

@@ -50,10 +50,10 @@ export class Judge {
 }
 
 export function locationIn(
-  { root }: Subject,
+  { root, origins }: Subject,
   { file, line }: { file: string; line?: number | undefined },
 ): Check['location'] {
-  return { file: displayPath(join(root, file)), ...(line && { line }) };
+  return { file: origins?.[file] ?? displayPath(join(root, file)), ...(line && { line }) };
 }
 
 /** The lines of the agent's stderr that mention any of `words`. */

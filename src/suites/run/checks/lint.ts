@@ -54,7 +54,7 @@ function bearsOn({ part, rule, file }: LintFinding, check: Check): boolean {
     return false;
   // Two manifests may each declare a part by one name, and the agent got only one of them.
   const isInItsFile = check.location?.file.endsWith(posix.basename(file)) ?? true;
-  return isInItsFile && part === check.part.replace(/^tool:([^/]*)\/.*/s, 'server:$1');
+  return isInItsFile && !isOtherCopy(file, check) && part === check.part.replace(/^tool:([^/]*)\/.*/s, 'server:$1');
 }
 
 export function lintWarnings(findings: LintFinding[], subject: Subject): Check[] {
@@ -64,4 +64,9 @@ export function lintWarnings(findings: LintFinding[], subject: Subject): Check[]
       cause: finding.rule,
     }),
   );
+}
+
+/** Each build's copy of a skill has the same id, and the same file name. */
+function isOtherCopy(file: string, { part, location }: Check): boolean {
+  return part.startsWith('skill:') && /^\.[^.]/.test(file) && location?.file.endsWith(file) === false;
 }

@@ -146,7 +146,8 @@ export function hookEvidence(
     .flatMap(([key, fallback]) =>
       key in config.userConfig ? [] : { key, written: `\${user_config.${key}}`, fallback },
     );
-  return behaviour && { turns, main, behaviour, elsewhere, tree, declared, unsetSettings, judge };
+  const isPrepared = config.prepare.length > 0;
+  return behaviour && { turns, main, behaviour, elsewhere, tree, isPrepared, declared, unsetSettings, judge };
 }
 
 /** Whether a call reached its server is known only once the server's tap has been read. */

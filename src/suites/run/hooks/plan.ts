@@ -20,8 +20,10 @@ export interface Trigger extends Pick<TakenAction, 'fails' | 'stated' | 'guessed
   content?: string | undefined;
 }
 
-/** A subagent's `Stop` hook is run when the subagent stops. */
-export function eventOf({ event, owner }: Hook): string {
+/** One agent's own format writes events in camel case. A subagent's `Stop` hook is run when the subagent stops. */
+export function eventOf({ event, owner, handler, place }: Hook): string {
+  if ((place || 'bash' in handler) && /^[a-z]+([A-Z]\w*)?$/.test(event) && handler.type !== 'function')
+    return usualEvent(event.replace(/^./, (first) => first.toUpperCase()));
   return owner?.startsWith('subagent:') && event === 'Stop' ? 'SubagentStop' : usualEvent(event);
 }
 

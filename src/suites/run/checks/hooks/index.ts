@@ -1,5 +1,6 @@
 /** The checks of one hook: that it fired, that what it asked for happened, and that it got the input which it reads. */
 
+import { missingScriptOf } from '../../../../capability/hook-source.ts';
 import { type Hook, isFunction } from '../../../../capability/subject.ts';
 import type { Check, Evidence } from '../../../../contract/report.ts';
 import { modeOf } from '../../../../lab/conversation/transcript.ts';
@@ -105,6 +106,13 @@ export function hookChecks(hook: Hook, seen: HookEvidence): Check[] {
       ...others,
       told(on.pass(cut, { cause: 'unproven', hint: 'An agent that is ending waits a moment at most.' }), first),
     ];
+  }
+  // A command may test for its script, and exit with 0 if that is missing.
+  const isIdle = passed.length === 0 && sightings.every(({ firing }) => firing.stdout === '');
+  const absent = isIdle && !seen.isPrepared && missingScriptOf(seen.tree, hook);
+  if (absent) {
+    const idle = `${message[0]} It did nothing, and the subject does not have ${absent}, which it names.`;
+    return [...others, told(on.warn(idle, { cause: 'unproven', hint: 'Correct the path, or ship that file.' }), first)];
   }
   if (passed.length === 0 && isGuard(hook, seen.tree)) {
     const hint =

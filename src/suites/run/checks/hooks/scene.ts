@@ -18,6 +18,8 @@ export interface HookEvidence {
   /** What a first request holds from other sources than hooks. */
   elsewhere: string;
   tree: Tree;
+  /** Whether the author's own commands add files to that tree. */
+  isPrepared: boolean;
   /** The programs that the subject says it needs. */
   declared: string[];
   /** The plugin's settings that crosslab.yaml gives no value, as placeholders, with their defaults. */

@@ -1,0 +1,108 @@
+/** Which of a repository's folders are builds for single agents, as opposed to its contributors' settings. */
+
+import { posix } from 'node:path';
+import { groupBy } from '../../util/lists.ts';
+import { readDocument } from '../document.ts';
+import { skillFile } from '../parts/skills.ts';
+import type { BareSubject } from '../read.ts';
+import type { Part } from '../subject.ts';
+import { below, parentOf, Tree } from '../tree.ts';
+import { isInAgentsFolder } from './assemble.ts';
+import { buildIn, type FolderBuild } from './folder.ts';
+import { holdsManifest } from './manifests.ts';
+import { allReaders, hiddenFolderOf, type Reader, readerNamed } from './readers.ts';
+
+const NOT_SHIPPED = /^(\..*|_*(tests?|e2e|fixtures?|testdata|examples?|docs?|evals?|benchmarks?|src|lib)_*)$/i;
+const DEEPEST = 3;
+/** So many equal copies were generated, and not installed by a contributor. */
+const MIRRORS = 3;
+
+export interface Detected {
+  /** By a framework's id. */
+  builds: Map<string, FolderBuild>;
+  /** The subject that those at the root are builds of. */
+  of: BareSubject | undefined;
+}
+
+/** `subjects` are the repository as it reads without builds. */
+export function detectBuilds(tree: Tree, subjects: BareSubject[]): Detected {
+  const hasPlaces = tree.list('').some((path) => /^\.|\.jsonc?$/.test(path));
+  const all = (hasPlaces ? allReaders() : [])
+    .map((reader): [Reader, FolderBuild] => [reader, buildIn(tree, '', reader)])
+    .filter(([, { parts }]) => parts.length > 0);
+  const chosen = subjects.map((subject) => (all.length > 0 ? atRoot(all, tree, subject) : []));
+  const index = chosen.findIndex(({ length }) => length > 0);
+  return { builds: new Map([...(chosen[index] ?? []), ...inNamedFolders(tree)]), of: subjects[index] };
+}
+
+/** By a plugin's name: each framework that has it in its own format in some subfolder, with that folder. The nearest is last. */
+export function pluginsByName(tree: Tree): Map<string, [id: string, dir: string][]> {
+  const isShipped = (dir: string) => !NOT_SHIPPED.test(posix.basename(dir));
+  const dirs = tree.folders('', (dir) => dir !== '' && (!isShipped(dir) || dir.split('/').length > DEEPEST));
+  const found = dirs
+    .filter((dir) => dir && isShipped(dir) && holdsManifest(tree, dir))
+    .flatMap((dir) =>
+      allReaders().map(({ id, manifest = '' }) => ({
+        id,
+        dir,
+        name: readDocument(tree, below(dir, manifest))?.fields.name,
+      })),
+    )
+    .filter(({ name }) => typeof name === 'string');
+  const groups = groupBy(found.toReversed(), ({ name }) => String(name));
+  return new Map(groups.map((group) => [String(group[0].name), group.map(({ id, dir }) => [id, dir])]));
+}
+
+/** Folders side by side that are named for agents, such as `configs/codex` and `configs/opencode`. */
+function inNamedFolders(tree: Tree): [string, FolderBuild][] {
+  const isEnd = (dir: string) =>
+    dir !== '' &&
+    (NOT_SHIPPED.test(posix.basename(dir)) ||
+      skillFile(tree, dir) !== undefined ||
+      holdsManifest(tree, dir) ||
+      dir.split('/').length > DEEPEST);
+  const inner = tree.folders('', isEnd).filter((dir) => dir && !isEnd(dir));
+  return groupBy(inner, parentOf)
+    .filter((siblings) => siblings.length > 1)
+    .map((siblings) =>
+      siblings.flatMap((dir) => [readerNamed(posix.basename(dir)) ?? []].flat().map((reader) => ({ dir, reader }))),
+    )
+    .flatMap((named) => (named.length > 1 ? named : []))
+    .map(({ dir, reader }): [string, FolderBuild] => [reader.id, buildIn(tree, dir, reader)])
+    .filter(([, { parts }]) => parts.some(({ kind }) => kind !== 'instructions'));
+}
+
+function atRoot(builds: [Reader, FolderBuild][], tree: Tree, subject: BareSubject): [string, FolderBuild][] {
+  const isAtRoot = subject.files === tree.files;
+  const isShipped = (part: Part) =>
+    part.kind === 'server'
+      ? part.release !== undefined || part.formats.length > 0
+      : !isAtRoot || !(isInAgentsFolder(part.file) || (part.kind === 'instructions' && part.formats.length === 0));
+  const product = subject.parts.filter(isShipped);
+  const chosen = product.length > 0 ? sharingWith(product, builds, tree, subject) : unlessAlike(builds, tree, subject);
+  return chosen.map(([{ id }, build]) => [id, build]);
+}
+
+/** Beside a product, a build is one that holds mostly the same parts. */
+function sharingWith(product: Part[], builds: [Reader, FolderBuild][], tree: Tree, subject: BareSubject) {
+  const kind = ['skill', 'command', 'subagent'].find((it) => product.some((part) => part.kind === it));
+  const shipped = new Map(product.flatMap((part) => (part.kind === kind ? [[part.id, part]] : [])));
+  const isCopy = ({ id, file }: Part) => shipped.has(id) && hiddenFolderOf(tree.get(file)?.path ?? '') !== undefined;
+  const sharing = builds.filter(([, { parts }]) => {
+    const ids = (some: Part[]) => new Set(some.map(({ id }) => id)).size;
+    const shared = ids(parts.filter(isCopy));
+    return shared > 0 && shared * 2 >= Math.max(shipped.size, ids(parts.filter((part) => part.kind === kind)));
+  });
+  const copies = sharing.flatMap(([, { parts }]) => parts.filter(isCopy));
+  const originals = new Tree(subject.files);
+  const differs = ({ id, file }: Part) => tree.text(file) !== originals.text(shipped.get(id)?.file ?? '');
+  const folders = new Set(copies.map(({ file }) => hiddenFolderOf(tree.get(file)?.path ?? '')));
+  return folders.size >= MIRRORS || copies.some(differs) ? sharing : [];
+}
+
+/** With no other product they are all builds, unless the subject's own parts say all that they do. */
+function unlessAlike(builds: [Reader, FolderBuild][], tree: Tree, { parts }: BareSubject) {
+  const key = ({ kind, id, file }: Part) => (kind === 'server' ? id : `${kind} ${tree.text(file)}`);
+  const known = new Set(parts.map(key));
+  return builds.some(([{ real }, build]) => real && build.parts.some((part) => !known.has(key(part)))) ? builds : [];
+}

@@ -1,0 +1,93 @@
+/** One folder as the build for one framework: its parts, and what has to be copied for them. */
+
+import { posix } from 'node:path';
+import { groupBy } from '../../util/lists.ts';
+import { asTexts } from '../document.ts';
+import { MCP_FILES } from '../layouts/loose.ts';
+import { serversInFile } from '../parts/servers.ts';
+import type { Copy, Part } from '../subject.ts';
+import { below, type Tree } from '../tree.ts';
+import { type InPlaces, type Locate, partsInPlaces } from './in-places.ts';
+import { hiddenFolderOf, type Reader } from './readers.ts';
+
+export interface FolderBuild extends InPlaces {
+  copies: Copy[];
+}
+
+const isInProject = (place: string) => !place.startsWith('~/');
+const withoutHiddenFolder = (place: string) => place.slice((hiddenFolderOf(place)?.length ?? -1) + 1);
+
+/** `dir` may be laid out as a project, with `.codex/hooks.json`, or as the inside of such a folder, with `hooks.json`. */
+export function buildIn(tree: Tree, dir: string, reader: Reader): FolderBuild {
+  const asProject: Locate = (place, kind) => {
+    // At a repository's root, these are for contributors or for all agents alike.
+    const isCommon = dir === '' && (kind === 'instructions' || MCP_FILES.includes(place));
+    return isInProject(place) && !isCommon ? below(dir, place) : undefined;
+  };
+  const asInside: Locate = (place) => {
+    const folder = hiddenFolderOf(place);
+    const isOwn = folder ? reader.folders.includes(folder) : isInProject(place);
+    return isOwn ? below(dir, withoutHiddenFolder(place)) : undefined;
+  };
+  const isProject = dir === '' || tree.list(dir).some((path) => isReadFolder(posix.basename(path), reader));
+  const found = partsInPlaces(tree, reader, isProject ? asProject : asInside);
+  const copies = found.parts.flatMap((part) => [
+    ...(isProject ? copiesAsProject(part, dir, reader) : copiesAsInside(part, dir)),
+    ...(part.kind === 'instructions' ? part.imports.map(({ file }) => beside(part, file)) : []),
+    ...namedBy(part, tree, dir),
+  ]);
+  const distinct = groupBy(copies, ({ to }) => to).map(([first]) => first);
+  // A file of servers that the agent does not read is there for its users to copy entries from.
+  const toEnter = dir && !found.parts.some(({ kind }) => kind === 'server') ? ['mcp.json', '.mcp.json'] : [];
+  const servers = toEnter.map((file) => serversInFile(tree, below(dir, file))).find(({ length }) => length > 0) ?? [];
+  return {
+    ...found,
+    parts: [...found.parts, ...(found.parts.length > 0 ? servers : [])],
+    copies: distinct.filter(({ to }) => !distinct.some((other) => to.startsWith(`${other.to}/`))),
+  };
+}
+
+function isReadFolder(name: string, { places }: Reader): boolean {
+  return Object.values(places).some((all) => all.some((place) => hiddenFolderOf(place) === name));
+}
+
+/** An agent's own folder goes in whole. Of another agent's, it gets only what it reads. */
+function copiesAsProject({ place = '' }: Part, dir: string, { folders }: Reader): Copy[] {
+  const folder = hiddenFolderOf(place);
+  const to = !folder ? place : folders.includes(folder) ? folder : place.split('/', 2).join('/');
+  return [{ from: below(dir, to), to }];
+}
+
+function copiesAsInside({ file, place = '' }: Part, dir: string): Copy[] {
+  const folder = hiddenFolderOf(place);
+  return [folder ? { from: dir, to: folder } : { from: file, to: place }];
+}
+
+function beside({ file, place = '' }: Part, other: string): Copy {
+  return { from: other, to: posix.join(posix.dirname(place), posix.relative(`/${posix.dirname(file)}`, `/${other}`)) };
+}
+
+/** What a hook or a server runs, as it is written. */
+export function commandLineOf(part: Part): string {
+  if (part.kind === 'hook') return asTexts([part.handler.command, part.handler.args].flat()).join(' ');
+  return part.kind === 'server' ? [part.command, ...part.args].join(' ') : '';
+}
+
+/** What a command names outside the agent's folder, such as `scripts/check.sh` or `~/.codex/hooks/check.sh`. */
+function namedBy(part: Part, tree: Tree, dir: string): Copy[] {
+  const line = commandLineOf(part).replace(/["']/g, '');
+  const inHome = [...line.matchAll(/(?:~|\$\{?HOME\}?)\/(\.config\/[\w.-]+|\.[\w.-]+)\/([\w./-]+)/g)].flatMap(
+    ([, folder = '', rest = '']) => {
+      const base = [below(dir, folder), dir].find((it) => tree.isFile(below(it, rest)));
+      const [top = ''] = rest.split('/');
+      return base === undefined ? [] : { from: below(base, top), to: `~/${folder}/${top}` };
+    },
+  );
+  const inProject = [...line.matchAll(/(?:^|[\s=]|(?:PROJECT_DIR\}?|\))\/)(?:\.\/)?([\w.][\w./-]*)/g)].flatMap(
+    ([, path = '']) => {
+      const [top = ''] = path.split('/');
+      return top !== '..' && tree.isFile(below(dir, path)) ? { from: below(dir, top), to: top } : [];
+    },
+  );
+  return [...inHome, ...inProject];
+}

@@ -1,0 +1,73 @@
+/** Where each framework reads each kind of part, from its framework.yaml. */
+import { existsSync, readdirSync, readFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { parse } from 'yaml';
+import { asRecord } from '../../util/json.ts';
+import { packageRoot } from '../../util/package.ts';
+import { asTexts, type Path } from '../document.ts';
+
+export const PLACE_KINDS = ['skills', 'mcp', 'hooks', 'scripts', 'commands', 'subagents', 'instructions'] as const;
+export type PlaceKind = (typeof PLACE_KINDS)[number];
+
+export interface Reader {
+  id: string;
+  name: string;
+  /** Its id and its aliases. */
+  names: string[];
+  /** Whether its agent runs. */
+  real: boolean;
+  /** As `~/…`, or from the project. Its own place in a project comes first. */
+  places: Record<PlaceKind, string[]>;
+  /** The hidden folders of a project in which it has its own places, such as `.claude`. */
+  folders: string[];
+  /** The manifest of its own format of plugin. */
+  manifest: string | undefined;
+  /** Where its `mcp` files keep servers, and scripts. */
+  serversKey: Path;
+  scriptsKey: string | undefined;
+  /** Whether its `mcp` files may hold comments. */
+  takesComments: boolean;
+}
+
+let readers: Reader[] | undefined;
+
+/** Real agents come first. The files are the package's own, and the registry is what checks them. */
+export function allReaders(): Reader[] {
+  const dir = join(packageRoot, 'frameworks');
+  readers ??= readdirSync(dir)
+    .filter((id) => existsSync(join(dir, id, 'framework.yaml')))
+    .map((id) => readerOf(id, join(dir, id)))
+    .sort((a, b) => Number(b.real) - Number(a.real) || a.id.localeCompare(b.id));
+  return readers;
+}
+
+export function readerNamed(name: string): Reader | undefined {
+  return allReaders().find(({ names }) => names.includes(name.toLowerCase()));
+}
+
+/** The hidden folder that a path starts with, if it does. */
+export function hiddenFolderOf(path: string): string | undefined {
+  return /^\.[^/]+(?=\/)/.exec(path)?.[0];
+}
+
+function readerOf(id: string, dir: string): Reader {
+  const fields = asRecord(parse(readFileSync(join(dir, 'framework.yaml'), 'utf8')));
+  const placesOf = (kind: PlaceKind) => {
+    const { project, user, also } = asRecord(fields[kind]);
+    return [project, user, also].flat().flatMap((place) => asTexts(asRecord(place)[process.platform] ?? place));
+  };
+  const { key, format } = asRecord(fields.mcp);
+  const own = PLACE_KINDS.flatMap((kind) => hiddenFolderOf(String(asRecord(fields[kind]).project)) ?? []);
+  return {
+    id,
+    name: String(fields.name),
+    names: [id, ...asTexts(fields.aliases)],
+    real: existsSync(join(dir, 'package.json')),
+    places: Object.fromEntries(PLACE_KINDS.map((kind) => [kind, placesOf(kind)])) as Reader['places'],
+    folders: [...new Set(own)],
+    manifest: asTexts(fields.manifest)[0],
+    serversKey: asTexts(key),
+    scriptsKey: asTexts(asRecord(fields.scripts).key)[0],
+    takesComments: format === 'jsonc' || format === 'json5',
+  };
+}
