@@ -42,6 +42,23 @@ describe("each agent's own build", () => {
     expect(hint).to.include('builds: { codex: { source: .codex } }');
   });
 
+  it('may hold one skill of many, where three agents have such a copy', async () => {
+    const product = Object.fromEntries(['a', 'b', 'c'].map((name) => [`skills/${name}/SKILL.md`, skill(name)]));
+    expect((await load({ ...product, ...two })).builds).to.equal(undefined);
+    const subject = await load({ ...product, ...two, '.gemini/skills/a/SKILL.md': built('three') });
+    expect(filesFor(subject, 'gemini-cli')).to.eql(['.gemini/skills/a/SKILL.md']);
+  });
+
+  it("may be the plugin's commands alone, beside which the agent gets the skills", async () => {
+    const subject = await load({
+      [CLAUDE]: { name: 'p', commands: './.claude/commands' },
+      'skills/a/SKILL.md': built('all'),
+      '.claude/commands/go.md': 'Go.',
+      '.gemini/commands/go.toml': 'prompt = "Go."',
+    });
+    expect(filesFor(subject, 'gemini-cli')).to.eql(['skills/a/SKILL.md', '.gemini/commands/go.toml']);
+  });
+
   it("gives way to a plugin in the agent's own format, and says what it lacks", async () => {
     const subject = await load({
       ...two,

@@ -13,6 +13,7 @@ import { holdsManifest } from './manifests.ts';
 import { allReaders, hiddenFolderOf, type Reader, readerNamed } from './readers.ts';
 
 const NOT_SHIPPED = /^(\..*|_*(tests?|e2e|fixtures?|testdata|examples?|docs?|evals?|benchmarks?|src|lib)_*)$/i;
+const NAMED_KINDS = ['skill', 'command', 'subagent'];
 const DEEPEST = 3;
 /** So many equal copies were generated, and not installed by a contributor. */
 const MIRRORS = 3;
@@ -74,30 +75,34 @@ function inNamedFolders(tree: Tree): [string, FolderBuild][] {
 
 function atRoot(builds: [Reader, FolderBuild][], tree: Tree, subject: BareSubject): [string, FolderBuild][] {
   const isAtRoot = subject.files === tree.files;
-  const isShipped = (part: Part) =>
-    part.kind === 'server'
-      ? part.release !== undefined || part.formats.length > 0
-      : !isAtRoot || !(isInAgentsFolder(part.file) || (part.kind === 'instructions' && part.formats.length === 0));
+  const isShipped = (part: Part) => {
+    // A script in an agent's folder passes for a plugin, and may be a contributor's all the same.
+    if (part.formats.some((format) => format !== 'opencode-plugin')) return true;
+    if (part.kind === 'server') return part.release !== undefined;
+    return !isAtRoot || !(isInAgentsFolder(part.file) || part.kind === 'instructions');
+  };
   const product = subject.parts.filter(isShipped);
   const chosen = product.length > 0 ? sharingWith(product, builds, tree, subject) : unlessAlike(builds, tree, subject);
   return chosen.map(([{ id }, build]) => [id, build]);
 }
 
-/** Beside a product, a build is one that holds mostly the same parts. */
+/** Beside a product, a build is one whose skills, commands or subagents are mostly the product's. */
 function sharingWith(product: Part[], builds: [Reader, FolderBuild][], tree: Tree, subject: BareSubject) {
-  const kind = ['skill', 'command', 'subagent'].find((it) => product.some((part) => part.kind === it));
-  const shipped = new Map(product.flatMap((part) => (part.kind === kind ? [[part.id, part]] : [])));
-  const isCopy = ({ id, file }: Part) => shipped.has(id) && hiddenFolderOf(tree.get(file)?.path ?? '') !== undefined;
-  const sharing = builds.filter(([, { parts }]) => {
-    const ids = (some: Part[]) => new Set(some.map(({ id }) => id)).size;
-    const shared = ids(parts.filter(isCopy));
-    return shared > 0 && shared * 2 >= Math.max(shipped.size, ids(parts.filter((part) => part.kind === kind)));
-  });
-  const copies = sharing.flatMap(([, { parts }]) => parts.filter(isCopy));
+  const shipped = new Map(product.flatMap((part) => (NAMED_KINDS.includes(part.kind) ? [[part.id, part]] : [])));
+  // A link into the product is how contributors try it.
+  const folderOf = ({ file }: Part) => hiddenFolderOf(tree.get(file)?.path ?? '');
+  const isCopy = (part: Part) => shipped.has(part.id) && folderOf(part) !== undefined;
+  const isMirrored = new Set(builds.flatMap(([, { parts }]) => parts.filter(isCopy).map(folderOf))).size >= MIRRORS;
+  const count = (parts: Part[], kind: string) => new Set(parts.flatMap((it) => (it.kind === kind ? it.id : []))).size;
+  const sharing = builds.filter(([, { parts }]) =>
+    NAMED_KINDS.some((kind) => {
+      const shared = count(parts.filter(isCopy), kind);
+      return shared > 0 && shared * 2 >= Math.max(count(parts, kind), isMirrored ? 0 : count(product, kind));
+    }),
+  );
   const originals = new Tree(subject.files);
   const differs = ({ id, file }: Part) => tree.text(file) !== originals.text(shipped.get(id)?.file ?? '');
-  const folders = new Set(copies.map(({ file }) => hiddenFolderOf(tree.get(file)?.path ?? '')));
-  return folders.size >= MIRRORS || copies.some(differs) ? sharing : [];
+  return isMirrored || sharing.some(([, { parts }]) => parts.filter(isCopy).some(differs)) ? sharing : [];
 }
 
 /** With no other product they are all builds, unless the subject's own parts say all that they do. */

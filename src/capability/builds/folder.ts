@@ -34,7 +34,7 @@ export function buildIn(tree: Tree, dir: string, reader: Reader): FolderBuild {
   const copies = found.parts.flatMap((part) => [
     ...(isProject ? copiesAsProject(part, dir, reader) : copiesAsInside(part, dir)),
     ...(part.kind === 'instructions' ? part.imports.map(({ file }) => beside(part, file)) : []),
-    ...namedBy(part, tree, dir),
+    ...namedBy(part, tree, dir, isProject),
   ]);
   const distinct = groupBy(copies, ({ to }) => to).map(([first]) => first);
   // A file of servers that the agent does not read is there for its users to copy entries from.
@@ -74,13 +74,13 @@ export function commandLineOf(part: Part): string {
 }
 
 /** What a command names outside the agent's folder, such as `scripts/check.sh` or `~/.codex/hooks/check.sh`. */
-function namedBy(part: Part, tree: Tree, dir: string): Copy[] {
+function namedBy(part: Part, tree: Tree, dir: string, isProject: boolean): Copy[] {
   const line = commandLineOf(part).replace(/["']/g, '');
   const inHome = [...line.matchAll(/(?:~|\$\{?HOME\}?)\/(\.config\/[\w.-]+|\.[\w.-]+)\/([\w./-]+)/g)].flatMap(
     ([, folder = '', rest = '']) => {
-      const base = [below(dir, folder), dir].find((it) => tree.isFile(below(it, rest)));
+      const base = isProject ? below(dir, folder) : dir;
       const [top = ''] = rest.split('/');
-      return base === undefined ? [] : { from: below(base, top), to: `~/${folder}/${top}` };
+      return tree.isFile(below(base, rest)) ? { from: below(base, top), to: `~/${folder}/${top}` } : [];
     },
   );
   const inProject = [...line.matchAll(/(?:^|[\s=]|(?:PROJECT_DIR\}?|\))\/)(?:\.\/)?([\w.][\w./-]*)/g)].flatMap(
@@ -89,5 +89,6 @@ function namedBy(part: Part, tree: Tree, dir: string): Copy[] {
       return top !== '..' && tree.isFile(below(dir, path)) ? { from: below(dir, top), to: top } : [];
     },
   );
-  return [...inHome, ...inProject];
+  // A command may try the project first, and then the home.
+  return inProject.length > 0 ? inProject : inHome;
 }

@@ -35,7 +35,11 @@ export function* lintSkills({ subject, tree }: LintScope): LintFindings {
         'Make it a regular file, or link the folder.',
       );
     }
-    if (subject.manifests.length > 0 && skill.formats.length === 0) {
+    if (
+      subject.manifests.some(({ format }) => format !== 'opencode-plugin') &&
+      skill.formats.length === 0 &&
+      !skill.place
+    ) {
       const fix = 'Move its folder directly under skills/, or list it under "skills" in the manifest.';
       yield {
         ...flag('skill-unlisted', 1, 'No manifest of the plugin includes it.', fix),
