@@ -1,4 +1,5 @@
 import type { Progress } from './events.ts';
+import { matches } from './pattern.ts';
 import type { Cell, Check, PlannedCell } from './report.ts';
 
 /** One cell to run. A suite turns its input into cases, and the runner knows nothing else of it. */
@@ -56,7 +57,7 @@ export type CellFacts = Pick<
   | 'hosts'
 >;
 
-/** An absent `check` or `part` matches any. */
+/** An absent `check` or `part` matches any, and `*` in either stands for anything. */
 export interface ExpectedFailure {
   check?: string | undefined;
   part?: string | undefined;
@@ -64,9 +65,14 @@ export interface ExpectedFailure {
 }
 
 /** In `run`, a lint finding goes by its rule's name as well. */
-export function covers({ check, part }: ExpectedFailure, actual: Check): boolean {
-  const names = actual.id === 'lint' ? [actual.id, actual.cause] : [actual.id];
-  return names.includes(check ?? actual.id) && (part ?? actual.part) === actual.part;
+export function covers({ check = '*', part = '*' }: ExpectedFailure, actual: Check): boolean {
+  const names = actual.id === 'lint' ? [actual.id, actual.cause ?? actual.id] : [actual.id];
+  return names.some((name) => matches(check, name)) && matches(part, actual.part);
+}
+
+/** Whether an entry's `check` singles out one of these. A lone `*` says no more than an absent `check`. */
+export function namesAny(check: string | undefined, ids: string[]): boolean {
+  return check !== undefined && /[^*]/.test(check) && ids.some((id) => matches(check, id));
 }
 
 /**
@@ -76,6 +82,6 @@ export function covers({ check, part }: ExpectedFailure, actual: Check): boolean
 export function fulfils(entry: ExpectedFailure, actual: Check): boolean {
   const { id, status, cause } = actual;
   const isOutcome = status === 'error' ? cause !== undefined : status === 'skip' && cause === 'needs-network';
-  const isFinding = id === 'lint' && status === 'warn' && entry.check !== undefined;
+  const isFinding = id === 'lint' && status === 'warn' && namesAny(entry.check, [id, cause ?? id]);
   return covers(entry, actual) && (status === 'fail' || isOutcome || isFinding);
 }

@@ -1,6 +1,6 @@
 import { basename, dirname } from 'node:path';
 import { readConfig } from '../../capability/config.ts';
-import type { ExpectedFailure } from '../../contract/case.ts';
+import { type ExpectedFailure, namesAny } from '../../contract/case.ts';
 import { readPluginFiles } from './files.ts';
 import { readManifest } from './manifest.ts';
 import { isHostSource } from './plugin.ts';
@@ -22,5 +22,5 @@ export async function loadPlugin(dir: string, repository: string, parser: Python
 /** The entries of the repository's `crosslab.yaml` that name one of these checks. */
 export async function expectedFailures(repository: string, checks: string[]): Promise<ExpectedFailure[]> {
   const config = await readConfig(repository);
-  return config.expectedFailures.filter(({ check }) => check !== undefined && checks.includes(check));
+  return config.expectedFailures.filter(({ check }) => namesAny(check, checks));
 }

@@ -4,7 +4,9 @@ import { loadSubjects } from '../../capability/load.ts';
 import { IN_PROJECT } from '../../capability/repository/release.ts';
 import { secretsIn } from '../../capability/secrets.ts';
 import { partsOf, type Server, type Subject } from '../../capability/subject.ts';
+import { namesAny } from '../../contract/case.ts';
 import { LabError } from '../../contract/errors.ts';
+import { matches } from '../../contract/pattern.ts';
 import { expand, expandServer, userConfigOf } from '../../install/placeholders.ts';
 import type { ToolCall } from '../../mcp/calls.ts';
 import { PROBE_CHECKS } from '../../mcp/probe-checks.ts';
@@ -73,13 +75,20 @@ function targetOf(typed: string, subject: Subject, server: Server, { call, heade
     secrets: secretsIn(subject),
     calls: call ? [call] : authorsCalls(subject, server),
     expectedFailures: config.expectedFailures.filter(
-      ({ check = '', part = '', framework, plugin: entry = plugin }) =>
-        PROBE_CHECKS.includes(check) &&
+      ({ check, part = '', framework, plugin: entry = plugin }) =>
+        namesAny(check, PROBE_CHECKS) &&
         !framework &&
         entry === plugin &&
-        (part ? part === server.id || part.startsWith(`tool:${server.name}/`) : isOnlyServer(subject, server)),
+        (part ? isAbout(part, server) : isOnlyServer(subject, server)),
     ),
   };
+}
+
+/** Whether an entry's `part` can mean the server or one of its tools, which are not known yet. */
+function isAbout(part: string, { id, name }: Server): boolean {
+  const tools = `tool:${name}/`;
+  const starts = [...part.matchAll(part.includes('/') ? /\//g : /\*/g)].map(({ index }) => part.slice(0, index + 1));
+  return matches(part, id) || starts.some((start) => matches(start, tools));
 }
 
 function isOnlyServer({ parts }: Subject, server: Server): boolean {
