@@ -3,9 +3,9 @@ import { basename } from 'node:path';
 import { LabError } from '../contract/errors.ts';
 import { commandName, relocated, sandboxedCommand } from './command.ts';
 import { type Config, configSchema, readConfig } from './config.ts';
+import { readForCommand } from './ignored/copies.ts';
 import { isEmpty, nothingToTest } from './nothing.ts';
 import { type BareSubject, hasConfig, type LoadOptions, readSubjects } from './read.ts';
-import { readTree } from './read-tree.ts';
 import { derivedServer } from './repository/derived-server.ts';
 import { partsOf, type Subject } from './subject.ts';
 
@@ -29,7 +29,7 @@ function withStarts(config: Config, { parts }: BareSubject): Config {
 export async function loadCommand(typed: string[], cwd: string, env: Record<string, string>): Promise<Subject> {
   if (!typed[0]) throw new LabError('There is no command after --.', 'Write it as: crosslab run -- node server.js');
   const [root, copy] = [realpathSync.native(cwd), '${PLUGIN_ROOT}'];
-  const { files } = readTree(root, '.', (path) => /(^|\/)node_modules\/(\.bin\/)?crosslab$/.test(path));
+  const { files, notes } = readForCommand(root, '.', typed, env);
   const { argv, hostPaths } = sandboxedCommand(typed, root, copy);
   const [command, ...args] = argv;
   const variables = Object.entries(env).map(([name, value]) => [name, relocated(value, root, copy)]);
@@ -47,7 +47,7 @@ export async function loadCommand(typed: string[], cwd: string, env: Record<stri
     manifests: [],
     runtimes: {},
     untested: [],
-    notes: [],
+    notes,
   };
   return { ...bare, hostPaths, config: hasConfig(bare) ? await readConfig(root) : configSchema.parse({}) };
 }

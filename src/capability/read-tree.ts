@@ -6,7 +6,7 @@ import { withoutReport } from './report-files.ts';
 
 const MB = 2 ** 20;
 export const LIMITS = { entries: 50_000, depth: 64, fileBytes: 200 * MB, totalBytes: 500 * MB };
-const NEVER_READ = new Set(['.git', '.venv']);
+export const NEVER_READ: Set<string> = new Set(['.git', '.venv']);
 const SMALLER = 'Name a smaller folder: the skill or plugin itself, without data sets or build output.';
 
 interface ListedEntry {

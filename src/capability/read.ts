@@ -1,10 +1,10 @@
 import { existsSync, realpathSync, statSync } from 'node:fs';
-import { basename, dirname, join, posix, resolve } from 'node:path';
+import { basename, dirname, join, resolve } from 'node:path';
 import { LabError } from '../contract/errors.ts';
-import { isNeeded } from './dependencies.ts';
 import { combine, discover } from './discover.ts';
 import { readDocument } from './document.ts';
 import { pathsNeededBy } from './host-programs.ts';
+import { readFolder } from './ignored/read.ts';
 import { CAPACIUM_MANIFESTS } from './layouts/capacium.ts';
 import { GEMINI_MANIFEST, QWEN_MANIFEST } from './layouts/extensions.ts';
 import type { Folder } from './layouts/layout.ts';
@@ -12,7 +12,7 @@ import { instructionsAt } from './parts/prompts.ts';
 import { serversInFile } from './parts/servers.ts';
 import { skillAt } from './parts/skills.ts';
 import { pluginsIn } from './plugins.ts';
-import { readTree } from './read-tree.ts';
+import type { Snapshot } from './read-tree.ts';
 import { ARCHIVE, BUNDLE_MANIFEST, fromArchive, readArchive } from './repository/bundle.ts';
 import {
   besidePlugins,
@@ -33,6 +33,8 @@ export interface LoadOptions {
   plugin?: string | undefined;
   /** Leaves out the subject that holds the servers which a marketplace's repository ships beside its plugins. */
   pluginsOnly?: boolean;
+  /** Also reads the ignored files that the author's own tests name. */
+  forTests?: boolean;
 }
 
 export type BareSubject = Omit<Subject, 'config'>;
@@ -44,25 +46,17 @@ export interface Reading {
   subjects: BareSubject[];
 }
 
-/** Reads the folder without `node_modules`, and again with those that its parts turn out to need. */
+/** Reads what git has of the folder, and the ignored files and `node_modules` that its parts turn out to need. */
 export function readSubjects(path: string, options: LoadOptions = {}): Reading {
   if (ARCHIVE.test(path) && statSync(path, { throwIfNoEntry: false })?.isFile()) return readBundle(path, options);
-  const modules: string[] = [];
-  const bare = read(path, options, (each) => posix.basename(each) === 'node_modules' && modules.push(each) > 0);
-  const [tree, parts] = [new Tree(bare.whole.files), bare.subjects.flatMap((subject) => subject.parts)];
-  // A release gets dependencies of its own.
-  const others = parts.filter((part) => part.kind !== 'server' || !part.release);
-  const unneeded = new Set(
-    modules.filter((each) => (others.length === 0 && parts.length > 0) || !isNeeded(each, tree, others)),
-  );
-  if (unneeded.size === modules.length) return bare;
-  return read(path, options, (each) => unneeded.has(each) || /(^|\/)node_modules\/(\.bin\/)?crosslab$/.test(each));
+  const { dir, file } = locate(path);
+  const [root, label] = [realpathSync.native(dir), dir === resolve(path) ? path : dirname(path)];
+  return readFolder({ root, label, file, forTests: options.forTests }, (snapshot) => read(path, options, snapshot));
 }
 
-function read(path: string, options: LoadOptions, skips: (path: string) => boolean): Reading {
+function read(path: string, options: LoadOptions, { files, leftOut }: Snapshot): Reading {
   const { dir, file } = locate(path);
   const root = realpathSync.native(dir);
-  const { files, leftOut } = readTree(root, dir === resolve(path) ? path : dirname(path), skips);
   const top: Folder = { tree: new Tree(files), name: basename(dir) };
 
   const plugins = file ? undefined : pluginsIn(top, path, options.plugin);

@@ -49,9 +49,9 @@ export class Subjects {
 
   #read(path: string): SubjectSummary {
     if (!this.#summaries.has(path)) {
-      const { whole, subjects } = readSubjects(path, { pluginsOnly: true });
+      const { whole, subjects } = readSubjects(path, { pluginsOnly: true, forTests: true });
       const contents = subjects.map(({ manifests, parts }) => ({ manifests, parts }));
-      const secrets = secretsIn({ files: whole.files, parts: subjects.flatMap(({ parts }) => parts) });
+      const secrets = secretsIn({ ...whole, parts: subjects.flatMap(({ parts }) => parts) });
       this.#summaries.set(path, { contents, secrets });
     }
     return this.#summaries.get(path) as SubjectSummary;
@@ -80,12 +80,12 @@ export class Subjects {
   }
 
   async #folder(path: string): Promise<Subject> {
-    const { whole } = readSubjects(path);
+    const { whole } = readSubjects(path, { forTests: true });
     return { ...whole, config: await readConfig(whole.root) };
   }
 
   async #capability(path: string, plugin: string | undefined): Promise<Subject> {
-    const [subject, ...others] = await loadSubjects(path, { plugin, pluginsOnly: true });
+    const [subject, ...others] = await loadSubjects(path, { plugin, pluginsOnly: true, forTests: true });
     if (subject && others.length === 0) return subject;
     throw new LabError(`${path} is a marketplace of several plugins.`, "Make one plugin's folder the subject.");
   }

@@ -4,7 +4,7 @@
  */
 import { posix } from 'node:path';
 import type { Config } from '../../capability/config.ts';
-import { readTree } from '../../capability/read-tree.ts';
+import { readForPack } from '../../capability/ignored/copies.ts';
 import type { NpmPackage, NpmRelease } from '../../capability/repository/release.ts';
 import { below, Tree } from '../../capability/tree.ts';
 import { LabError } from '../../contract/errors.ts';
@@ -13,7 +13,7 @@ import { describeExit } from '../../rpc/client.ts';
 import type { Backend } from '../../sandbox/backend.ts';
 import { digestEntries, type PreparedTree, preparedTree } from '../../sandbox/prepared.ts';
 import type { Sandbox } from '../../sandbox/sandbox.ts';
-import { displayPath } from '../../util/paths.ts';
+import { displayPath, pathWithin } from '../../util/paths.ts';
 import { tail } from '../../util/tail.ts';
 import { clip, shellQuote } from '../../util/text.ts';
 import { type BuildStep, buildSteps, installStep, neededSiblings, pnpmFor, RUNTIME_KEYS } from './npm-build.ts';
@@ -55,8 +55,9 @@ export async function preparePack(release: NpmRelease, options: PackOptions): Pr
   const { backend, config, registry, signal } = options;
   const problem = manifestProblem(release);
   if (problem) return problem;
-  const isModules = (path: string) => posix.basename(path) === 'node_modules';
-  const tree = new Tree(readTree(release.root, displayPath(release.root), isModules).files);
+  const packages = [release.own, ...neededSiblings(release, [...RUNTIME_KEYS, 'devDependencies'])];
+  const subjectDir = below(pathWithin(release.root, options.subjectRoot) ?? '');
+  const tree = new Tree(readForPack(release.root, displayPath(release.root), packages, subjectDir).files);
   const settings = JSON.stringify([
     release.own.dir,
     posix.relative(release.root, options.subjectRoot),

@@ -1,3 +1,4 @@
+import { realpathSync } from 'node:fs';
 import { commandName, sandboxedCommand } from '../../capability/command.ts';
 import type { ExpectedFailure } from '../../contract/case.ts';
 import { LabError } from '../../contract/errors.ts';
@@ -54,13 +55,17 @@ export interface ProbeTarget {
 export function commandTarget(argv: string[], cwd: string): ProbeTarget {
   if (!argv[0]) throw new LabError('There is no command after --.', 'Write it as: crosslab probe -- node server.js');
   const name = commandName(argv);
+  const notes: string[] = [];
   return {
+    notes,
     subject: shellQuote(argv),
     words: ['--', ...argv],
     root: cwd,
     hostPaths: sandboxedCommand(argv, cwd, cwd).hostPaths,
     async prepare() {
-      const { files } = (await import('../../capability/read-tree.ts')).readTree(cwd, cwd);
+      const { readForCommand } = await import('../../capability/ignored/copies.ts');
+      const { files, notes: onCopy } = readForCommand(realpathSync.native(cwd), cwd, argv);
+      notes.push(...onCopy);
       return {
         failure: undefined,
         stage: (sandbox) => sandbox.writeTree(sandbox.paths.project, files).then(() => sandbox.paths.project),

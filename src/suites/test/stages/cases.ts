@@ -1,4 +1,4 @@
-import { readFileSync } from 'node:fs';
+import { readdirSync, readFileSync } from 'node:fs';
 import { basename, isAbsolute, posix, relative, resolve } from 'node:path';
 import { inEnvFiles } from '../../../capability/secrets.ts';
 import type { Case, CellContext } from '../../../contract/case.ts';
@@ -40,6 +40,7 @@ export function harnessCase(harness: string, stages: Stage[], options: StageOpti
   }
   const subject = below('.', harness) || basename(resolve(harness));
   let files: Entry[] = [];
+  let notes: string[] = [];
   const secrets: string[] = [];
   return {
     id: `stages/${below('.', harness) ?? relative('.', harness)}`.replace(/\/$/, ''),
@@ -51,8 +52,14 @@ export function harnessCase(harness: string, stages: Stage[], options: StageOpti
     secrets,
     fingerprint: digest(...stages.map(partOf)),
     async prepare(progress, signal) {
-      files = readProject(root);
-      secrets.push(...inEnvFiles(files));
+      const scripts = stages.flatMap(({ dir }) =>
+        readdirSync(dir)
+          .filter((name) => name.endsWith('.sh'))
+          .map((name) => resolve(dir, name)),
+      );
+      const commands = [options.setup ?? '', ...Object.values(options.env)].map((text) => text.replaceAll(root, '.'));
+      ({ files, notes } = readProject(root, [...scripts, ...options.sources], commands));
+      secrets.push(...inEnvFiles(files, root));
       await options.backend.prepare(undefined, progress, signal);
     },
     async run(cell) {
@@ -60,6 +67,7 @@ export function harnessCase(harness: string, stages: Stage[], options: StageOpti
       const sandbox = await options.backend.open();
       if (cell.signal.aborted) return sandbox.dispose();
       sandbox.serve(cell);
+      cell.facts.notes.push(...notes);
       const copy = `${sandbox.paths.project}/${basename(root)}`;
       await sandbox.writeTree(copy, files);
       const inCopy = (path: string) => {

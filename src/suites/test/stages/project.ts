@@ -1,7 +1,9 @@
 import * as fs from 'node:fs';
 import { tmpdir } from 'node:os';
 import { dirname, isAbsolute, join, posix, resolve } from 'node:path';
+import { type Copy, readCopy } from '../../../capability/ignored/copies.ts';
 import { withoutReport } from '../../../capability/report-files.ts';
+import { parentOf } from '../../../capability/tree.ts';
 import { LabError } from '../../../contract/errors.ts';
 import { nearestWith, pathWithin } from '../../../util/paths.ts';
 import type { Entry } from '../../../worker/protocol.ts';
@@ -19,15 +21,30 @@ export function below(root: string, path: string): string | undefined {
   return pathWithin(root, path)?.replace(/^\.$/, '');
 }
 
-/** Everything in `root`, with its history, but for crosslab's reports and `node_modules` folders. */
-export function readProject(root: string): Entry[] {
+/** What git has of `root`, and the ignored files that the `scripts` on the host and the `commands` name. */
+export function readProject(root: string, scripts: string[], commands: string[]): Copy {
+  return readCopy(
+    fs.realpathSync.native(root),
+    (skips) => readAll(root, skips),
+    (follower, selection) => {
+      for (const script of scripts.flatMap((each) => below(root, each) ?? [])) {
+        selection.bringAround(script);
+        follower.file(script, 'script');
+        follower.command(commands, parentOf(script));
+      }
+    },
+  );
+}
+
+/** With its history, and without crosslab's reports and `node_modules` folders. */
+function readAll(root: string, skips: (path: string) => boolean): Entry[] {
   const entries: Entry[] = [];
   let size = 0;
   const visit = (dir: string) => {
     for (const { name } of withoutReport(join(root, dir))) {
       const path = posix.join(dir, name);
       const source = join(root, path);
-      if (name === 'node_modules') continue;
+      if (name === 'node_modules' || skips(path)) continue;
       const info = fs.lstatSync(source);
       size += info.size;
       if (size > SIZE_LIMIT || entries.length >= COUNT_LIMIT) {
