@@ -1,22 +1,20 @@
-import { posix } from 'node:path';
 import { masked } from '../../util/redact.ts';
 import { findTokens, isStandIn } from '../../util/secrets.ts';
 import { lineAt } from '../document.ts';
 import { partsOf } from '../subject.ts';
-import { parentOf, type Tree } from '../tree.ts';
 import { flagger, type LintFindings, type LintScope } from './finding.ts';
 
 const MAX_SCANNED_BYTES = 2 * 2 ** 20;
 const MAX_PER_FILE = 10;
 const SECRET_NAME = /(token|secret|password|api[-_]?key|authorization)$/i;
 
-export function* lintSecrets({ subject, tree }: LintScope): LintFindings {
+export function* lintSecrets({ subject }: LintScope): LintFindings {
   const fix = 'Revoke it, remove it from the history, and read it from an environment variable.';
   const skills = partsOf(subject.parts, 'skill');
   for (const entry of subject.files) {
     if (entry.type !== 'file' || entry.data.length > MAX_SCANNED_BYTES) continue;
     const { path: file, data } = entry;
-    if (/(^|\/)node_modules\//.test(file) || data.subarray(0, 8000).includes(0) || isIgnoredEnv(tree, file)) continue;
+    if (/(^|\/)node_modules\//.test(file) || data.subarray(0, 8000).includes(0)) continue;
     const text = data.toString('latin1');
     // Manuals are full of web tokens that open nothing.
     const found = findTokens(text).filter(({ kind, token }) => kind !== 'jwt' && !isStandIn(token));
@@ -39,14 +37,4 @@ export function* lintSecrets({ subject, tree }: LintScope): LintFindings {
       );
     }
   }
-}
-
-/** A local .env file that a .gitignore beside it, or at the root, keeps out of the repository. */
-function isIgnoredEnv(tree: Tree, file: string): boolean {
-  const name = posix.basename(file);
-  if (!name.startsWith('.env') || /example|sample|template/.test(name)) return false;
-  const patterns = ['', parentOf(file)].flatMap((dir) => tree.text(posix.join(dir, '.gitignore')).split('\n'));
-  return patterns
-    .map((pattern) => pattern.trim().replace(/^(\*\*)?\//, ''))
-    .some((pattern) => pattern === name || (/^\.env.*\*$/.test(pattern) && name.startsWith(pattern.slice(0, -1))));
 }

@@ -141,7 +141,6 @@ const SOUND = {
   },
   'a fallback between roots': claude(gemini(hookFile({ command: 'cd ${CLAUDE_PLUGIN_ROOT:-${extensionPath}}' }))),
   'stand-ins for secrets': mcp({ command: 'a', env: { A_TOKEN: '${A_TOKEN}', B_TOKEN: `ghp_${'x'.repeat(36)}` } }),
-  'an ignored .env file': body('Do it.', { '.env.local': `A=${TOKEN}`, '.gitignore': '.env*\r\n' }),
 };
 
 describe('lint rules', () => {
