@@ -3,8 +3,11 @@ description: Prove that a skill, MCP server or plugin works in real coding agent
 branding: { icon: check-square, color: green }
 
 inputs:
+  command:
+    description: run, or test for your own scenarios, features, mocha tests and shell stages.
+    default: run
   subjects:
-    description: The folders to test, one on each line.
+    description: The folders to test, or for `test` those that hold the tests, one on each line.
     default: .
   framework:
     description: Frameworks, such as claude-code,codex. By default those in crosslab.yaml, or else every real one.
@@ -16,7 +19,7 @@ inputs:
     description: I/N, to run only that share of the cells.
     default: ""
   args:
-    description: More arguments for `crosslab run`, split at white space. No shell reads them.
+    description: More arguments for the command, split at white space. No shell reads them.
     default: ""
   working-directory:
     description: The folder that the subjects are relative to.
@@ -71,15 +74,17 @@ runs:
       env:
         CROSSLAB_CACHE_DIR: ${{ steps.setup.outputs.cache }}
         REPORT: ${{ steps.setup.outputs.report }}
+        COMMAND: ${{ inputs.command }}
         SUBJECTS: ${{ inputs.subjects }}
         FRAMEWORK: ${{ inputs.framework }}
         SANDBOX: ${{ inputs.sandbox }}
         SHARD: ${{ inputs.shard }}
         ARGS: ${{ inputs.args }}
       run: |
+        if [[ $COMMAND != run && $COMMAND != test ]]; then echo "The input 'command' must be run or test." >&2; exit 2; fi
         images=$CROSSLAB_CACHE_DIR/images.tar
         if [[ -f $images ]]; then docker load --quiet --input "$images" || echo "The images will be built again."; fi
-        argv=(run --sandbox "$SANDBOX" --out "$REPORT")
+        argv=("$COMMAND" --sandbox "$SANDBOX" --out "$REPORT")
         if [[ -n $FRAMEWORK ]]; then argv+=(--framework "$FRAMEWORK"); fi
         if [[ -n $SHARD ]]; then argv+=(--shard "$SHARD"); fi
         set -f

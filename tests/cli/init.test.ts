@@ -4,7 +4,7 @@ import { expect } from 'chai';
 import { parse } from 'yaml';
 import { realFrameworks } from '../../src/agents/registry.ts';
 import { configSchema, readConfig } from '../../src/capability/config.ts';
-import { crosslab, folder } from '../support/cli.ts';
+import { crosslab, folder, root } from '../support/cli.ts';
 
 const SKILL = '---\nname: pdf\ndescription: Reads PDFs.\n---\nRead it.\n';
 const WORKFLOW = '.github/workflows/crosslab.yml';
@@ -49,6 +49,51 @@ describe('crosslab init', () => {
       { run: 'pnpm install --frozen-lockfile', 'working-directory': 'tools' },
       { uses: './tools/node_modules/crosslab', with: { subjects: './tools/my #skill' } },
     ]);
+  });
+
+  const NPM = { 'package.json': '{ "workspaces": ["packages/*"] }', 'package-lock.json': '' };
+  const PNPM = { 'pnpm-workspace.yaml': 'packages: [packages/*]', 'pnpm-lock.yaml': '' };
+  const YARN = { 'package.json': '{ "workspaces": { "packages": ["packages/*"] } }', 'yarn.lock': '' };
+  const [pnpm, yarn] = ['pnpm install --frozen-lockfile', 'yarn install --frozen-lockfile'];
+  const workspaces = {
+    npm: [NPM, 'npm ci', ''],
+    'npm, installed in the member': [
+      { ...NPM, 'packages/a/node_modules/crosslab/action.yml': '' },
+      'npm ci',
+      'packages/a/',
+    ],
+    pnpm: [PNPM, pnpm, 'packages/a/'],
+    'pnpm, hoisted': [{ ...PNPM, '.npmrc': 'node-linker=hoisted' }, pnpm, ''],
+    'pnpm, with no lock file': [{ 'pnpm-workspace.yaml': 'packages: [packages/*]' }, 'pnpm install', 'packages/a/'],
+    Yarn: [YARN, yarn, ''],
+    "Yarn, with pnpm's layout": [{ ...YARN, '.yarnrc.yml': 'nodeLinker: pnpm' }, yarn, 'packages/a/'],
+  };
+  for (const [name, [files, run, holder]] of Object.entries(workspaces)) {
+    it(`installs at a workspace's root, and finds the action: ${name}`, async () => {
+      const cwd = folder({
+        '.git/HEAD': '',
+        'packages/a/package.json': '{ "name": "a", "devDependencies": { "crosslab": "1" } }',
+        'packages/a/SKILL.md': SKILL,
+        ...files,
+      });
+      await crosslab(['init'], { cwd: join(cwd, 'packages/a') });
+      expect(stepsIn(cwd).slice(-2)).to.eql([
+        { run },
+        { uses: `./${holder}node_modules/crosslab`, with: { subjects: './packages/a' } },
+      ]);
+      expect(read(cwd, 'packages/a/crosslab.yaml')).to.include(`$schema=${holder ? '' : '../../'}node_modules/`);
+    });
+  }
+
+  it("also runs the author's own tests, and not those of another runner", async () => {
+    const other = { 'SKILL.md': SKILL, 'a.test.ts': "import { it } from 'vitest';" };
+    const [without, cwd] = [folder(other), folder({ ...other, 'tests/a.scenario.yaml': 'steps: []' })];
+    await crosslab(['init'], { cwd: without });
+    expect(stepsIn(without)).to.have.length(2);
+    expect((await crosslab(['init'], { cwd })).stdout).to.include('Found 1 test of your own');
+    const step = stepsIn(cwd).at(-1);
+    expect(step.with).to.eql({ command: 'test', subjects: '.', 'artifact-name': 'crosslab-test-report', cache: false });
+    expect(parse(read(root, 'action.yml')).inputs).to.include.keys(Object.keys(step.with));
   });
 
   it('offers examples that are valid once they are uncommented, whatever a server is called', async () => {

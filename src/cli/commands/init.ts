@@ -9,15 +9,16 @@ export function init(program: Command): void {
     .addOption(frameworkOption())
     .addOption(sandboxOption('where servers are asked for their tools; auto takes Docker when an engine answers'))
     .action(async (dir: string, flags: { framework?: string[] } & Pick<RunFlags, 'sandbox'>) => {
-      const [{ createContext }, { initialize }, { oneLine }] = await Promise.all([
+      const [{ createContext }, { initialize }, { testsIn }, { oneLine }] = await Promise.all([
         import('../context.ts'),
         import('../../suites/init/init.ts'),
+        import('../../suites/test/discover.ts'),
         import('../../util/printable.ts'),
       ]);
       const context = createContext(flags.sandbox);
       const progress = (message: string) => void process.stderr.write(`${oneLine(message)}\n`);
       try {
-        process.stdout.write(await initialize(dir, flags.framework ?? [], context, progress));
+        process.stdout.write(await initialize(dir, flags.framework ?? [], context, progress, testsIn));
       } finally {
         // A back end that could not be had is already told of, as the reason why no tools were listed.
         await (await context.chosenBackend().catch(() => undefined))?.close();

@@ -2,6 +2,7 @@ import { existsSync, lstatSync, mkdirSync, rmSync, statSync, writeFileSync } fro
 import { dirname, join, relative, resolve } from 'node:path';
 import { findFramework, realFrameworks } from '../../agents/registry.ts';
 import { CONFIG_FILES } from '../../capability/config.ts';
+import { Ignored } from '../../capability/ignored/git.ts';
 import { loadSubjects } from '../../capability/load.ts';
 import { type Part, partsOf } from '../../capability/subject.ts';
 import { LabError, messageOf } from '../../contract/errors.ts';
@@ -17,12 +18,13 @@ import type { ToolListing } from './tools.ts';
 
 const WORKFLOW_FILES = ['crosslab.yml', 'crosslab.yaml'];
 
-/** Writes what is missing, and returns what to tell the user. */
+/** Writes what is missing, and returns what to tell the user. `findTests` lists what `crosslab test` would run. */
 export async function initialize(
   dir: string,
   wanted: string[],
   context: PlanContext,
   progress: Progress,
+  findTests: (dir: string) => string[],
 ): Promise<string> {
   if (statSync(dir, { throwIfNoEntry: false })?.isFile()) {
     throw new LabError(`${dir}: not a folder`, 'Name the folder that holds it.');
@@ -31,7 +33,10 @@ export async function initialize(
   const parts = subjects.flatMap((subject) => subject.parts);
   const frameworks = await frameworkNames(wanted);
   const project = await findProject(resolve(dir));
-  const workflow = workflowText(project);
+  // CI has only what git has.
+  const ignored = new Ignored(resolve(dir));
+  const tests = findTests(dir).filter((path) => ignored.topOf(pathWithin(dir, path) ?? '') === undefined);
+  const workflow = workflowText(project, tests.length > 0);
   const listings: ToolListing[] = [];
   if (partsOf(parts, 'server').length > 0 && !CONFIG_FILES.some((name) => existsSync(join(dir, name)))) {
     const { listTools } = await import('./tools.ts');
@@ -42,6 +47,9 @@ export async function initialize(
   const lines = [
     ...inventory(parts),
     ...listings.map(toolsLine),
+    ...(tests.length > 0
+      ? [`Found ${plural(tests.length, 'test')} of your own, for \`crosslab test\`: ${listOf(tests, 3)}`]
+      : []),
     ...unique(subjects.flatMap(({ notes }) => notes)),
     ...(untested.length > 0 ? [`Cannot test ${listOf(untested)}; a run says why.`] : []),
     '',

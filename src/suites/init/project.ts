@@ -3,16 +3,10 @@ import { join } from 'node:path';
 import * as z from 'zod';
 import { nearestWith, pathWithin } from '../../util/paths.ts';
 import { readYamlFile } from '../../util/user-file.ts';
+import { type Install, installFor } from './installs.ts';
 
 const names = z.record(z.string(), z.unknown()).default({});
 const manifestSchema = z.object({ scripts: names, dependencies: names, devDependencies: names });
-
-/** By lock file, the commands that install exactly what it says. */
-const INSTALLS = {
-  'package-lock.json': ['npm ci'],
-  'pnpm-lock.yaml': ['corepack enable', 'pnpm install --frozen-lockfile'],
-  'yarn.lock': ['corepack enable', 'yarn install --frozen-lockfile'],
-};
 
 /** Where a subject stands in its repository, and how CI comes by crosslab there. Paths are relative to `root`. */
 export interface Project {
@@ -20,7 +14,7 @@ export interface Project {
   subject: string;
   /** The folder of the package.json that lists crosslab, or that should. */
   home: string;
-  install: string[];
+  install: Install;
   /** How that package.json asks for crosslab, if it does. */
   dependency: string | undefined;
   /** Whether the subject's own package.json has a build script. */
@@ -42,13 +36,11 @@ export async function findProject(dir: string): Promise<Project> {
   }
   const holder = packages.find(({ wanted }) => wanted !== undefined);
   const home = holder?.folder ?? '.';
-  const [, install = ['npm install']] =
-    Object.entries(INSTALLS).find(([lock]) => existsSync(join(root, home, lock))) ?? [];
   return {
     root,
     subject,
     home,
-    install,
+    install: installFor(root, upwards.slice(upwards.indexOf(home))),
     dependency: holder && String(holder.wanted),
     builds: packages[0]?.builds ?? false,
   };

@@ -62,7 +62,7 @@ export function configText(parts: Part[], frameworks: string[], project: Project
       '    reason: why this is acceptable',
     ],
   ];
-  const schema = posix.relative(`/${project.subject}`, `/${project.home}/node_modules/crosslab/schemas`);
+  const schema = posix.relative(`/${project.subject}`, `/${project.install.crosslab}/schemas`);
   const blocks = [
     `# yaml-language-server: $schema=${schema}/crosslab.schema.json`,
     `# The agents to test in, unless --framework is given.\n${stringify({ frameworks }).trimEnd()}`,
@@ -72,21 +72,22 @@ export function configText(parts: Part[], frameworks: string[], project: Project
 }
 
 /** The package holds the action, so the lock file decides which crosslab and which agents CI runs. */
-export function workflowText({ subject, home, install }: Project): string {
+export function workflowText({ subject, install }: Project, hasTests: boolean): string {
   if (/\$\{\{|\p{Cc}/u.test(subject)) {
     throw new LabError(
       `${subject}: a workflow cannot name this folder`,
       'Rename it without "${{" or control characters.',
     );
   }
+  const [uses, subjects] = [`./${install.crosslab}`, subject === '.' ? '.' : `./${subject}`];
+  // The first step has put the agents in place.
+  const ownTests = { command: 'test', subjects, 'artifact-name': 'crosslab-test-report', cache: false };
   const steps = [
     { uses: 'actions/checkout@v6', with: { 'persist-credentials': false } },
     { uses: 'actions/setup-node@v6', with: { 'node-version': 24 } },
-    ...install.map((run) => ({ run, ...(home !== '.' && { 'working-directory': home }) })),
-    {
-      uses: `./${posix.join(home, 'node_modules/crosslab')}`,
-      with: { subjects: subject === '.' ? '.' : `./${subject}` },
-    },
+    ...install.commands.map((run) => ({ run, ...(install.dir !== '.' && { 'working-directory': install.dir }) })),
+    { uses, with: { subjects } },
+    ...(hasTests ? [{ name: 'Run your own tests', if: '${{ !cancelled() }}', uses, with: ownTests }] : []),
   ];
   const workflow = {
     name: 'crosslab',

@@ -10,6 +10,7 @@ const KINDS = {
   features: /\.feature$/i,
   mocha: /\.(test|spec)\.[cm]?[jt]s$/i,
 };
+const TEST_FILES = '**/*.{scenario.*,feature,test.*,spec.*}';
 const OTHER_RUNNERS = ['vitest', 'node:test', 'bun:test', 'ava', '@jest/globals', '@playwright/test'];
 const NEVER_SEARCHED = ['**/node_modules/**', '**/crosslab-report/**', '**/dist/**'];
 
@@ -21,7 +22,7 @@ export function discover(paths: string[]): Found {
   const found: Found = { scenarios: [], features: [], mocha: [], harnesses: new Map() };
   for (const path of paths) {
     const isFolder = statSync(path).isDirectory();
-    const files = isFolder ? search(path, '**/*.{scenario.*,feature,test.*,spec.*}') : [displayPath(path)];
+    const files = isFolder ? search(path, TEST_FILES) : [displayPath(path)];
     const harnesses = isFolder ? harnessesIn(path) : [];
     const tests = files.flatMap((file) => {
       const kind = kindOf(file, !isFolder);
@@ -43,6 +44,12 @@ export function discover(paths: string[]): Found {
     }
   }
   return found;
+}
+
+/** The test files and shell stages in a folder, which may have none. */
+export function testsIn(dir: string): string[] {
+  const stages = harnessesIn(dir).flatMap(([, each]) => each.map((stage) => displayPath(stage.dir)));
+  return [...search(dir, TEST_FILES).filter((file) => kindOf(file, false)), ...stages];
 }
 
 /** The files below `dir` that match, sorted. */
