@@ -7,8 +7,8 @@ import type { NpmPackage } from '../repository/release.ts';
 import { sourcesIn } from '../repository/source-signs.ts';
 import { below, Tree } from '../tree.ts';
 import { Follower } from './follower.ts';
+import { bringModules } from './modules.ts';
 import { followConfig, followParts } from './needs.ts';
-import { bringModules } from './read.ts';
 import { isModules, OWN_PACKAGE, Selection } from './selection.ts';
 
 export interface Copy {
@@ -47,7 +47,7 @@ export function readForCommand(root: string, label: string, argv: string[], env:
     (follower, selection, files) => {
       followConfig(selection, follower, '');
       followParts(selection, follower, { parts, manifests: [], files }, '');
-      bringModules(selection, follower, root);
+      bringModules(selection, follower);
     },
   );
 }

@@ -10,6 +10,8 @@ export interface Size {
   bytes: number;
 }
 
+const stemOf = (name: string) => name.split('.', 1)[0] ?? '';
+
 function attempt<Result>(read: () => Result): Result | undefined {
   try {
     return read();
@@ -22,6 +24,7 @@ function attempt<Result>(read: () => Result): Result | undefined {
 export class Disk {
   readonly #root: string;
   readonly #listings = new Map<string, Map<string, fs.Dirent>>();
+  readonly #stems = new Map<string, Set<string>>();
 
   constructor(root: string) {
     this.#root = root;
@@ -35,6 +38,12 @@ export class Disk {
       this.#listings.set(dir, listing);
     }
     return listing;
+  }
+
+  /** Whether a folder has anything of this name, whatever its extension. */
+  hasStem(dir: string, name: string): boolean {
+    if (!this.#stems.has(dir)) this.#stems.set(dir, new Set([...this.list(dir).keys()].map(stemOf)));
+    return this.#stems.get(dir)?.has(stemOf(name)) ?? false;
   }
 
   #dirent(path: string): fs.Dirent | undefined {
@@ -67,10 +76,11 @@ export class Disk {
         const names = name.includes('*') ? [...listing.keys()].filter((each) => matches(name, each)) : [name];
         return names.flatMap((each) => {
           if (!listing.has(each)) return [];
-          const path = below(dir, each);
+          const path = dir ? `${dir}/${each}` : each;
+          if (!listing.get(each)?.isSymbolicLink()) return path;
           const target = this.target(path);
           if (target !== undefined) links.push(path);
-          return target ?? (listing.get(each)?.isSymbolicLink() ? [] : path);
+          return target ?? [];
         });
       });
       if (found.length === 0) return [];

@@ -5,9 +5,11 @@ import { asText, readDocument } from '../document.ts';
 import { below, inside, parentOf, Tree } from '../tree.ts';
 import { type Disk, upwards } from './disk.ts';
 import type { Selection } from './selection.ts';
-import { loadsPackages, packageScriptsIn, pathsIn, pythonImportsIn, type Style } from './words.ts';
+import { loadsPackages, packageScriptsIn, pathsIn, pythonImportsIn, type Style, withoutComments } from './words.ts';
 
 const MAX_TEXT_BYTES = 4 * 2 ** 20;
+/** A pattern that fits more files than this lists them, and runs none. */
+const MAX_FOLLOWED = 12;
 const JAVASCRIPT = /\.[cm]?[jt]sx?$/;
 const SCRIPT = /\.([cm]?[jt]sx?|py|rb|php|pl|lua|(ba|z)?sh|ps1|cmd|jar|dll)$|(^|\/)Makefile$/;
 const ENDINGS = ['.js', '.ts', '.tsx', '.mjs', '.cjs', '.json', '.node', '.py', '/index.js', '/index.ts'];
@@ -47,8 +49,8 @@ export class Follower {
     this.#once(`${style}\0${path}`, () => {
       const data = this.#disk.head(path, MAX_TEXT_BYTES);
       if (data.subarray(0, 1000).includes(0)) return;
-      const [text, dir] = [decode(data), parentOf(path)];
-      this.#text(/\.ya?ml$/.test(path) ? text.replace(/(?<!\S)#.*/g, '') : text, dir, style);
+      const [text, dir] = [withoutComments(decode(data), path, style), parentOf(path)];
+      this.#text(text, dir, style);
       if (style !== 'script') return;
       if (path.endsWith('.py')) for (const module of pythonImportsIn(text)) this.#python(module, dir);
       const isJavaScript = JAVASCRIPT.test(path) || /^#!.*\b(node|tsx|bun)\b/.test(text);
@@ -84,10 +86,12 @@ export class Follower {
   #text(text: string, dir: string, style: Style): void {
     const bases = upwards(dir);
     for (const written of pathsIn(text, style)) {
-      for (const path of this.#resolve(written, bases)) {
-        // Prose speaks of the user's project too, so only a folder beside it is taken for its own.
-        if (style === 'prose' && this.#disk.isDir(path) && dir && !path.startsWith(`${dir}/`)) continue;
-        this.#take(path, style);
+      const found = this.#resolve(written, bases);
+      for (const path of found) {
+        // Prose speaks of the user's project too, so only a folder or a page beside it is taken for its own.
+        const isFar = dir !== '' && !path.startsWith(`${dir}/`) && (this.#disk.isDir(path) || path.endsWith('.md'));
+        if (style === 'prose' && ((isFar && !path.endsWith('.md')) || this.#selection.isPrivate(path))) continue;
+        this.#take(path, (style === 'prose' && isFar) || found.length > MAX_FOLLOWED ? undefined : style);
       }
     }
     this.#packageTools(text, style === 'prose' ? [dir] : bases, style);
@@ -95,11 +99,15 @@ export class Follower {
 
   /** A path may start in any folder above the text, or in a place where the subject is installed. */
   #resolve(written: string, bases: string[]): string[] {
-    const from = (path: string) =>
-      bases.flatMap((base) => {
-        const inner = inside(base, path);
-        return inner ? this.#spellings(inner) : [];
-      });
+    const from = (path: string) => {
+      const [name = ''] = path.split('/', 1);
+      // Most words end here.
+      const likely = bases.filter((base) => /^\.+$|\*/.test(name) || this.#disk.hasStem(base, name));
+      const [nearest = [], ...others] = likely
+        .map((base) => this.#spellings(inside(base, path) ?? ''))
+        .filter((each) => each.length > 0);
+      return [...nearest, ...others.flat().filter((each) => this.#selection.isIgnored(each))];
+    };
     const found = from(written);
     if (found.length > 0 || /node_modules\/|\*/.test(written)) return found;
     const endings = written.split('/').map((_, at, names) => names.slice(at).join('/'));
@@ -110,6 +118,7 @@ export class Follower {
   }
 
   #spellings(path: string): string[] {
+    if (!path) return [];
     const exact = this.#disk.find(path);
     if (exact.some((each) => this.#disk.isFile(each))) return exact;
     const others = JAVASCRIPT.test(path) ? [path.replace(/js(x?)$/, 'ts$1')] : ENDINGS.map((end) => path + end);

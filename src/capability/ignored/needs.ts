@@ -1,5 +1,7 @@
 /** Where to start looking for the ignored files that a subject relies on. */
+import { join } from 'node:path';
 import { asRecord } from '../../util/json.ts';
+import { pathWithin } from '../../util/paths.ts';
 import { asTexts } from '../document.ts';
 import { sourcesIn } from '../repository/source-signs.ts';
 import { isFunction, type Part, type Server, type Subject } from '../subject.ts';
@@ -45,7 +47,12 @@ export function followConfig(selection: Selection, follower: Follower, dir: stri
 
 /** What the parts of the subject in `dir` name. */
 export function followParts(selection: Selection, follower: Follower, { parts, files }: Needing, dir: string): void {
-  for (const part of parts) followPart(follower, part, dir, files);
+  for (const part of parts) {
+    const release = part.kind === 'server' ? part.release : undefined;
+    if (release?.kind !== 'npm') followPart(follower, part, dir, files);
+    // Its pack is made apart. This is for the note, and for telling a server by its code.
+    else follower.package(below(pathWithin(selection.root, join(release.root, release.own.dir)) ?? ''), false);
+  }
   if (!parts.some(({ kind }) => kind === 'server' || kind === 'hook')) return;
   // A build adds modules to a Python package, such as its version, and code may load them by any means.
   for (const path of selection.ignored.entries) {
@@ -60,17 +67,14 @@ function followPart(follower: Follower, part: Part, dir: string, files: Needing[
   else if (isFunction(part)) follower.file(below(dir, part.file), 'script');
   else {
     const words = asTexts([part.handler.command, part.handler.args].flat());
-    follower.command(words, part.owner ? parentOf(below(dir, part.file)) : dir);
+    // From beside its file, where a launcher may look for the script that it is given.
+    follower.command(words, parentOf(below(dir, part.file)));
   }
 }
 
 function followServer(follower: Follower, server: Server, dir: string, files: Needing['files']): void {
   const { command = '', args, env, cwd = '', start = [], release } = server;
-  if (release?.kind === 'npm') {
-    // Its pack is made apart. This is for the note, and for telling a server by its code.
-    const home = server.file.endsWith('package.json') ? parentOf(server.file) : '';
-    follower.package(below(dir, home), false);
-  } else if (release?.kind === 'python') {
+  if (release?.kind === 'python') {
     const sources = sourcesIn(new Tree(files), release.source ?? '').filter((path) => path.endsWith('.py'));
     for (const path of sources) follower.file(below(dir, path), 'script');
   } else {

@@ -3,11 +3,10 @@ import { LabError } from '../../contract/errors.ts';
 import { pathWithin } from '../../util/paths.ts';
 import { isNeeded } from '../dependencies.ts';
 import { readTree, type Snapshot } from '../read-tree.ts';
-import { membersOf } from '../repository/workspace.ts';
 import type { Subject } from '../subject.ts';
 import { below, Tree } from '../tree.ts';
-import { upwards } from './disk.ts';
 import { Follower } from './follower.ts';
+import { bringModules } from './modules.ts';
 import { bringUsualPlaces, filesOfParts, followParts, followTests, type Needing } from './needs.ts';
 import { isModules, OWN_PACKAGE, Selection } from './selection.ts';
 
@@ -117,7 +116,7 @@ class Reader<Result extends Reading> {
     const isReleased = others.length === 0 && parts.length > 0;
     const needed = isReleased ? [] : this.#modules.filter((each) => isNeeded(each, tree, others));
     if (parts.length === 0 && this.#source.forTests) selection.bringAll(needed);
-    if (!isReleased) bringModules(selection, this.#follower, this.#source.root);
+    if (!isReleased) bringModules(selection, this.#follower);
     const isRead = (each: string) => (selection.isIgnored(each) ? !selection.skips(each) : needed.includes(each));
     const unread = new Set(this.#modules.filter((each) => !isRead(each)));
     const isSame = unread.size === this.#modules.length && selection.revision === revision;
@@ -136,15 +135,4 @@ class Reader<Result extends Reading> {
     this.selection.count(snapshot.files);
     return snapshot;
   }
-}
-
-/** All or none: a member's `node_modules` may hold only links into its workspace's. */
-export function bringModules(selection: Selection, follower: Follower, root: string): void {
-  const users = new Set([...follower.usingModules].flatMap(upwards));
-  // The workspace's own packages are installed as links to their folders.
-  const members = users.has('') && selection.disk.isDir('node_modules') ? membersOf(root).map(({ dir }) => dir) : [];
-  const folders = new Set([...users, ...members].map((dir) => below(dir, 'node_modules')));
-  const modules = [...folders].filter((path) => selection.disk.find(path).includes(path));
-  for (const dir of members) follower.package(dir, false, ['bin', 'main', 'exports']);
-  selection.bringAll(modules);
 }

@@ -15,6 +15,7 @@ export const isModules = (path: string): boolean => posix.basename(path) === 'no
 
 /** Which of a folder's files are read: those that git does not ignore, and the ignored ones that were brought back. */
 export class Selection {
+  readonly root: string;
   readonly disk: Disk;
   readonly ignored: Ignored;
   readonly #brought = new Set<string>();
@@ -27,6 +28,7 @@ export class Selection {
 
   /** `root` is a real path. `named` is a file that the user asked for, which is read whatever its name. */
   constructor(root: string, named?: string) {
+    this.root = root;
     this.disk = new Disk(root);
     this.ignored = new Ignored(root);
     if (named && this.isIgnored(named)) this.#add(named);
@@ -50,7 +52,7 @@ export class Selection {
   /** Brings back a file or a folder, less any `node_modules` in it. */
   bring(path: string): void {
     if (IN_MODULES.test(path)) return;
-    if (this.isIgnored(path) && this.#isPrivate(path)) this.#refused.set(path, 'private');
+    if (this.isPrivate(path)) this.#refused.set(path, 'private');
     else this.bringAll(this.#isGenerated(path) ? this.#ignoredIn(path) : [path]);
   }
 
@@ -107,11 +109,16 @@ export class Selection {
 
   /** Even where its folder comes back. */
   #staysOut(path: string): boolean {
-    return IN_MODULES.test(parentOf(path)) ? OWN_PACKAGE.test(path) : isModules(path) || this.#isPrivate(path);
+    return IN_MODULES.test(parentOf(path)) ? OWN_PACKAGE.test(path) : isModules(path) || this.isPrivate(path);
   }
 
-  #isPrivate(path: string): boolean {
-    return (isEnvFile(path) || /(^|\/)\.env[^/]*$|\.local(?![a-z])[^/]*$/.test(path)) && !this.disk.isDir(path);
+  /** An ignored file that never comes back. */
+  isPrivate(path: string): boolean {
+    return (
+      this.isIgnored(path) &&
+      (isEnvFile(path) || /(^|\/)\.env[^/]*$|\.local(?![a-z])[^/]*$/.test(path)) &&
+      !this.disk.isDir(path)
+    );
   }
 
   #ignoredIn(dir: string): string[] {

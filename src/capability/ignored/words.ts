@@ -30,12 +30,20 @@ export function pathsIn(written: string, style: Style): string[] {
   const plain = written.replace(ADDRESS, ' ').replace(VARIABLE, '*');
   const text = style === 'script' ? plain.replace(JOINT, '/') : plain;
   const spaced = [...(style === 'command' ? text.split('\n') : []), ...captured(text, QUOTED, 2)];
-  const words = [...(text.match(WORD) ?? []), ...spaced].filter((word) => word.length < 300 && /[./]/.test(word));
+  const words = [...new Set([...(text.match(WORD) ?? []), ...spaced])]
+    .filter((word) => word.length < 300)
+    .map((word) => word.replace(/^@(?=\.)|(?<=\w)\.+$/g, ''))
+    .filter((word) => /[./]/.test(word));
   const bare = BARE[style];
-  const paths = [...words, ...(bare ? captured(text, bare) : [])].map((word) =>
-    word.replace(/^[*/]*\/|^@(?=\.)|(?<=\w)\.$/g, ''),
-  );
-  return [...new Set(paths)].filter((path) => /[\p{L}\p{N}]/u.test(path) && !/^(\.+\/)*\*/.test(path));
+  const paths = [...words, ...(bare ? captured(text, bare) : [])].map((word) => word.replace(/^[*/]*\/|\/[*/]*$/g, ''));
+  // What is left of a name must be enough to tell it by.
+  return [...new Set(paths)].filter((path) => /^(\.+\/)*\.?([\p{L}\p{N}_@][^*]|[\p{L}\p{N}]$)/u.test(path));
+}
+
+/** Less the comments that fill a line, and in YAML any. */
+export function withoutComments(text: string, file: string, style: Style): string {
+  if (/\.ya?ml$/.test(file)) return text.replace(/(?<!\S)#.*/g, '');
+  return style === 'script' ? text.replace(/^[ \t]*(\/\/|#[ \t]|\/?\*+[ \t](?!.*\*\/ *\S)).*/gm, '') : text;
 }
 
 /** Whether JavaScript loads an installed package, or may. */

@@ -90,8 +90,20 @@ describe('ignored files that a subject relies on', () => {
   const DEP = ['node_modules/dep/index.js'];
   const ROOT = '${CLAUDE_PLUGIN_ROOT}';
   const runs = (text, name = 'run.js') => ({ ...hook(`"${ROOT}/hooks/${name}"`), [`hooks/${name}`]: text });
-  const MAKES = { ...MODULES, 'package.json': { scripts: { make: 'tsc' } } };
+  const MAKES = { ...MODULES, 'package.json': { scripts: { make: 'tsc' }, devDependencies: { dep: '1' } } };
   const cases = {
+    'a script that a launcher is given': [
+      {
+        ...hook(`${ROOT}/hooks/run start`),
+        'hooks/run': '#!/bin/sh\n"$DIR/$1"',
+        'hooks/start': '#!/bin/sh\nnode $DIR/../dist/a.js',
+      },
+      DIST,
+    ],
+    'nothing that only a comment or the end of a sentence names': [
+      { ...runs('// See ../dist/a.js'), 'skills/a/SKILL.md': skill('a', '', 'Find the target. Skip dist/ and .env.') },
+      [],
+    ],
     "a server's script": [server('node', `${ROOT}/dist/a.js`), DIST],
     "a server's binary": [server('./target/release/x'), ['target/release/x']],
     'a path with a variable in it': [
