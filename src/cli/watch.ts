@@ -2,6 +2,7 @@ import { once } from 'node:events';
 import { join, resolve } from 'node:path';
 import { setTimeout as delay } from 'node:timers/promises';
 import { watch } from 'chokidar';
+import { unwatchedIn } from '../capability/ignored/unwatched.ts';
 import type { Case } from '../contract/case.ts';
 import { REPORT_FILES } from '../contract/formats.ts';
 import { printError } from './print-error.ts';
@@ -20,7 +21,11 @@ export interface Watch {
 /** Runs the plan, and after each change the cases whose input is no longer what they last ran on. */
 export async function watchCases({ paths, outDir, plan, run, signal }: Watch): Promise<void> {
   const written = [...REPORT_FILES, 'artifacts'].map((name) => join(outDir, name));
-  const ignored = (path: string) => /[\\/](\.git|node_modules)$/.test(path) || written.includes(resolve(path));
+  const unwatched = paths.map(unwatchedIn);
+  const ignored = (path: string) =>
+    /[\\/](\.git|node_modules)$/.test(path) ||
+    written.includes(resolve(path)) ||
+    unwatched.some((holds) => holds(path));
   const watcher = watch(paths, { ignored, ignoreInitial: true, followSymlinks: false });
   const ran = new Map<string, string | undefined>();
   let changed = true;
