@@ -134,7 +134,7 @@ export const configSchema = z
         framework: z.string().optional().describe('An id, or id@version. Default: every framework.'),
         plugin: z.string().optional().describe('A marketplace entry. Default: every one.'),
         part: z.string().optional().describe('Such as skill:pdf, or hook:*. Default: every part.'),
-        check: z.string().optional().describe('Such as advertised. Default: every check.'),
+        check: z.string().optional().describe('Such as advertised; * stands for anything. Default: every check.'),
       }),
     ).describe('Failures that do not fail the run. One that no longer happens does.'),
     evals: evalsSchema.optional(),

@@ -3,7 +3,7 @@ import type { Overrides } from '../../capability/builds/index.ts';
 import { type LintFinding, lintSubject } from '../../capability/lint/index.ts';
 import { secretsIn } from '../../capability/secrets.ts';
 import type { AgentFile, Subject } from '../../capability/subject.ts';
-import type { Case, CellContext, RequiredProof } from '../../contract/case.ts';
+import { type Case, type CellContext, namesAny, type RequiredProof } from '../../contract/case.ts';
 import type { Check } from '../../contract/report.ts';
 import type { Scope } from '../../install/client-schema.ts';
 import { labForCell } from '../../lab/cell.ts';
@@ -157,7 +157,7 @@ function caseOf(
 
 /** crosslab.yaml also lists what `probe` is expected to find. */
 function isProbes(check: string | undefined): boolean {
-  return PROBE_CHECKS.some((id) => id === check);
+  return namesAny(check, PROBE_CHECKS);
 }
 
 /** Whether an expectation's `framework`, an id or alias with or without a version, means this target. */
