@@ -8,7 +8,14 @@ import { showsCompatibility } from './compatibility.ts';
 import { markup } from './markup.ts';
 import { combined, STANDINGS, type Standing } from './standing.ts';
 
-const COLORS = { label: '#3d434c', all: '#19753e', some: '#1d56c4', broken: '#c02a30', unknown: '#666b73' };
+const COLORS = {
+  label: '#3d434c',
+  all: '#19753e',
+  some: '#1d56c4',
+  mixed: '#a8500c',
+  broken: '#c02a30',
+  unknown: '#666b73',
+};
 const CHARACTER_WIDTH = 6.2;
 const PADDING = 7;
 
@@ -48,6 +55,7 @@ function message(agents: AgentResult[], inEach: Standing[]): [text: string, colo
   const count = (...wanted: Standing[]) => standings.filter((standing) => wanted.includes(standing)).length;
   const share = (part: number) => `in ${part} of ${plural(standings.length, 'agent')}`;
   const [works, broken, partly] = [count('works'), count('broken', 'expected'), count('partly')];
+  if (works > 0 && broken > 0) return [`works ${share(works)}, broken in ${broken}`, COLORS.mixed];
   if (works > 0) return [`works ${share(works)}`, works === standings.length ? COLORS.all : COLORS.some];
   if (broken > 0) return [`broken ${share(broken)}`, COLORS.broken];
   return partly > 0 ? [`partly proven ${share(partly)}`, COLORS.some] : ['not proven', COLORS.unknown];

@@ -24,6 +24,8 @@ export function withoutName(text: string, framework: string | null, which = 'one
 
 /** Equal for results that differ only in the names of their own part and framework. */
 export function sameness({ cell, check }: Result): string {
+  // Each such file has a hint of its own, which names it.
+  if (check.cause === 'set-aside') return JSON.stringify([cell.subject, check.part]);
   const names = [...namesOfPart(check.part), cell.framework?.split('@')[0] ?? ''];
   const anonymous = (text = '') =>
     names.reduce(

@@ -15,7 +15,7 @@ const wording = (mark: Mark, word: string, claim: string, meaning: string): Word
 
 /** In the order of a legend. */
 export const STANDINGS = {
-  works: wording('pass', 'works', 'Yes', 'A real agent used it, and its effect was seen.'),
+  works: wording('pass', 'works', 'Yes', 'A real agent used it, and all that it asked for happened.'),
   passed: wording(
     'pass',
     'passed',
@@ -34,8 +34,13 @@ export const STANDINGS = {
   unfinished: wording('untested', 'unfinished', 'Not yet', 'Some of its checks never ran.'),
   error: wording('error', 'could not test', 'Not yet', 'Something stopped the test, so it may or may not work.'),
   skipped: wording('skip', 'skipped', 'Not yet', 'Its checks were left out.'),
-  none: wording('none', 'no check', 'Not yet', 'Nothing was checked here.'),
-  unsupported: wording('unsupported', 'unsupported', 'No', 'This agent does not take it, so its users do not get it.'),
+  none: wording('none', 'no check', 'Not yet', 'This agent was not given it, or nothing was checked.'),
+  unsupported: wording(
+    'unsupported',
+    'unsupported',
+    'No',
+    'This agent does not take it, or its build lacks it. Its users do not get it.',
+  ),
   broken: wording('fail', 'broken', 'No', 'It was tried, and something went wrong.'),
   failed: wording('fail', 'failed', 'No', 'A check failed.'),
   unmet: wording(

@@ -119,7 +119,8 @@ for (const [screen, viewport] of Object.entries(SCREENS)) {
       const ANSWERS = {
         'skill:pdf in claude-code': 'Yes.',
         'skill:pdf in codex': 'No.',
-        'hook:Stop in opencode': 'No. This agent does not take it, so its users do not get it. It fires no hooks.',
+        'hook:Stop in opencode':
+          'No. This agent does not take it, or its build lacks it. Its users do not get it. It fires no hooks.',
         'hook:Stop in qwen-code': 'Not yet. crosslab could not or did not try it. No run sets it off.',
         'skill:xls in qwen-code': 'Not yet. A real agent took it, but it was never used.',
         'skill:xls in cursor': 'Not yet. No agent ran.',

@@ -100,9 +100,9 @@ describe('the badge', () => {
   const filesOnly = cell('s', 'client', [check('installed', 'skill:a')], NO_AGENT);
   const CASES = [
     ['works in 2 of 2 agents', [sound('one'), sound('two'), filesOnly]],
-    ['works in 1 of 2 agents', [sound('one'), sound('two'), broken('two@latest')]],
+    ['works in 1 of 2 agents, broken in 1', [sound('one'), sound('two'), broken('two@latest')]],
     [
-      'works in 1 of 3 agents',
+      'works in 1 of 3 agents, broken in 1',
       [sound('one'), broken('two'), cell('s', 'three', [check('completed', 'cell', 'error')], NO_AGENT)],
     ],
     ['broken in 1 of 1 agent', [broken('one')]],

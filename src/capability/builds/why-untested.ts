@@ -39,19 +39,22 @@ export function explainer(checkout: Checkout, subjects: BareSubject[]): (found: 
     const plugins = folders.filter((dir) => holdsManifest(tree, dir));
     const nearby = kind === 'instructions' && !holder ? [] : folders.slice(0, 3);
     const sources = unique([...(holder && isInAgentsFolder(file) ? [''] : []), ...plugins, ...nearby, file]);
-    const [line] = readers.flatMap((reader) => {
+    const [taker] = readers.flatMap((reader) => {
       const source = sources.find((it) => takes(reader, it, file));
-      return source === undefined ? [] : `builds: { ${reader.id}: { source: ${inYaml(source || '.')} } }`;
+      return source === undefined
+        ? []
+        : { reader, line: `builds: { ${reader.id}: { source: ${inYaml(source || '.')} } }` };
     });
     // A build is passed over only for a plugin in that agent's own format.
     const needsLine =
       !holder || subjects.some(({ manifests }) => manifests.some((it) => it.file === holder.manifest && it.file));
-    const hint = line
-      ? `To test it, put in crosslab.yaml: \`${needsLine ? line : `frameworks: [${holder.id}]`}\`.`
+    const hint = taker
+      ? `To test it in ${(needsLine ? taker.reader : holder).name}, put in crosslab.yaml: \`${needsLine ? taker.line : `frameworks: [${holder.id}]`}\`.`
       : `No line of crosslab.yaml would test it. This one takes it off the list: \`exclude: [${inYaml(`/${file}`)}]\`.`;
     if (holder && isChecked(holder))
       return { reason: `It is in the build for ${holder.name}, which no framework of this run got.`, hint };
-    if (meant && !meant.real) return { reason: `It is for ${meant.name}, which crosslab does not run.`, hint };
+    if (meant && !isChecked(meant))
+      return { reason: `It is for ${meant.name}, of which only skills and servers can be checked.`, hint };
     if (/\.(skill|mcpb|dxt)$/.test(file)) return { reason: 'It is an archive.', hint };
     const isAtRoot = isInAgentsFolder(file) && !hasRootBuilds && meant !== undefined;
     const isContributors =

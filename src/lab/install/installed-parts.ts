@@ -57,6 +57,9 @@ export function installedFrom(checkout: Subject, changed: Entry[], target: Targe
         plugins.filter((it) => copies.includes(it) || it.dir.includes('/marketplaces/')),
       ),
   );
+  // Until now, every part of the other builds seemed to be missing from this one.
+  const isLacking = ({ id }: { id: string }) =>
+    !parts.some((part) => part.id === id || (part.kind === 'hook' && id.startsWith('hook:')));
   const reason = `The installer wrote it, but not where ${target.framework.name} is known to read such a file.`;
   return {
     subject: {
@@ -64,7 +67,11 @@ export function installedFrom(checkout: Subject, changed: Entry[], target: Targe
       files,
       parts,
       manifests: first ? [first.manifest] : [],
-      untested: [...loose.untested, ...unread.map(({ file }) => ({ id: `file:${file}`, reason }))],
+      untested: [
+        ...checkout.untested.filter(isLacking),
+        ...loose.untested,
+        ...unread.map(({ file }) => ({ id: `file:${file}`, reason })),
+      ],
       origins: originsOf(parts, new Tree(files), checkout),
     },
     ...(first && {

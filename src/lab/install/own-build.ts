@@ -1,7 +1,7 @@
 /** Which of a subject's builds a framework gets. */
 import { relative } from 'node:path';
 import type { Target } from '../../agents/target.ts';
-import type { Build, Subject } from '../../capability/subject.ts';
+import type { Build, Part, Subject } from '../../capability/subject.ts';
 import { unique } from '../../util/lists.ts';
 
 /** The subject as this framework's users install it: the very same object, where it has no build for them. */
@@ -27,12 +27,16 @@ function hasOwnPlugin({ manifests, root }: Subject, build: Build, { agent }: Tar
   return Boolean(manifest?.marketplaceEntry ?? (manifest?.file && !isInBuild(manifest.file)));
 }
 
-/** What other agents' users get, and these do not. Each agent has hooks and instructions of its own, so those do not count. */
-function lacking(subject: Subject, build: Build, { framework }: Target): Subject['untested'] {
-  if (build.installer) return [];
-  const all = [subject, ...Object.values(subject.builds ?? {})].flatMap(({ parts }) => parts);
-  const ids = unique(all.flatMap(({ kind, id }) => (kind === 'hook' || kind === 'instructions' ? [] : id)));
+/** What other agents' users get, and these do not. Hooks and instructions go by other names in each agent. */
+function lacking(
+  subject: Subject,
+  build: Pick<Build, 'parts' | 'untested'>,
+  { framework }: Target,
+): Subject['untested'] {
+  const hasHooks = build.parts.some(({ kind }) => kind === 'hook');
+  const counts = ({ kind }: Part) => kind !== 'instructions' && !(kind === 'hook' && hasHooks);
+  const all = [subject, ...Object.values(subject.builds ?? {})].flatMap(({ parts }) => parts.filter(counts));
   const held = new Set([...build.parts, ...build.untested].map(({ id }) => id));
   const reason = `The build for ${framework.name} does not have it.`;
-  return ids.flatMap((id) => (held.has(id) ? [] : { id, reason, unsupported: true }));
+  return unique(all.map(({ id }) => id)).flatMap((id) => (held.has(id) ? [] : { id, reason, unsupported: true }));
 }

@@ -116,7 +116,8 @@ export async function removedCheck(
   if (stillNamed) return on.fail(`${judge.agent} still uses it after its removal.`, { hint });
   const harm = damage.get(path) ?? (authors && part === installation.parts[0] ? [...damage.values()][0] : undefined);
   if (harm) return on.fail(harm, { hint });
-  if (authors?.remains(part)) return on.fail(`It is still in ${part.place}.`, { hint });
+  if (authors?.remains(part))
+    return on.fail(`After the command for its removal, it is still in ${part.place}.`, { hint });
   if (!inPlugin && !authors) {
     const stays =
       part.kind === 'server'

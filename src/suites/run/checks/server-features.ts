@@ -6,7 +6,7 @@ import { modeOf } from '../../../lab/conversation/transcript.ts';
 import { arrival, lostText, SentText, sampleLines } from '../../../lab/evidence/arrival.ts';
 import { fatesOf } from '../../../lab/evidence/blocks.ts';
 import { visibleText } from '../../../lab/evidence/seen.ts';
-import { type Block, blocksOf } from '../../../mcp/blocks.ts';
+import { blocksOf } from '../../../mcp/blocks.ts';
 import { evidence, type Verdicts } from '../../../util/checks.ts';
 import { asRecord } from '../../../util/json.ts';
 import { MAX_PROMPTS, promptsOf, WORD } from '../mcp/follow-up.ts';
@@ -36,14 +36,14 @@ export function featureChecks(server: SurveyedServer, main: Observation, { mcp =
         alongside: '',
         media: added.flatMap(({ media = [] }) => media),
       };
-      return { ...fetchedCheck(on, name, server, outcome, needed > 0, mcp.unshown), ...modeOf(turn) };
+      return { ...fetchedCheck(on, name, server, outcome, needed, mcp.unshown), ...modeOf(turn) };
     });
   const resources = resourcesOf(server).map(({ id, uri }) => {
     const on = judge.on('used', part, id);
     const outcome = main.resources.get(id);
     if (!outcome)
       return on.skip(`${agent} gives the model no way to read a server's resource.`, { cause: 'unsupported' });
-    return traffic ? fetchedCheck(on, uri, server, outcome, false, mcp.unshown) : on.skip(untapped);
+    return traffic ? fetchedCheck(on, uri, server, outcome, 0, mcp.unshown) : on.skip(untapped);
   });
   return [...instructionsCheck(server, main, judge), ...prompts, ...resources];
 }
@@ -53,7 +53,8 @@ function fetchedCheck(
   key: string,
   { traffic }: SurveyedServer,
   outcome: ActionResult,
-  isInvented: boolean,
+  /** How many arguments the lab made up. */
+  typed: number,
   unshown: string[] | undefined,
 ): Check {
   const { fetched = {} } = traffic ?? {};
@@ -68,17 +69,25 @@ function fetchedCheck(
     return on.skip('The agent did not ask the server for it, under the name that the lab gave.', seen);
   if (!response || !('result' in response)) {
     const why = response ? `answered with an error: ${asRecord(response.error).message}` : 'never answered.';
-    return isInvented && response
+    return typed > 0 && response
       ? on.pass('The request went through, and the server refused the arguments that the lab made up.', {
           ...seen,
           cause: 'unproven',
         })
       : on.fail(`The server lists it, and ${why}`, { ...seen, cause: 'server', hint: 'Run `crosslab probe` on it.' });
   }
-  // An agent may fetch a prompt with `$1` for its argument, and fill that in itself.
-  const withArguments = (block: Block) =>
-    isInvented && 'text' in block ? { ...block, text: block.text.replace(/\$\d/g, WORD) } : block;
-  const fates = fatesOf(blocksOf(response.result).map(withArguments), outcome);
+  // An agent may fetch a prompt with `$1` for its argument, and fill that in itself: with nothing, if none was typed.
+  const filled = (text: string) => text.replace(/\$(\d)/g, (_, place) => (Number(place) <= typed ? WORD : ''));
+  const blocks = blocksOf(response.result);
+  const asSent = fatesOf(blocks, outcome);
+  const isWhole =
+    asSent.every(({ fate }) => fate === 'kept') || !blocks.some((it) => 'text' in it && /\$\d/.test(it.text));
+  const fates = isWhole
+    ? asSent
+    : fatesOf(
+        blocks.map((it) => ('text' in it ? { ...it, text: filled(it.text) } : it)),
+        outcome,
+      );
   if (fates.length === 0) return on.skip('It is empty.', seen);
   return lossCheck(on, fates, seen, unshown) ?? on.pass(`It reached the model. ${fatesText(fates)}`, seen);
 }

@@ -4,10 +4,11 @@ import { missingScriptOf } from '../../../../capability/hook-source.ts';
 import { type Hook, isFunction } from '../../../../capability/subject.ts';
 import type { Check, Evidence } from '../../../../contract/report.ts';
 import { modeOf } from '../../../../lab/conversation/transcript.ts';
-import { intentOf } from '../../../../lab/evidence/hook-output.ts';
+import { type Firing, intentOf } from '../../../../lab/evidence/hook-output.ts';
 import { kindOfTool, listedIn } from '../../../../lab/evidence/tool-names.ts';
 import { HookTaps } from '../../../../lab/install/hook-taps.ts';
 import { evidence, worstOf } from '../../../../util/checks.ts';
+import { asRecord, parseJson } from '../../../../util/json.ts';
 import { unique } from '../../../../util/lists.ts';
 import { clip, listOf, plural } from '../../../../util/text.ts';
 import { isGuard } from '../../hooks/guesses.ts';
@@ -99,6 +100,7 @@ export function hookChecks(hook: Hook, seen: HookEvidence): Check[] {
   const message = unique([
     occasions ? `It fired for ${occasions}.` : 'It fired.',
     ...passed.map((it) => it.message),
+    ...sightings.flatMap(({ firing }) => toldToUser(firing)),
   ]).slice(0, 5);
   if (passed.length === 0 && sightings.every(({ firing }) => firing.code === undefined || firing.code === 143)) {
     const cut = `It fired, and ${seen.judge.agent} ended before it did.`;
@@ -124,6 +126,12 @@ export function hookChecks(hook: Hook, seen: HookEvidence): Check[] {
     ...others,
     told(on.pass(message.join(' '), { evidence: passed.flatMap((it) => it.evidence ?? []).slice(0, 3) }), first),
   ];
+}
+
+/** No request holds this, and it may be all that says why a hook did nothing. */
+function toldToUser({ stdout }: Firing): string[] {
+  const { systemMessage } = asRecord(parseJson(stdout));
+  return typeof systemMessage === 'string' && systemMessage ? [`It told the user: "${clip(systemMessage, 200)}"`] : [];
 }
 
 function whatItIs({ handler: { type } }: Hook): string {
