@@ -5,7 +5,7 @@ import { type Hook, isFunction } from '../../../../capability/subject.ts';
 import type { Check, Evidence } from '../../../../contract/report.ts';
 import { modeOf } from '../../../../lab/conversation/transcript.ts';
 import { type Firing, intentOf } from '../../../../lab/evidence/hook-output.ts';
-import { kindOfTool, listedIn } from '../../../../lab/evidence/tool-names.ts';
+import { EXTRA_KINDS, fits, kindOfTool, listedIn } from '../../../../lab/evidence/tool-names.ts';
 import { HookTaps } from '../../../../lab/install/hook-taps.ts';
 import { evidence, worstOf } from '../../../../util/checks.ts';
 import { asRecord, parseJson } from '../../../../util/json.ts';
@@ -13,7 +13,7 @@ import { unique } from '../../../../util/lists.ts';
 import { clip, listOf, plural } from '../../../../util/text.ts';
 import { isGuard } from '../../hooks/guesses.ts';
 import { eventOf, isOnTools } from '../../hooks/plan.ts';
-import type { HookTurn } from '../../hooks/timeline.ts';
+import type { HookTurn, TakenAction } from '../../hooks/timeline.ts';
 import { crashCheck, hasCrashed, isOwnFault } from './crashes.ts';
 import { effectsOf } from './effects.ts';
 import { isAsked, missedInputs, socketUse } from './input.ts';
@@ -155,9 +155,12 @@ function partlyFired(hook: Hook, sightings: Sighting[], seen: HookEvidence): Che
   if (!isOnTools(hook) || hook.handler.if !== undefined || hook.handler.once) return [];
   const listed = listedIn(hook.matcher).map(kindOfTool);
   const names = new Set(sightings.flatMap(({ action }) => (action ? hookNameOf(action, seen.behaviour) : [])));
-  const missed = actionsFor(hook, seen).find(
-    (action) => listed.some((kind) => kind === action.kind) && !names.has(hookNameOf(action, seen.behaviour)),
-  );
+  // An agent may refuse the made-up arguments of a search or a fetch before it asks any hook.
+  const mayBeRefused = (action: TakenAction) =>
+    EXTRA_KINDS.some((kind) => kind === action.kind) && fits(hook.matcher, hookNameOf(action, seen.behaviour) ?? '');
+  const missed = actionsFor(hook, seen)
+    .filter((action) => !mayBeRefused(action))
+    .find((action) => listed.some((kind) => kind === action.kind) && !names.has(hookNameOf(action, seen.behaviour)));
   if (!missed) return [];
   const name = hookNameOf(missed, seen.behaviour);
   return [
