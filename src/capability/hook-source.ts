@@ -11,8 +11,12 @@ const IMPORT = /^.*\b(?:import|require|source|exec|node|python3?|bash)\b.*$|^\s*
 
 /** A hook's command, with the text of the subject's scripts that it runs and that those bring in. */
 export function sourceOfHook(tree: Tree, { handler, file }: Hook): string {
-  const command = asTexts([handler.command, handler.args].flat()).join(' ');
-  const files = new Set(filesNamedIn(command, tree, parentOf(file)));
+  return sourceOfCommand(tree, asTexts([handler.command, handler.args].flat()).join(' '), parentOf(file));
+}
+
+/** The same for any command line that is written in `dir`. */
+export function sourceOfCommand(tree: Tree, command: string, dir: string): string {
+  const files = new Set(filesNamedIn(command, tree, dir));
   for (const each of files) {
     const lines = (tree.text(each).match(IMPORT) ?? []).join('\n');
     for (const other of filesNamedIn(lines, tree, parentOf(each))) if (files.size < MAX_FILES) files.add(other);

@@ -5,9 +5,11 @@ import { groupBy } from '../../util/lists.ts';
 import { grouped } from '../../util/text.ts';
 import type { ActionResult } from '../conversation/actions.ts';
 import { arrival, SentText, sampleLines } from './arrival.ts';
+import { normalize } from './names.ts';
 
 /** No agent cuts a text below this size, and above it a gap between sampled lines is looked for. */
 export const LONG_TEXT = 10_000;
+const KEPT_SHARE = 0.9;
 const COUNTED_LINES = 2000;
 const SANDBOX_FILE = /\/lab\/[^\n"'`]*\/[\w.-]+/;
 
@@ -44,6 +46,10 @@ function fateOfText(texts: string[], sent: SentText, inFile: boolean): Found {
   const { state } = arrival(sampleLines(texts), '', sent);
   const isLong = text.length > LONG_TEXT;
   const rest = state === 'cut' || isLong ? remainsOf(text, sent) : undefined;
+  // Where lines or values repeat, each may be there and most of the text be gone. Only its length shows that.
+  const [whole, arrived] = isLong ? [normalize(text).length, normalize(sent.text).length] : [0, 0];
+  if (state === 'whole' && !rest && arrived < KEPT_SHARE * whole)
+    return [inFile ? 'moved' : 'cut', `about ${sizeOf(Buffer.byteLength(sent.text))}`];
   // A long text that is all there is about as long when it arrives.
   if (state === 'unknown' || (state === 'whole' && (!rest || sent.text.length > text.length))) return ['kept'];
   const isStart = state === 'cut' || (isLong && !rest?.match(/^(about )?0 /));

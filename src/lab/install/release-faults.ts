@@ -23,7 +23,9 @@ export const IN_CHECKOUT = "crosslab: npx was started in the package's own folde
 export function withReleaseCause(check: Check, server: Server, facts: ReleaseFacts): Check {
   const isStart = check.part === server.id && STARTS.includes(check.id) && ['fail', 'error'].includes(check.status);
   const isCall =
-    check.part.startsWith(`tool:${server.name}/`) && ['used', 'result'].includes(check.id) && check.status !== 'pass';
+    check.part.startsWith(`tool:${server.name}/`) &&
+    ['used', 'result'].includes(check.id) &&
+    (check.status !== 'pass' || check.cause === 'unproven');
   const { release } = server;
   if (!(isStart || isCall)) return check;
   const output = [check.message, ...check.evidence.map(({ text }) => text)].join('\n');

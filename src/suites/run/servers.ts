@@ -23,6 +23,8 @@ export const INSPECTION_MS = 45_000;
 const TRIAL_LIMITS = { eachMs: 5000, allMs: 20_000 };
 const MAX_RESOURCES = 3;
 const SECRET = /\b[A-Z][A-Z0-9_]*_(KEY|TOKEN|SECRET|PASSWORD|PAT)\b/;
+/** A server may complain of a key that it can do without, and then crash for a fault of its own. */
+const OWN_FAULT = /\b(Type|Syntax|Reference|Name|Attribute)Error\b/;
 const MISSING_MODULE = /ERR_MODULE_NOT_FOUND|Cannot find (module|package)/;
 
 export interface SurveyedServer {
@@ -192,7 +194,7 @@ export function obstacleOf(
     return { cause: 'not-built', message: `Not built: it starts ${missing}, which does not exist.`, hint: build };
   if (MISSING_MODULE.test(stderr))
     return { cause: 'not-built', message: 'Not built: a module that it imports is missing.', hint: build };
-  const secret = unsetVariables(server)[0] ?? SECRET.exec(stderr)?.[0];
+  const secret = unsetVariables(server)[0] ?? (OWN_FAULT.test(stderr) ? undefined : SECRET.exec(stderr)?.[0]);
   if (secret) {
     return {
       cause: 'needs-secret',

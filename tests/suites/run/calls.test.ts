@@ -38,6 +38,41 @@ describe("a tool's result", () => {
       '{"a":"x","b":5}',
       'pass',
     ],
+    'repeats itself, and was cut': [
+      { sent: answer('All is well here\n'.repeat(4000)) },
+      'All is well here\n'.repeat(90),
+      'warn cut',
+    ],
+    'has a field named timeout': [
+      { sent: answer('{"timeout":30}', { structured: { timeout: 30 }, text: '' }) },
+      '{"timeout":30}',
+      'pass',
+    ],
+    'holds what is expected, in JSON with other spaces': [
+      { expect: '"temp": 21', sent: answer('{"temp": 21}', { structured: { temp: 21 } }) },
+      '{"temp":21}',
+      'pass',
+    ],
+    'is a slip in the code that names credentials': [
+      { sent: error("Cannot read properties of undefined (reading 'credentials')") },
+      'Error',
+      'fail server',
+    ],
+    "is an error that holds a parameter's letters": [
+      { sent: error('Invalid URL'), parameters: ['id'] },
+      'Error',
+      'fail server',
+    ],
+    'says that a made-up word is no program': [
+      { sent: error('hello: command not found'), invented: true, args: { name: 'hello' } },
+      'Error',
+      'pass unproven',
+    ],
+    'never came, since the server had crashed': [
+      { sent: 'unasked', stderr: 'Error: boom\n\nNode.js v20.1.0\n' },
+      'Error',
+      'skip not-reached',
+    ],
     'speaks of errors itself': [{ sent: answer('Errors: 3 builds failed') }, 'Errors: 3 builds failed', 'pass'],
     'is its structured content, without its text': [
       { sent: answer('Two tests are slow.', { structured: { failed: 0 } }) },

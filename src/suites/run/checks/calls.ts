@@ -99,7 +99,8 @@ export function judgeCall(on: Verdicts, call: CallEvidence): Check {
   ];
   const seen = { evidence: [...evidence('request', 'What came back', outcome.result, 1200), ...wire] };
   if (sent === 'unasked') return unaskedCall(on, call, seen);
-  if (isTimeout(outcome) && !/timed? ?out/i.test(answer?.text ?? '')) return abandonedCall(on, call, seen);
+  if (isTimeout(outcome) && !/timed? ?out/i.test(isAnswered ? JSON.stringify(answer) : (answer?.text ?? '')))
+    return abandonedCall(on, call, seen);
 
   const fates = fatesOf(answer?.blocks ?? [], outcome);
   const arrived = fates.some(({ fate }) => fate !== 'dropped');

@@ -9,15 +9,19 @@ import { valuesIn } from '../../../util/json.ts';
 import { listOf, plural } from '../../../util/text.ts';
 import type { PlannedCall } from '../mcp/calls.ts';
 import { lacksRuntime, RUNTIME_HINT } from '../runtimes.ts';
-import { WITHHELD_HINT } from './server-start.ts';
 
 export const BY_AGENT = { cause: 'agent', hint: "The agent's answer says why." };
 export const CHECK_CALL = 'Check `expect`, `error` and `args` under `calls` in crosslab.yaml.';
+export const WITHHELD_HINT = "Name the variable under `env` in the server's entry, and tell its users to do so.";
 const OWN_ARGUMENTS = 'Give it arguments under `calls` in crosslab.yaml.';
 /** A slip in the server's code, which its library has caught and turned into an answer. */
 const BUG =
-  /Cannot read propert|is not a function|is not defined|is not iterable|'NoneType' object|Traceback \(most recent/;
+  /Cannot read propert|is not a function|is not defined|is not iterable|'NoneType' object|object has no attribute|Traceback \(most recent/;
 
+/** How Node ends its last words. Python has no such line, and logs tracebacks that it survives. */
+const DIED = /\nNode\.js v\d+\.\d+\.\d+\s*$/;
+export const UNREACHABLE =
+  /fetch|network|ENOTFOUND|EAI_AGAIN|connect|resol|Name or service not known|getaddrinfo|urlopen|\b502\b/i;
 const WANTS_CREDENTIALS =
   /\b(40[13]|unauthori[sz]ed|forbidden|not (authenticated|logged in)|authentication|credentials|(api|access)[ _-]?(key|token))\b|_(API_KEY|TOKEN)\b/i;
 
@@ -44,7 +48,29 @@ export interface CallEvidence extends PlannedCall, CallSetting {
   stderr?: string | undefined;
 }
 
+export function wantsCredentials(said: string): boolean {
+  return WANTS_CREDENTIALS.test(said) && !BUG.test(said);
+}
+
+/** Whether a server's stderr ends in a crash. One on a pipe that the agent has closed is none. */
+export function hasDied(stderr = ''): boolean {
+  return DIED.test(stderr) && !stderr.includes('EPIPE');
+}
+
+/** Whether an error only says that a word which the lab made up is no name, program or module. */
+function isAboutMadeUp(said: string, { invented, args }: CallEvidence): boolean {
+  const words = valuesIn(args).filter((value) => /^\w+$/.test(value));
+  const isMissing = (word: string) =>
+    new RegExp(`\\b${word}\\W{0,3}(is not defined|(command )?not found|ENOENT)|(named|module) \\W?${word}\\b`).test(
+      said,
+    );
+  return Boolean(invented) && words.some(isMissing);
+}
+
 export function holds(text: string, wanted: string): boolean {
+  // An agent writes JSON with spaces of its own.
+  const tight = (it: string) => it.replace(/(?<=[:,{[])\s+/g, '');
+  if (wanted.includes('":') && tight(text).includes(tight(wanted))) return true;
   return [wanted, JSON.stringify(wanted).slice(1, -1)].some((form) => text.includes(form));
 }
 
@@ -69,6 +95,8 @@ export function unaskedCall(on: Verdicts, call: CallEvidence, seen: CheckDetails
   if (call.direct?.silence === 'exit') return crashed(on, call, seen);
   if (call.endedOn)
     return on.skip(`Not reached: the server had ended on a call of ${call.endedOn}.`, { cause: 'not-reached' });
+  if (hasDied(call.stderr))
+    return on.skip('Not reached: the server had crashed after an earlier call.', { ...seen, cause: 'not-reached' });
   if (call.invented)
     return on.skip('The agent did not take the arguments that the lab made up.', { ...seen, hint: OWN_ARGUMENTS });
   return on.fail('The agent did not pass the call on to the server.', { ...seen, ...BY_AGENT });
@@ -119,7 +147,8 @@ export function failedCall(on: Verdicts, answer: ServerResult, call: CallEvidenc
   const { direct, hosts, withheld = [], parameters = [] } = call;
   const said = answer.problem ?? answer.text;
   if (!answer.silence && isExpected(call, said)) return expectedError(on, said, call, seen);
-  if (lacksRuntime(said) || (answer.silence && lacksRuntime(call.stderr?.slice(-1000) ?? ''))) {
+  const isEcho = isAboutMadeUp(said, call);
+  if ((lacksRuntime(said) && !isEcho) || (answer.silence && lacksRuntime(call.stderr?.slice(-1000) ?? ''))) {
     const message = 'Runtime missing: the call needs a program or a module that the sandbox lacks.';
     return on.error(message, { ...seen, cause: 'runtime-missing', hint: RUNTIME_HINT });
   }
@@ -130,12 +159,10 @@ export function failedCall(on: Verdicts, answer: ServerResult, call: CallEvidenc
         : ['', 'The agent may start the server in another folder, or send other arguments. The exchange shows them.'];
     return on.fail(`The call works when the lab makes it, and fails when the agent does.${why}`, { ...seen, hint });
   }
-  const unreached = hosts.filter(
-    (host) => !call.usualHosts?.includes(host) || /fetch|network|ENOTFOUND|EAI_AGAIN|connect|resol/i.test(said),
-  );
+  const unreached = hosts.filter((host) => !call.usualHosts?.includes(host) || UNREACHABLE.test(said));
   if (unreached.length > 0) return needsNetwork(on, unreached, seen);
   if (direct?.silence === 'exit') return crashed(on, call, seen);
-  if (call.stated === undefined && WANTS_CREDENTIALS.test(said)) {
+  if (call.stated === undefined && wantsCredentials(said)) {
     const hint = 'Give it a dummy key under `env` in crosslab.yaml, and mock what it calls.';
     return on.skip('The call went through, and the tool wants credentials.', { ...seen, cause: 'unauthorized', hint });
   }
@@ -143,8 +170,9 @@ export function failedCall(on: Verdicts, answer: ServerResult, call: CallEvidenc
   const wantsArguments =
     call.stated === undefined &&
     parameters.length > 0 &&
-    (parameters.some((name) => said.includes(name)) || /requir|provide|specif|argument|paramet/i.test(said));
-  if ((call.invented || wantsArguments) && !answer.silence && !BUG.test(said)) {
+    (parameters.some((name) => said.split(/[^\w-]+/).includes(name)) ||
+      /requir|provide|specif|argument|paramet/i.test(said));
+  if ((call.invented || wantsArguments) && !answer.silence && (isEcho || !BUG.test(said))) {
     const message = 'The call went through, and the server refused the arguments that the lab made up.';
     return on.pass(message, { ...seen, cause: 'unproven', hint: OWN_ARGUMENTS });
   }

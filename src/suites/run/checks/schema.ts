@@ -10,21 +10,36 @@ import { listOf } from '../../../util/text.ts';
 const MAX_PARAMETERS = 200;
 const BOUNDS = ['default', 'minimum', 'maximum', 'minLength', 'maxLength', 'minItems', 'maxItems', 'pattern', 'format'];
 
-function parametersOf(schema: unknown): [string, Record<string, unknown>][] {
-  const { properties, items } = asRecord(schema);
-  const own = Object.entries(asRecord(properties)).slice(0, MAX_PARAMETERS);
-  return [
-    ...own.flatMap(([name, inner]) => [
-      [name, asRecord(inner)] as [string, Record<string, unknown>],
-      ...parametersOf(inner),
-    ]),
-    ...(isRecord(items) ? parametersOf(items) : []),
-  ];
+type Schema = Record<string, unknown>;
+
+/** A schema, with those that it refers to and those that it is a choice of. Each is taken once, since they may loop. */
+function formsOf(schema: unknown, root: unknown, seen: Set<unknown>): Schema[] {
+  if (!isRecord(schema) || seen.has(schema)) return [];
+  seen.add(schema);
+  const steps = /^#\/(.*)/.exec(String(schema.$ref))?.[1]?.split('/');
+  const target = steps?.reduce((at, step) => asRecord(at)[step], root);
+  const others = [target, schema.anyOf, schema.oneOf, schema.allOf].flat();
+  return [schema, ...others.flatMap((other) => formsOf(other, root, seen))];
+}
+
+function parametersIn(forms: Schema[], root: unknown, seen: Set<unknown>): [string, Schema][] {
+  return forms.flatMap(({ properties, items }) => [
+    ...Object.entries(asRecord(properties))
+      .slice(0, MAX_PARAMETERS)
+      .flatMap(([name, inner]): [string, Schema][] => {
+        const own = formsOf(inner, root, seen);
+        // A definition's own description is about its type, and agents that write it in keep the parameter's.
+        const merged = { ...Object.assign({}, ...own.toReversed()), description: asRecord(inner).description };
+        return [[name, merged], ...parametersIn(own, root, seen)];
+      }),
+    ...parametersIn(formsOf(items, root, seen), root, seen),
+  ]);
 }
 
 /** No check for a tool without parameters. */
 export function schemaCheck(on: Verdicts, schema: unknown, offer: OfferedTool, agent: string): Check[] {
-  const parameters = parametersOf(schema).slice(0, MAX_PARAMETERS);
+  const seen = new Set();
+  const parameters = parametersIn(formsOf(schema, schema, seen), schema, seen).slice(0, MAX_PARAMETERS);
   if (parameters.length === 0) return [];
   const text = offer.schema === undefined ? (offer.description ?? '') : JSON.stringify(offer.schema);
   const sent = normalize(text);
@@ -40,7 +55,11 @@ export function schemaCheck(on: Verdicts, schema: unknown, offer: OfferedTool, a
     const hint = "Keep the schema small and flat, and say in the tool's description what a model must know.";
     return [on.warn(`${agent} leaves out ${listOf(lost, 4)}.`, { ...details, hint, cause: 'cut' })];
   }
-  const dropped = unique(parameters.flatMap(([, own]) => BOUNDS.filter((key) => key in own && lacks(key))));
+  // A description may speak of a minimum too.
+  const bare = parameters.reduce((rest, [, { description }]) => rest.replace(normalize(String(description)), ''), sent);
+  const dropped = unique(
+    parameters.flatMap(([, own]) => BOUNDS.filter((key) => key in own && !bare.includes(normalize(key)))),
+  );
   // Some agents do that to every tool, and a server checks its input anyway.
   return dropped.length > 0
     ? [

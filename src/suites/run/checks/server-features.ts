@@ -1,4 +1,5 @@
 /** What a server offers beside tools: instructions, prompts and resources. */
+
 import type { Driver } from '../../../agents/driver.ts';
 import type { Check } from '../../../contract/report.ts';
 import type { ActionResult } from '../../../lab/conversation/actions.ts';
@@ -13,6 +14,7 @@ import { MAX_PROMPTS, promptsOf, WORD } from '../mcp/follow-up.ts';
 import type { Observation } from '../observation.ts';
 import { resourcesOf, type SurveyedServer } from '../servers.ts';
 import { fatesText, lossCheck } from './blocks.ts';
+import { UNREACHABLE, wantsCredentials } from './failed-calls.ts';
 import type { Judge } from './judge.ts';
 
 const MAX_LISTED_PROMPTS = 50;
@@ -69,6 +71,14 @@ function fetchedCheck(
     return on.skip('The agent did not ask the server for it, under the name that the lab gave.', seen);
   if (!response || !('result' in response)) {
     const why = response ? `answered with an error: ${asRecord(response.error).message}` : 'never answered.';
+    if (response && wantsCredentials(why))
+      return on.skip('The request went through, and the server wants credentials.', { ...seen, cause: 'unauthorized' });
+    if (response && UNREACHABLE.test(why))
+      return on.skip('Needs the network: the server says that it could not reach something.', {
+        ...seen,
+        cause: 'needs-network',
+        hint: 'Give canned replies under `hosts` in crosslab.yaml, or a mock under `start`.',
+      });
     return typed > 0 && response
       ? on.pass('The request went through, and the server refused the arguments that the lab made up.', {
           ...seen,

@@ -1,16 +1,18 @@
 /** Whether a server that runs was started as it needs to be: its folder, its variables, its time. */
 
+import { sourceOfCommand } from '../../../capability/hook-source.ts';
 import type { Server, Subject } from '../../../capability/subject.ts';
 import type { Tree } from '../../../capability/tree.ts';
 import type { Check } from '../../../contract/report.ts';
 import type { ServerStart } from '../../../lab/evidence/server-traffic.ts';
 import { namedFiles } from '../../../lab/install/prepare-steps.ts';
 import { startsInSubject } from '../../../lab/install/working-folder.ts';
+import { evidence } from '../../../util/checks.ts';
 import { duration, listOf } from '../../../util/text.ts';
 import type { SurveyedServer } from '../servers.ts';
+import { hasDied, WITHHELD_HINT } from './failed-calls.ts';
 import type { Judge } from './judge.ts';
 
-export const WITHHELD_HINT = "Name the variable under `env` in the server's entry, and tell its users to do so.";
 const READS_CWD = /\bprocess\.cwd\(|\bos\.getcwd\(|\bPath\.cwd\(/;
 
 /** The placeholders of its entry that reached its process. */
@@ -41,9 +43,12 @@ export function startedCheck(server: SurveyedServer, subject: Subject, tree: Tre
   }
   const start = traffic?.greeted ? traffic.start : undefined;
   if (!start) return [];
-  const source = namedFiles(part)
-    .map((file) => tree.text(file))
-    .join('\n');
+  if (hasDied(traffic?.stderr) && traffic?.calls.every(({ response }) => response)) {
+    const stderr = evidence('stderr', "The server's stderr", traffic.stderr.slice(-1500));
+    const hint = 'Catch errors in work that goes on after an answer.';
+    return [on.fail(`It crashed while ${agent} was using it.`, { cause: 'server', hint, evidence: stderr })];
+  }
+  const source = sourceOfCommand(tree, namedFiles(part).join(' '), '');
   const answers = JSON.stringify(traffic?.calls.map(({ response }) => response));
   const [unfilled] = unfilledIn(part, start);
   if (unfilled) {

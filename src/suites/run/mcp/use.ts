@@ -17,7 +17,7 @@ export async function tryTools(observing: Observing, { tools, act }: Agenda): Pr
   notes.offeredTools = await actions.tools();
   notes.tools = matchTools(tools, notes.offeredTools);
   if (!act) return;
-  notes.startHosts = await lab.sandbox.takeHosts();
+  notes.startHosts.push(...(await lab.sandbox.takeHosts()));
   const planned = inOrder(tools);
   for (const stated of planned.filter(({ call }) => call.stated !== undefined)) {
     if (stated.tool.late && !notes.tools.has(stated.tool)) {
@@ -60,9 +60,13 @@ async function callAll({ lab, actions, timeline, notes, afterCall }: Observing, 
   });
 }
 
-export async function tryResources({ actions, timeline, notes }: Observing, { resources, act }: Agenda): Promise<void> {
-  for (const resource of act ? resources : []) {
+export async function tryResources({ lab, actions, timeline, notes }: Observing, agenda: Agenda): Promise<void> {
+  if (!agenda.act || agenda.resources.length === 0) return;
+  notes.startHosts.push(...(await lab.sandbox.takeHosts()));
+  for (const resource of agenda.resources) {
     await timeline.mark({ kind: 'other', label: 'reading a resource' });
     notes.resources.set(resource.id, await actions.readResource(resource.server, resource.uri));
   }
+  // What a resource reaches for is no host that the server tries at every start.
+  await lab.sandbox.takeHosts();
 }
