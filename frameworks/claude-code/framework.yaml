@@ -8,6 +8,7 @@ mcp:
   project: .mcp.json
   format: json
   key: [mcpServers]
+  perProject: projects
   stdio: { command: "{command}", args: "{args}", env: "{env}" }
   http: { type: http, url: "{url}", headers: "{headers}" }
   sse: { type: sse, url: "{url}", headers: "{headers}" }

@@ -128,6 +128,8 @@ export interface Manifest {
 export interface Copy {
   from: string;
   to: string;
+  /** Set for what is no part of the build, and goes along since the build's commands may need it. */
+  along?: true;
 }
 
 /** The author's own commands. Each is a program and its arguments. */

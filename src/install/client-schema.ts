@@ -18,6 +18,8 @@ export const mcpSchema = placesSchema.extend({
   format: z.enum(['json', 'jsonc', 'json5', 'toml', 'yaml']),
   /** The path to the servers inside the file. */
   key: z.array(z.string()),
+  /** A key under which the user's file has each project, with servers of its own at `key`. */
+  perProject: z.string().optional(),
   /** True where servers are a list of entries with a `name`, not a map. */
   list: z.boolean().default(false),
   stdio: template,

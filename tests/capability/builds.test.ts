@@ -24,6 +24,33 @@ describe("each agent's own build", () => {
     expect(given(subject, 'opencode').copies).to.eql([{ from: '.opencode', to: '.opencode' }]);
   });
 
+  it('has the skills of all its own places, and the rest of a repository that is only a project', async () => {
+    const subject = await load({
+      ...two,
+      '.codex/skills/b/SKILL.md': skill('b'),
+      'lib/text.js': '',
+      'AGENTS.md': 'A.',
+    });
+    expect(ids(given(subject, 'codex'))).to.eql(['skill:a', 'skill:b']);
+    expect(given(subject, 'codex').copies.map(({ to }) => to)).to.eql(['.agents', '.codex', 'lib']);
+  });
+
+  it("is its own config, where that starts a server otherwise than another agent's does", async () => {
+    const subject = await load({
+      '.mcp.json': { s: { command: 'node' } },
+      '.codex/config.toml': '[mcp_servers.s]\ncommand = "nod"',
+    });
+    expect(filesFor(subject, 'codex')).to.eql(['.codex/config.toml']);
+  });
+
+  it('adds to the skills of the product, where it has only others', async () => {
+    const helpers = { 'more/claude/skills/b/SKILL.md': skill('b'), 'more/codex/skills/b/SKILL.md': skill('b') };
+    expect(ids(given(await load({ 'skills/a/SKILL.md': skill('a'), ...helpers }), 'codex'))).to.eql([
+      'skill:a',
+      'skill:b',
+    ]);
+  });
+
   it('is not needed where the copies are alike', async () => {
     const subject = await load({
       '.claude/skills/a/SKILL.md': built('all'),

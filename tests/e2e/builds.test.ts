@@ -3,7 +3,7 @@ import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect } from 'chai';
 import { folder, reportOf, statuses } from '../support/cli.ts';
-import { hook, MANIFEST, skill } from '../support/subjects.ts';
+import { hook, MANIFEST, server, skill } from '../support/subjects.ts';
 
 const run = async (files, frameworks, ...flags) => {
   const dir = folder(files);
@@ -54,6 +54,7 @@ describe("an author's installer", function () {
   for (const [what, script, status] of [
     ['fails', 'exit 3', 'fail'],
     ['does nothing', 'true', 'fail'],
+    ['makes a link that leads nowhere', 'mkdir -p ~/.claude/skills && ln -s /none ~/.claude/skills/b', 'fail'],
     ['writes where the agent does not read', 'mkdir -p ~/.claude/skill && cp -R a ~/.claude/skill', 'error'],
   ]) {
     it(`does not pass if it ${what}`, async () => {
@@ -69,6 +70,20 @@ describe("an author's installer", function () {
     );
     expect(statuses(report.cells[0])).to.include({ 'skill:a used': 'pass', 'skill:a removed': 'skip' });
     expect(checkOn(report.cells[0], 'skill:a', 'used').location.file).to.equal('a/SKILL.md');
+  });
+
+  it("has its servers for one project tested, and may not remove the user's own files", async () => {
+    const files = installer(
+      'claude mcp add s -- node "$(dirname "$0")/server.mjs"',
+      "    remove: [sh, -c, 'rm -r ~/.claude/skills']\n    cwd: project\n",
+    );
+    const { 'server.mjs': source } = server();
+    const { report } = await run({ ...files, 'server.mjs': source }, 'claude-code');
+    expect(statuses(report.cells[0])).to.include({
+      'tool:s/ask used': 'pass',
+      'server:s removed': 'fail',
+      'installer removed': 'fail',
+    });
   });
 
   it("may use the agent's own plugin command", async () => {

@@ -33,10 +33,15 @@ const KINDS: [FileKind, RegExp, RegExp?][] = [
   ['settings', /(^|\/)opencode\.jsonc?$/],
   ['settings', new RegExp(`${IN_HIDDEN}(settings\\.json|config\\.toml)$`)],
   ['settings', /(^|\/)(settings|config)[\w.-]*\.(json|toml)$/, /"(hooks|mcpServers)"\s*:|\[mcp_servers/],
-  ['instructions', /(^|\/)(AGENTS|CLAUDE|GEMINI|QWEN|copilot-instructions)\.md$|\.(instructions\.md|mdc)$/],
   [
     'instructions',
-    new RegExp(`(^|/)\\.(cursor|windsurf|cline|roo)rules(/.*\\.md)?$|${IN_HIDDEN}(rules|steering)/.*\\.md$`),
+    /(^|\/)(AGENTS|CLAUDE|GEMINI|QWEN|copilot-instructions)(\.override|\.local)?\.md$|\.(instructions\.md|mdc)$/,
+  ],
+  [
+    'instructions',
+    new RegExp(
+      `(^|/)\\.(cursor|windsurf|cline|roo)rules(/.*\\.md)?$|${IN_HIDDEN}((rules|steering|policies|output-styles)/.*\\.(md|rules|toml)|system\\.md)$`,
+    ),
   ],
   ['prompt', new RegExp(`${IN_HIDDEN}(commands?|agents?|droids|prompts|chatmodes|workflows)/.*\\.(md|toml)$`)],
   [

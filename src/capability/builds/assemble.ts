@@ -17,7 +17,7 @@ import { withOwnPackages } from '../repository/own-servers.ts';
 import { Repository } from '../repository/shipped.ts';
 import type { Build, Part } from '../subject.ts';
 import { inside, type Tree } from '../tree.ts';
-import { buildIn, commandLineOf, type FolderBuild } from './folder.ts';
+import { asWholeProject, buildIn, commandLineOf, type FolderBuild } from './folder.ts';
 import { holdsManifest } from './manifests.ts';
 import { hiddenFolderOf, type Reader } from './readers.ts';
 
@@ -38,7 +38,8 @@ export function buildOf({ root, tree }: Checkout, folder: FolderBuild, shared: S
   const { parts, notes = [] } = withOwnPackages(new Repository(tree, root), located);
   const bins = programsIn(tree);
   const words = new Set(folder.parts.map((part) => commandLineOf(part).split(' ')[0]));
-  const sources = listOf([...new Set(folder.copies.map(({ from }) => from))]);
+  const own = folder.copies.flatMap(({ from, along }) => (along ? [] : from));
+  const sources = listOf(own) + (own.length < folder.copies.length ? ', with the files beside them' : '');
   const note = `Taken for the build for ${reader.name}, and copied into its project: ${sources}.`;
   return {
     ...shared,
@@ -130,7 +131,7 @@ function fromFolder(checkout: Checkout, dir: string, reader: Reader): Shared & P
   const manifests = contents.manifests.filter(({ format }) => parts.some(({ formats }) => formats.includes(format)));
   return buildOf(
     checkout,
-    { ...folder, parts: numberedAfter(parts, folder.parts) },
+    { ...asWholeProject(folder, tree), parts: numberedAfter(parts, folder.parts) },
     { ...contents, parts, manifests },
     reader,
   );

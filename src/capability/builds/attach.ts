@@ -38,9 +38,11 @@ export function attachBuilds(
   const owner = detected.of ?? (candidates.length === 1 ? candidates[0] : undefined);
   const base = owner ?? { ...whole, name: `${whole.name} (builds)` };
   const all = [...detected.builds.values()];
+  const hasOwnServers = ({ places }: Reader) =>
+    places.mcp.some((file) => isInAgentsFolder(file) && checkout.tree.isFile(file));
   const builds = [
     ...[...detected.builds].map(([id, folder]) => {
-      const parts = base.root === whole.root ? sharedWith(folder, base.parts, all) : [];
+      const parts = base.root === whole.root ? sharedWith(folder, base.parts, all, hasOwnServers(readerOf(id))) : [];
       const own = { ...folder, parts: numberedAfter(parts, folder.parts) };
       return [id, { ...buildOf(checkout, own, { ...NOTHING_SHARED, parts }, readerOf(id)), hostPaths: base.hostPaths }];
     }),
@@ -58,20 +60,28 @@ export function attachBuilds(
   return withNamesakes(owner ? others : [...subjects, built], checkout);
 }
 
-/** The subject's parts that go in beside a build: those that belong to no build, and of a kind that this one lacks. */
-function sharedWith(folder: FolderBuild, parts: Part[], all: FolderBuild[]): Part[] {
-  const sources = all.flatMap(({ copies }) => copies.map(({ from }) => `${from}/`));
+/** The subject's parts that go in beside a build: those that belong to no build, and that this one does not stand for. */
+function sharedWith(folder: FolderBuild, parts: Part[], all: FolderBuild[], hasOwnServers: boolean): Part[] {
+  const sources = all.flatMap(({ copies }) => copies.flatMap(({ from, along }) => (along ? [] : `${from}/`)));
+  const outside = parts.filter(
+    ({ file }) => !isInAgentsFolder(file) && !sources.some((it) => `${file}/`.startsWith(it)),
+  );
   const kindOf = (part: Part) => (part.kind === 'hook' && part.owner ? part.owner.split(':')[0] : part.kind);
-  const isAtRoot = folder.copies.some(({ from, to }) => from === to);
-  return parts.flatMap((part) => {
-    // A plugin is another way to install, which a build's users do not take as well. Its skills are at home anywhere.
-    const isLoose = part.formats.length === 0 || (isAtRoot && kindOf(part) === 'skill');
-    const isInBuild = isInAgentsFolder(part.file) || sources.some((source) => `${part.file}/`.startsWith(source));
-    const isReplaced = folder.parts.some((own) =>
-      part.kind === 'server' ? own.id === part.id : own.kind === kindOf(part),
-    );
-    return isLoose && !isInBuild && !isReplaced ? { ...part, formats: [] } : [];
-  });
+  const ids = new Set(outside.map(({ id }) => id));
+  // One that has a skill of the subject's has chosen among them all. One with only others adds to them.
+  const replaced = new Set(
+    folder.parts.flatMap(({ id, kind }) => (ids.has(id) || kind === 'instructions' ? kind : [])) as string[],
+  );
+  const takesSkills =
+    folder.copies.some(({ from, to, along }) => from === to && !along) ||
+    folder.parts.some(({ kind }) => kind === 'skill');
+  const isReplaced = (part: Part) =>
+    part.kind === 'server'
+      ? folder.parts.some(({ id }) => id === part.id) || (hasOwnServers && !part.release)
+      : replaced.has(kindOf(part) ?? '');
+  // A plugin is another way to install, which a build's users do not take as well. Its skills are at home anywhere.
+  const isLoose = (part: Part) => part.formats.length === 0 || (takesSkills && kindOf(part) === 'skill');
+  return outside.flatMap((part) => (isLoose(part) && !isReplaced(part) ? { ...part, formats: [] } : []));
 }
 
 function withNamesakes(subjects: BareSubject[], checkout: Checkout): BareSubject[] {

@@ -8,9 +8,10 @@ import type { BareSubject } from '../read.ts';
 import type { Part } from '../subject.ts';
 import { below, parentOf, Tree } from '../tree.ts';
 import { isInAgentsFolder } from './assemble.ts';
-import { buildIn, type FolderBuild } from './folder.ts';
+import { asWholeProject, buildIn, commandLineOf, type FolderBuild } from './folder.ts';
 import { holdsManifest } from './manifests.ts';
 import { allReaders, hiddenFolderOf, type Reader, readerNamed } from './readers.ts';
+import { syntaxFault } from './syntax.ts';
 
 const NOT_SHIPPED = /^(\..*|_*(tests?|e2e|fixtures?|testdata|examples?|docs?|evals?|benchmarks?|src|lib)_*)$/i;
 const NAMED_KINDS = ['skill', 'command', 'subagent'];
@@ -82,8 +83,8 @@ function atRoot(builds: [Reader, FolderBuild][], tree: Tree, subject: BareSubjec
     return !isAtRoot || !(isInAgentsFolder(part.file) || part.kind === 'instructions');
   };
   const product = subject.parts.filter(isShipped);
-  const chosen = product.length > 0 ? sharingWith(product, builds, tree, subject) : unlessAlike(builds, tree, subject);
-  return chosen.map(([{ id }, build]) => [id, build]);
+  if (product.length > 0) return sharingWith(product, builds, tree, subject).map(([{ id }, build]) => [id, build]);
+  return unlessAlike(builds, tree, subject).map(([{ id }, build]) => [id, asWholeProject(build, tree)]);
 }
 
 /** Beside a product, a build is one whose skills, commands or subagents are mostly the product's. */
@@ -107,7 +108,14 @@ function sharingWith(product: Part[], builds: [Reader, FolderBuild][], tree: Tre
 
 /** With no other product they are all builds, unless the subject's own parts say all that they do. */
 function unlessAlike(builds: [Reader, FolderBuild][], tree: Tree, { parts }: BareSubject) {
-  const key = ({ kind, id, file }: Part) => (kind === 'server' ? id : `${kind} ${tree.text(file)}`);
+  const key = (part: Part) =>
+    part.kind === 'server'
+      ? JSON.stringify([part.id, commandLineOf(part), part.url, part.cwd, part.env])
+      : `${part.kind} ${tree.text(part.file)}`;
   const known = new Set(parts.map(key));
-  return builds.some(([{ real }, build]) => real && build.parts.some((part) => !known.has(key(part)))) ? builds : [];
+  const differs = ([{ real, places }, build]: [Reader, FolderBuild]) =>
+    real &&
+    (build.parts.some((part) => !known.has(key(part))) ||
+      places.mcp.some((file) => isInAgentsFolder(file) && syntaxFault(tree, file)));
+  return builds.some(differs) ? builds : [];
 }

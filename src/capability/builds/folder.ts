@@ -6,9 +6,9 @@ import { asTexts } from '../document.ts';
 import { MCP_FILES } from '../layouts/loose.ts';
 import { serversInFile } from '../parts/servers.ts';
 import type { Copy, Part } from '../subject.ts';
-import { below, type Tree } from '../tree.ts';
+import { below, inside, type Tree } from '../tree.ts';
 import { type InPlaces, type Locate, partsInPlaces } from './in-places.ts';
-import { hiddenFolderOf, type Reader } from './readers.ts';
+import { allReaders, hiddenFolderOf, type Reader } from './readers.ts';
 
 export interface FolderBuild extends InPlaces {
   copies: Copy[];
@@ -30,8 +30,8 @@ export function buildIn(tree: Tree, dir: string, reader: Reader): FolderBuild {
     return isOwn ? below(dir, withoutHiddenFolder(place)) : undefined;
   };
   const isProject = dir === '' || tree.list(dir).some((path) => isReadFolder(posix.basename(path), reader));
-  const found = partsInPlaces(tree, reader, isProject ? asProject : asInside);
-  const copies = found.parts.flatMap((part) => [
+  const found = partsInPlaces(tree, reader, isProject ? asProject : asInside, true);
+  const copies = found.parts.flatMap((part): Copy[] => [
     ...(isProject ? copiesAsProject(part, dir, reader) : copiesAsInside(part, dir)),
     ...(part.kind === 'instructions' ? part.imports.map(({ file }) => beside(part, file)) : []),
     ...namedBy(part, tree, dir, isProject),
@@ -83,12 +83,28 @@ function namedBy(part: Part, tree: Tree, dir: string, isProject: boolean): Copy[
       return tree.isFile(below(base, rest)) ? { from: below(base, top), to: `~/${folder}/${top}` } : [];
     },
   );
-  const inProject = [...line.matchAll(/(?:^|[\s=]|(?:PROJECT_DIR\}?|\))\/)(?:\.\/)?([\w.][\w./-]*)/g)].flatMap(
-    ([, path = '']) => {
-      const [top = ''] = path.split('/');
-      return top !== '..' && tree.isFile(below(dir, path)) ? { from: below(dir, top), to: top } : [];
-    },
-  );
+  const words = [...line.matchAll(/(?:^|[\s=]|(?:PROJECT_DIR\}?|\))\/)(?:\.\/)?(\w[\w./-]*|\.\w[\w./-]*)/g)];
+  const inProject = words.flatMap(([, path = '']): Copy[] => {
+    const base = [dir, ''].find((it) => inside(it, path) && tree.isFile(below(it, path)));
+    const [top = ''] = path.split('/');
+    if (base === undefined) return [];
+    return top.startsWith('.') ? [{ from: below(base, top), to: top }] : restOf(tree, base);
+  });
   // A command may try the project first, and then the home.
   return inProject.length > 0 ? inProject : inHome;
+}
+
+/** All of a folder that no agent reads by itself. A script there may import any of it. */
+function restOf(tree: Tree, dir: string): Copy[] {
+  const read = new Set(allReaders().flatMap(({ places }) => [...places.instructions, ...places.mcp]));
+  return tree.list(dir).flatMap((from): Copy[] => {
+    const to = posix.basename(from);
+    return to.startsWith('.') || read.has(to) ? [] : [{ from, to, along: true }];
+  });
+}
+
+/** For a repository that is itself the project in which its users work. */
+export function asWholeProject(build: FolderBuild, tree: Tree): FolderBuild {
+  const rest = restOf(tree, '').filter(({ to }) => !build.copies.some((copy) => copy.to === to));
+  return { ...build, copies: [...build.copies, ...rest] };
 }

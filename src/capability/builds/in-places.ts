@@ -1,6 +1,8 @@
 /** The parts that an agent would find in its own places, wherever in a tree those lie. */
+
 import { posix } from 'node:path';
-import { groupBy, unique } from '../../util/lists.ts';
+import { asRecord } from '../../util/json.ts';
+import { groupBy } from '../../util/lists.ts';
 import { combine } from '../discover.ts';
 import { asTexts, readDocument } from '../document.ts';
 import { hooksInScript } from '../layouts/opencode.ts';
@@ -20,7 +22,8 @@ export type Locate = (place: string, kind: PlaceKind) => string | undefined;
 
 export type InPlaces = Pick<Subject, 'parts' | 'untested'>;
 
-export function partsInPlaces(tree: Tree, reader: Reader, locate: Locate): InPlaces {
+/** With `isChosen`, an agent that has skills in its own folders is not also given another agent's. */
+export function partsInPlaces(tree: Tree, reader: Reader, locate: Locate, isChosen = false): InPlaces {
   const untested: InPlaces['untested'] = [];
   const inPlace = (kind: PlaceKind, place: string): Part[] => {
     const at = locate(place, kind);
@@ -32,9 +35,9 @@ export function partsInPlaces(tree: Tree, reader: Reader, locate: Locate): InPla
     }));
   };
   const found = PLACE_KINDS.flatMap((kind) => {
-    const byPlace = reader.places[kind].map((place) => inPlace(kind, place));
-    // An agent's users who have skills of its own do not also take another agent's.
-    return kind === 'skills' && byPlace[0]?.length ? byPlace[0] : byPlace.flat();
+    const all = reader.places[kind].flatMap((place) => inPlace(kind, place));
+    const own = all.filter(({ place = '' }) => reader.folders.includes(hiddenFolderOf(place) ?? ''));
+    return isChosen && kind === 'skills' && own.length > 0 ? own : all;
   });
   // Of a skill's copies in several places, the agent decides which it takes.
   const copies = groupBy(found, ({ kind, id }) => (kind === 'skill' ? id : '')).flatMap(([first, ...rest]) =>
@@ -52,7 +55,11 @@ function partsAt(tree: Tree, reader: Reader, kind: PlaceKind, at: string): Part[
     case 'skills':
       return skillsBelow(tree, at, '').filter(({ dir }) => dir !== at);
     case 'mcp':
-      return [at].flatMap(document).flatMap((config) => serversInConfig(config, reader.serversKey));
+      return [at].flatMap(document).flatMap((config) => {
+        const { projectsKey = '', serversKey } = reader;
+        const projects = Object.keys(asRecord(config.fields[projectsKey])).map((project) => [projectsKey, project]);
+        return [[], ...projects].flatMap((above) => serversInConfig(config, [...above, ...serversKey]));
+      });
     case 'hooks': {
       const files = at.endsWith('*.json') ? tree.list(parentOf(at)).filter((file) => file.endsWith('.json')) : [at];
       return files.flatMap(document).flatMap((config) => hooksAt(config, ['hooks']));
@@ -84,9 +91,4 @@ function listedScripts(tree: Tree, { scriptsKey }: Reader, config: string, untes
     untested.push({ id: `plugin:${written}`, reason: `${config} lists it, and it is no script beside that file.` });
     return [];
   });
-}
-
-/** The hidden folders that hold these parts' places. */
-export function foldersOf(parts: Part[]): string[] {
-  return unique(parts.flatMap(({ place = '' }) => hiddenFolderOf(place) ?? []));
 }

@@ -2,7 +2,6 @@
 
 import { statSync } from 'node:fs';
 import { join, relative, sep } from 'node:path';
-import ignore from 'ignore';
 import { groupBy } from '../../util/lists.ts';
 import { listOf } from '../../util/text.ts';
 import type { Config } from '../config.ts';
@@ -11,6 +10,7 @@ import type { Build } from '../subject.ts';
 import { Tree } from '../tree.ts';
 import { agentFiles } from './agent-files.ts';
 import { attachBuilds } from './attach.ts';
+import { excluder } from './exclude.ts';
 import { filesUsedBy } from './used-files.ts';
 import { explainer } from './why-untested.ts';
 
@@ -31,9 +31,9 @@ export function completed(reading: Reading, path: string, choices: Choices, plug
 
 /** `isWhole` is false where the user chose one plugin, and the rest of the folder is not asked about. */
 function withBuilds({ whole, subjects: all }: Reading, choices: Choices, isWhole: boolean): Reading {
-  const matcher = ignore({ ignorecase: false }).add(choices.exclude ?? []);
+  const isExcluded = excluder(choices.exclude);
   const pathIn = (root: string, file: string) => relative(whole.root, join(root, file)).replaceAll(sep, '/');
-  const isKept = (path: string) => !ignore.isPathValid(path) || !matcher.ignores(path);
+  const isKept = (path: string) => !isExcluded(path);
   const without = <Held extends BareSubject | Build>(held: Held): Held => {
     const left = held.parts.filter(({ file }) => !isKept(pathIn(held.root, file)));
     if (left.length === 0) return held;

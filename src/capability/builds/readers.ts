@@ -22,8 +22,9 @@ export interface Reader {
   folders: string[];
   /** The manifest of its own format of plugin. */
   manifest: string | undefined;
-  /** Where its `mcp` files keep servers, and scripts. */
+  /** Where its `mcp` files keep servers, projects with servers of their own, and scripts. */
   serversKey: Path;
+  projectsKey: string | undefined;
   scriptsKey: string | undefined;
   /** Whether its `mcp` files may hold comments. */
   takesComments: boolean;
@@ -56,7 +57,7 @@ function readerOf(id: string, dir: string): Reader {
     const { project, user, also } = asRecord(fields[kind]);
     return [project, user, also].flat().flatMap((place) => asTexts(asRecord(place)[process.platform] ?? place));
   };
-  const { key, format } = asRecord(fields.mcp);
+  const { key, format, perProject } = asRecord(fields.mcp);
   const own = PLACE_KINDS.flatMap((kind) => hiddenFolderOf(String(asRecord(fields[kind]).project)) ?? []);
   return {
     id,
@@ -67,6 +68,7 @@ function readerOf(id: string, dir: string): Reader {
     folders: [...new Set(own)],
     manifest: asTexts(fields.manifest)[0],
     serversKey: asTexts(key),
+    projectsKey: asTexts(perProject)[0],
     scriptsKey: asTexts(asRecord(fields.scripts).key)[0],
     takesComments: format === 'jsonc' || format === 'json5',
   };

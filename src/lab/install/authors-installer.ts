@@ -25,6 +25,10 @@ export interface CommandsRun {
   output: string;
   /** Those that it looked up, and could not reach. */
   hosts: string[];
+  /** Links that it made, and that now lead nowhere. */
+  dangling: string[];
+  /** The user's own files that are gone, or that it changed though they are no config. */
+  harmed: string[];
 }
 
 /** The home and the project, with `~/` before the former's paths. */
@@ -67,8 +71,9 @@ export class AuthorsInstaller {
       if (data) this.#originals.set(path, data);
     }
     this.installing = await this.#run(this.commands.install);
-    const { paths, entries } = await this.#changes();
+    const { paths, entries, dangling } = await this.#changes();
     this.changed = paths;
+    this.installing.dangling = dangling;
     const installed = installedFrom(this.checkout, entries, target);
     const parts = installed.subject.parts.filter((part) => !this.#wasThere(part));
     return { ...installed, subject: { ...installed.subject, parts } };
@@ -87,13 +92,26 @@ export class AuthorsInstaller {
   /** With no command for it, the lab puts the files back by itself. */
   async remove(): Promise<void> {
     const { sandbox, target } = this.#lab;
+    let toUndo = this.changed;
     if (this.commands.remove.length > 0) {
-      this.removing = await this.#run(this.commands.remove);
-      this.#remaining = partsInChanges((await this.#changes()).entries, target).parts;
-      return;
+      const run = await this.#run(this.commands.remove);
+      const { entries, dangling, paths, gone } = await this.#changes();
+      const rewritten = paths.filter((path) => this.#originals.has(path) && !CONFIG.test(path));
+      this.#remaining = partsInChanges(entries, target).parts.filter((part) => !this.#wasThere(part));
+      this.removing = {
+        ...run,
+        dangling: dangling.filter((link) => this.changed.includes(link)),
+        harmed: [...gone, ...rewritten],
+      };
+      // Now that it is known, what is left must not pass for the agent's own in the control.
+      toUndo = [
+        ...this.removing.harmed,
+        ...this.#remaining.flatMap(({ place = '' }) => (paths.includes(place) ? place : [])),
+      ];
     }
-    await sandbox.remove(this.changed.map((place) => pathOfPlace(place, sandbox)));
-    for (const [place, data] of this.#originals) await sandbox.write(pathOfPlace(place, sandbox), data);
+    await sandbox.remove(toUndo.map((place) => pathOfPlace(place, sandbox)));
+    for (const [place, data] of this.#originals)
+      if (toUndo.includes(place) || !this.removing) await sandbox.write(pathOfPlace(place, sandbox), data);
   }
 
   remains(part: Part): boolean {
@@ -109,19 +127,23 @@ export class AuthorsInstaller {
   }
 
   /** The files that differ from before the install. A link stands for what it leads to. */
-  async #changes(): Promise<{ paths: string[]; entries: Entry[] }> {
+  async #changes(): Promise<{ paths: string[]; entries: Entry[]; dangling: string[]; gone: string[] }> {
     const { sandbox } = this.#lab;
     const now = await usersFiles(sandbox);
     const differing = new Set(diffTrees(this.before, now).map(({ path }) => path));
     const changed = now.filter(({ path, type }) => type !== 'dir' && differing.has(path));
     const entries: Entry[] = [];
+    const dangling: string[] = [];
     for (const { path, type, mode } of changed.filter(({ path }) => !NEVER_PARTS.test(path))) {
       const data = await sandbox.read(pathOfPlace(path, sandbox));
       const inside = !data && type === 'link' ? await sandbox.readTree(pathOfPlace(path, sandbox)) : [];
+      if (type === 'link' && !data && inside.length === 0) dangling.push(path);
       if (data) entries.push({ path, type: 'file', mode, data });
       for (const entry of inside) entries.push({ ...entry, path: `${path}/${entry.path}` });
     }
-    return { paths: changed.map(({ path }) => path), entries };
+    const present = new Set(now.map(({ path }) => path));
+    const gone = [...this.#originals.keys()].filter((path) => !present.has(path));
+    return { paths: changed.map(({ path }) => path), entries, dangling, gone };
   }
 
   async #run(commands: string[][]): Promise<CommandsRun> {
@@ -134,7 +156,7 @@ export class AuthorsInstaller {
       cwd === project && isFile(word)
         ? `${this.#root}/${word}`
         : expand(word, { root: this.#root, project, data: `${lab}/data`, env: { ...sandbox.env, ...env } });
-    const run: CommandsRun = { failure: undefined, isLabs: false, output: '', hosts: [] };
+    const run: CommandsRun = { failure: undefined, isLabs: false, output: '', hosts: [], dangling: [], harmed: [] };
     await sandbox.takeHosts();
     for (const argv of commands) {
       const result = await sandbox.run({ argv: argv.map(filled), cwd, env });

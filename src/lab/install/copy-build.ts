@@ -35,6 +35,10 @@ export async function copyBuild({ copies = [], files }: Subject, root: string, s
     const there = (await sandbox.readTree(path)).filter((it) => !links.some((link) => `${it.path}/`.startsWith(link)));
     await changes.addTree(path, [...entries, ...there]);
   }
+  const modules = `${root}/node_modules`;
+  if (!copies.some(({ along }) => along) || (await sandbox.run({ argv: ['test', '-d', modules] })).code !== 0) return;
+  await sandbox.writeTree(sandbox.paths.project, [{ type: 'link', path: 'node_modules', target: modules }]);
+  changes.added.push(pathOfPlace('node_modules', sandbox));
 }
 
 /** As `npm install --global` would. */

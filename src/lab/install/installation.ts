@@ -76,17 +76,19 @@ export class Installation implements Destination {
   #before: EntryInfo[] | undefined;
   /** Every copy of its plugin that the agent may read. */
   readonly #roots: string[];
+  readonly #stores: string[];
   readonly #manifest: Manifest | undefined;
 
   private constructor(
     lab: SandboxedAgent,
-    { subject, plugin }: Installed,
+    { subject, plugin, stores = [] }: Installed,
     checkout: string,
     authors?: AuthorsInstaller,
   ) {
     const inSandbox = (dir: string) =>
       dir.startsWith('~/') ? pathOfPlace(dir, lab.sandbox) : posix.join(checkout, dir);
     this.#roots = plugin?.dirs.map(inSandbox) ?? [checkout];
+    this.#stores = stores;
     const [root = checkout] = this.#roots;
     this.lab = lab;
     this.subject = subject;
@@ -266,8 +268,7 @@ export class Installation implements Destination {
   async leftovers(): Promise<Leftover[]> {
     const { plugin, lab, authors } = this;
     const isCached = (path: string) =>
-      path.includes(`/${MARKETPLACE}/${plugin?.name}/`) ||
-      this.#roots.some((root) => pathOfPlace(path, lab.sandbox).startsWith(`${root}/`));
+      path.includes(`/${MARKETPLACE}/${plugin?.name}/`) || this.#stores.some((store) => path.startsWith(`${store}/`));
     const isAgents = (path: string) =>
       Boolean(lab.target.agent?.driver.ownFiles?.test(path) || (plugin && isCached(path)));
     return leftovers(authors?.checkout ?? this.subject, this.#before ?? [], await usersFiles(lab.sandbox), isAgents);

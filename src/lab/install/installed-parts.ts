@@ -1,24 +1,30 @@
 /** What an author's installer has put in, read from the files that it changed. */
+
 import { join, posix } from 'node:path';
 import type { Target } from '../../agents/target.ts';
 import { agentFiles } from '../../capability/builds/agent-files.ts';
 import { numberedAfter } from '../../capability/builds/assemble.ts';
+import { excluder } from '../../capability/builds/exclude.ts';
 import { partsInPlaces } from '../../capability/builds/in-places.ts';
 import { holdsManifest } from '../../capability/builds/manifests.ts';
 import { type Reader, readerNamed } from '../../capability/builds/readers.ts';
-import { filesUsedBy } from '../../capability/builds/used-files.ts';
 import { discover } from '../../capability/discover.ts';
 import type { Manifest, Part, Subject } from '../../capability/subject.ts';
 import { Tree } from '../../capability/tree.ts';
+import { unique } from '../../util/lists.ts';
 import { displayPath } from '../../util/paths.ts';
 import { sha256 } from '../../util/tree-diff.ts';
 import type { Entry } from '../../worker/protocol.ts';
 import { firstManifest } from './manifests.ts';
 
 const PLUGIN_STORE = /^~\/.*(plugins|extensions)\//;
+const HOLDS_SERVERS = /"mcp\w*"\s*:\s*\{\s*"|^\[mcp\w*\./im;
+const HOLDS_HOOKS = /"hooks"\s*:\s*\{\s*"/;
 
 export interface Installed {
   subject: Subject;
+  /** The folders in which the agent keeps its own copies of plugins, as `~/…`. */
+  stores?: string[];
   /** Set where it used the agent's own plugin mechanism. `dirs` are the plugin's copies, as `~/…` or in the checkout. */
   plugin?: { manifest: Manifest; dirs: string[] };
 }
@@ -31,53 +37,64 @@ export function partsInChanges(changed: Entry[], { framework }: Target): Pick<Su
 export function installedFrom(checkout: Subject, changed: Entry[], target: Target): Installed {
   const tree = treeOf(changed);
   const loose = partsInChanges(changed, target);
-  const plugins = [
-    ...pluginsIn(tree, target).filter(({ dir }) => PLUGIN_STORE.test(dir)),
-    ...enabledIn(checkout, changed, target),
-  ];
+  const stored = pluginsIn(tree, target).filter(({ dir }) => PLUGIN_STORE.test(dir));
+  const plugins = [...stored, ...enabledIn(checkout, changed, target)];
   // A marketplace's clone holds a plugin whether or not it is installed.
-  const first = plugins.find(({ dir }) => !dir.includes('/marketplaces/'));
-  const copies = plugins.filter(({ manifest }) => manifest.name === first?.manifest.name);
+  const isClone = ({ dir }: { dir: string }) => dir.includes('/marketplaces/');
+  const first = plugins.find((plugin) => !isClone(plugin));
+  const copies = first ? [first, ...plugins.filter(({ manifest }) => manifest.name === first.manifest.name)] : [];
   const ofPlugin = first?.contents.parts.filter(({ formats }) => formats.includes(first.manifest.format)) ?? [];
-  const parts = [...ofPlugin, ...numberedAfter(ofPlugin, loose.parts)];
-  const files = treeOf([
+  const found = [...ofPlugin, ...numberedAfter(ofPlugin, loose.parts)];
+  const { files } = treeOf([
     ...(first?.tree.files ?? checkout.files),
     ...changed.filter(({ path }) => !isIn(path, copies)),
-  ]).files;
+  ]);
 
-  const used = new Set(
-    filesUsedBy({ root: '.', parts: loose.parts, manifests: [] }).map((it) => it.replaceAll('\\', '/')),
-  );
-  const unread = agentFiles(tree).filter(
-    ({ file, kind }) =>
-      kind !== 'settings' &&
-      !used.has(file) &&
-      !isIn(
-        file,
-        plugins.filter((it) => copies.includes(it) || it.dir.includes('/marketplaces/')),
-      ),
-  );
+  const sources = sourcesOf(found, new Tree(files), checkout);
+  const isExcluded = excluder(checkout.config.exclude);
+  const origins = found.map(({ file }) => [
+    file,
+    sources.has(file) ? displayPath(join(checkout.root, sources.get(file) ?? '')) : file,
+  ]);
   // Until now, every part of the other builds seemed to be missing from this one.
   const isLacking = ({ id }: { id: string }) =>
-    !parts.some((part) => part.id === id || (part.kind === 'hook' && id.startsWith('hook:')));
-  const reason = `The installer wrote it, but not where ${target.framework.name} is known to read such a file.`;
+    !found.some((part) => part.id === id || (part.kind === 'hook' && id.startsWith('hook:')));
+  const reason = `The installer wrote it, and not all of it is where ${target.framework.name} is known to read such things.`;
+  const unread = unreadFiles(tree, loose.parts).filter((file) => !isIn(file, [...copies, ...stored.filter(isClone)]));
   return {
     subject: {
       ...checkout,
       files,
-      parts,
+      parts: found.filter(({ file }) => !isExcluded(sources.get(file) ?? '')),
       manifests: first ? [first.manifest] : [],
       untested: [
         ...checkout.untested.filter(isLacking),
         ...loose.untested,
-        ...unread.map(({ file }) => ({ id: `file:${file}`, reason })),
+        ...unread.map((file) => ({ id: `file:${file}`, reason })),
       ],
-      origins: originsOf(parts, new Tree(files), checkout),
+      origins: Object.fromEntries(origins),
     },
-    ...(first && {
-      plugin: { manifest: first.manifest, dirs: [...new Set([first, ...copies].map(({ dir }) => dir))] },
-    }),
+    stores: stored.map(({ dir }) => dir),
+    ...(first && { plugin: { manifest: first.manifest, dirs: unique(copies.map(({ dir }) => dir)) } }),
   };
+}
+
+/** Files for agents that gave no part, and settings that hold servers or hooks which were not found as such. */
+function unreadFiles(tree: Tree, parts: Part[]): string[] {
+  const used = new Set(
+    parts.flatMap((part) => [part, ...(part.kind === 'instructions' ? part.imports : [])]).map(({ file }) => file),
+  );
+  // An installer may keep its files in a folder of its own, and link to them.
+  const isLinkedTo = (file: string) => [...used].some((other) => tree.bytes(other).equals(tree.bytes(file)));
+  const isMissed = (file: string, kind: Part['kind'], sign: RegExp) =>
+    sign.test(tree.text(file)) && !parts.some((part) => part.file === file && part.kind === kind);
+  return agentFiles(tree).flatMap(({ file, kind }) => {
+    const isUnread =
+      kind === 'settings'
+        ? isMissed(file, 'server', HOLDS_SERVERS) || isMissed(file, 'hook', HOLDS_HOOKS)
+        : !used.has(file) && !isLinkedTo(file);
+    return isUnread ? file : [];
+  });
 }
 
 const isIn = (path: string, plugins: { dir: string }[]) => plugins.some(({ dir }) => path.startsWith(`${dir}/`));
@@ -116,11 +133,16 @@ function enabledIn(checkout: Subject, changed: Entry[], target: Target) {
   );
 }
 
-/** A file that was copied unchanged goes by the name that its author knows. */
-function originsOf(parts: Part[], tree: Tree, { files, root }: Subject): Record<string, string> {
+/** For each part's file that was copied unchanged: the path that its author knows. */
+function sourcesOf(parts: Part[], tree: Tree, { files }: Subject): Map<string, string> {
   const sizes = new Set(parts.map(({ file }) => tree.bytes(file).length));
   const alike = files.flatMap((it) => (it.type === 'file' && sizes.has(it.data.length) ? it : []));
   const shallowLast = alike.toSorted((a, b) => b.path.split('/').length - a.path.split('/').length);
-  const byHash = new Map(shallowLast.map(({ path, data }) => [sha256(data), displayPath(join(root, path))]));
-  return Object.fromEntries(parts.map(({ file }) => [file, byHash.get(sha256(tree.bytes(file))) ?? file]));
+  const byHash = new Map(shallowLast.map(({ path, data }) => [sha256(data), path]));
+  return new Map(
+    parts.flatMap(({ file }) => {
+      const source = byHash.get(sha256(tree.bytes(file)));
+      return source ? [[file, source]] : [];
+    }),
+  );
 }

@@ -15,6 +15,7 @@ export function subjectFor(subject: Subject, target: Target): Subject {
     plugin,
     config,
     otherFiles,
+    notes: unique([...build.notes, ...subject.notes]),
     untested: [...build.untested, ...lacking(subject, build, target)],
   };
 }

@@ -29,7 +29,8 @@ export function filesLeftOut(subject: Subject, given: Subject[]): AgentFile[] {
 
 /** A broken one in this framework's build is a gap in what is proven of it. Any other is only `set-aside`. */
 export function untestedFiles(files: AgentFile[], { copies = [], root }: Subject): Check[] {
-  const isInBuild = (path: string) => copies.some(({ from }) => pathWithin(join(root, from), path) !== undefined);
+  const isInBuild = (path: string) =>
+    copies.some(({ from, along }) => !along && pathWithin(join(root, from), path) !== undefined);
   const checks = files.slice(0, MOST_FILES).map(({ file, path, explain, fault }) => {
     const { reason, hint } = explain();
     const { skip } = verdicts('installed', `file:${file}`, { file: displayPath(path) });

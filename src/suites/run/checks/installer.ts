@@ -6,8 +6,16 @@ import { listOf, plural } from '../../../util/text.ts';
 
 const OFFLINE = 'A cell has no network. Have it install from the checkout, or fetch what it needs under `prepare`.';
 
-function failed(on: Verdicts, { failure, isLabs, output, hosts }: CommandsRun): Check | undefined {
+function failed(on: Verdicts, { failure, isLabs, output, hosts, dangling, harmed }: CommandsRun): Check | undefined {
   const shown = evidence('stderr', 'Its output', output, 3000);
+  if (harmed.length > 0)
+    return on.fail(`The user's own files were removed or changed: ${listOf(harmed)}.`, {
+      hint: 'Touch only what is yours.',
+    });
+  if (!failure && dangling.length > 0)
+    return on.fail(`It leaves a link that leads nowhere: ${listOf(dangling)}.`, {
+      hint: "Check the link's target, and remove the link along with it.",
+    });
   if (!failure) return undefined;
   if (hosts.length > 0)
     return on.error(`${failure} It tried to reach ${listOf(hosts)}.`, {
