@@ -88,8 +88,8 @@ describe('faults in mid-run', function () {
       '--jobs',
       '1',
     ]);
-    expect(errorOf(report.cells[0])).to.match(/looping/);
-    expect([exitCode, statuses(report.cells[1])['skill:hello-skill used']]).to.eql([2, 'pass']);
+    expect(report.cells[0].checks.find(({ status }) => status === 'fail').cause).to.equal('endless');
+    expect([exitCode, statuses(report.cells[1])['skill:hello-skill used']]).to.eql([1, 'pass']);
   });
 
   it("shows the finished cells when the report's disk fills up, and works again once there is room", async function () {

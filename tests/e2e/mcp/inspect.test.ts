@@ -21,7 +21,11 @@ describe('inspectServer', () => {
     it(`lists every page and makes the calls on a ${fault} server`, async () => {
       const { tools, results } = await faulty(fault);
       expect(tools.map(({ name }) => name)).to.eql(['echo', 'count', 'erase']);
-      expect(results).to.eql([{ text: '1', structured: { n: 1 }, isError: false }]);
+      const blocks = [
+        { kind: 'text', text: '1' },
+        { kind: 'structuredContent', value: { n: 1 } },
+      ];
+      expect(results).to.eql([{ text: '1', blocks, isError: false }]);
     });
   }
 
