@@ -14,7 +14,7 @@ const SIDE_BY_SIDE = [
     'examples',
     'own-tests',
   ],
-  ...['installer', 'shards', 'html-report', 'package', 'effects', 'repositories'],
+  ...['installer', 'shards', 'html-report', 'package', 'effects', 'explain', 'repositories'],
 ].map((name) => `tests/e2e/${name}.test.ts`);
 
 const mocha = (...args) =>

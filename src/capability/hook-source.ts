@@ -16,12 +16,17 @@ export function sourceOfHook(tree: Tree, { handler, file }: Hook): string {
 
 /** The same for any command line that is written in `dir`. */
 export function sourceOfCommand(tree: Tree, command: string, dir: string): string {
+  return [command, ...scriptsOf(tree, command, dir).map((each) => tree.text(each))].join('\n');
+}
+
+/** The scripts that a command line runs, and those that they bring in. */
+export function scriptsOf(tree: Tree, command: string, dir: string): string[] {
   const files = new Set(filesNamedIn(command, tree, dir));
   for (const each of files) {
     const lines = (tree.text(each).match(IMPORT) ?? []).join('\n');
     for (const other of filesNamedIn(lines, tree, parentOf(each))) if (files.size < MAX_FILES) files.add(other);
   }
-  return [command, ...[...files].map((each) => tree.text(each))].join('\n');
+  return [...files];
 }
 
 /** The script that a hook's command names, if the subject has none of those that it names. */

@@ -44,7 +44,7 @@ export async function execute(
     display.say(`Shard ${index}/${total}: ${shardOf(cases, flags.shard).length} of ${plural(cases.length, 'cell')}`);
   }
   const running = runCases(cases, {
-    jobs: flags.jobs ?? Math.min(availableParallelism(), MAX_DEFAULT_JOBS),
+    jobs: jobsOf(flags),
     timeoutMs: flags.timeout && flags.timeout * 1000,
     shard: flags.shard,
     outDir: flags.out,
@@ -79,4 +79,8 @@ export async function execute(
   publish(report, { ...flags, quiet });
   if (logFailure) throw logFailure;
   return report;
+}
+
+export function jobsOf({ jobs }: Pick<RunFlags, 'jobs'>): number {
+  return jobs ?? Math.min(availableParallelism(), MAX_DEFAULT_JOBS);
 }

@@ -1,10 +1,11 @@
 import type { Cell, Evidence } from '../contract/report.ts';
+import { ABOUT_SETTINGS } from '../runner/proof.ts';
 import { type Group, groupBy, unique } from '../util/lists.ts';
 import { oneLine } from '../util/printable.ts';
 import { listOf, plural } from '../util/text.ts';
 import { type Result, resultsOf } from './grid.ts';
 import { type CheckOutcome, cellName, isNotReached, outcomeOf } from './outcome.ts';
-import { isAboutFiles, isLint, isSetAside, untestedEverywhere } from './proof.ts';
+import { isAboutFiles, isLint, isSetAside, showsProof, untestedEverywhere } from './proof.ts';
 import { sameness, spokenCheck, withoutName } from './sameness.ts';
 
 const NAMED_FRAMEWORKS = 40;
@@ -127,4 +128,12 @@ export function notesOf(cells: Cell[]): string[] {
 export function capped(lines: string[], limit: number, noun: string): string[] {
   if (lines.length <= limit) return lines;
   return [...lines.slice(0, limit), `… and ${plural(lines.length - limit, `more ${noun}`)} in the HTML report`];
+}
+
+export const TO_EXPLAIN = '`crosslab explain SUBJECT` finds each cause by experiment, and proves a patch.';
+
+export function canExplain(findings: ReportFinding[]): boolean {
+  return findings.some(
+    ({ cell, check, outcome }) => outcome === 'fail' && showsProof(cell) && !ABOUT_SETTINGS.includes(check.id),
+  );
 }

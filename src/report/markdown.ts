@@ -5,6 +5,7 @@ import { clip, listOf } from '../util/text.ts';
 import { agentsOf } from './agents.ts';
 import { captionOf, shortSpans } from './excerpt.ts';
 import {
+  canExplain,
   capped,
   evidenceFor,
   type FindingKind,
@@ -17,6 +18,7 @@ import {
   placesOf,
   type ReportFinding,
   rerunsOf,
+  TO_EXPLAIN,
 } from './findings.ts';
 import { foldRows, type Grid, gapIn, gridsOf, plannedIn, type Row, type Slot, standingsIn } from './grid.ts';
 import { checkNameOf, titleOf } from './heading.ts';
@@ -46,6 +48,7 @@ export function renderMarkdown(report: Report): string {
     ...grids.map((grid) => gridTable(grid, withSubject)),
     legend([...agents.map(({ standing }) => standing), ...standingsIn(grids)]),
     ...capped(failures, LIMITS.failures, 'failure'),
+    canExplain(findings) && TO_EXPLAIN,
     ...list('Expected failures', briefly('expected')),
     ...list('Warnings', briefly('warn')),
     ...list('Lint findings', briefly('lint')),

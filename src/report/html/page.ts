@@ -5,7 +5,7 @@ import { REPORT_SCHEMA } from '../../contract/formats.ts';
 import type { Report } from '../../contract/report.ts';
 import { packageRoot } from '../../util/package.ts';
 import { agentsOf, standingOfCell } from '../agents.ts';
-import { findingsOf, hasManySubjects, notesOf } from '../findings.ts';
+import { canExplain, findingsOf, hasManySubjects, notesOf, TO_EXPLAIN } from '../findings.ts';
 import { gridsOf, plannedIn, standingsIn } from '../grid.ts';
 import { Markup, markup } from '../markup.ts';
 import { showsProof } from '../proof.ts';
@@ -44,6 +44,7 @@ export function renderPage(report: Report): string {
   const notes = notesOf(cells).map((note) => markup`<p class="note">${prose(note)}</p>`);
   const results = markup`<section id="grid"><h2>${grids.some(showsProof) ? 'Where each part works' : 'Results'} <small>Choose a result to see why.</small></h2>
 ${grids.map((grid) => gridTable(grid, agents, anchors))}${legend(standings)}</section>
+${canExplain(findings) && markup`<p class="note">${prose(TO_EXPLAIN)}</p>`}
 ${findingSections(findings, hasManySubjects(cells), anchors)}
 ${notes.length > 0 && markup`<section id="notes"><h2>How it was tested</h2>${notes}</section>`}
 <details id="cells" class="more"><summary>Every test, with its logs and timings</summary>

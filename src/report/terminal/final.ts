@@ -5,6 +5,7 @@ import { listOf } from '../../util/text.ts';
 import { type AgentResult, agentsOf } from '../agents.ts';
 import { captionOf, shortSpans } from '../excerpt.ts';
 import {
+  canExplain,
   capped,
   evidenceFor,
   findingsOf,
@@ -15,6 +16,7 @@ import {
   placesOf,
   type ReportFinding,
   rerunsOf,
+  TO_EXPLAIN,
 } from '../findings.ts';
 import { gridsOf, plannedIn, standingsIn } from '../grid.ts';
 import { checkNameOf, titleOf } from '../heading.ts';
@@ -74,6 +76,7 @@ export function renderReport(report: Report, screen: Screen, page?: string): str
     [
       ...report.problems.flatMap((problem) => style.block(`${style.badge('error')} `, printable(problem))),
       ...style.block('', `${style.bold(style.badge(outcome, word))}: ${detail}`),
+      ...(canExplain(findings) ? [style.dim(TO_EXPLAIN)] : []),
       ...(page ? [`${style.dim('Report:')} ${oneLine(page)}`] : []),
     ],
   ];

@@ -1,0 +1,58 @@
+/** How a file was saved: its encoding, its line ends, its name, its mode, and whether it is a link. */
+import { posix } from 'node:path';
+import { hasByteOrderMark } from '../../../../capability/lint/frontmatter.ts';
+import type { Tree } from '../../../../capability/tree.ts';
+import { put, rewriting, type Variation } from '../variation.ts';
+
+/** `path` may be a link. */
+export function* varyBytes(tree: Tree, path: string): Generator<Variation> {
+  const entry = tree.get(path);
+  if (entry?.type !== 'file') return;
+  const { path: file, data, mode = 0o644 } = entry;
+  const text = data.toString();
+  const repair = (cause: string, change: string, apply: Variation['apply'], at = file): Variation => ({
+    ...{ cause, change, apply },
+    ...{ file: at, line: 1, keepsMeaning: true },
+  });
+
+  if (hasByteOrderMark(data))
+    yield repair(
+      'the byte-order mark at the start of the file',
+      'removing it',
+      rewriting(file, (it) => it.replace(/^\ufeff/, '')),
+    );
+  if (data[0] === 0xff && data[1] === 0xfe)
+    yield repair('that the file is UTF-16', 'saving it as UTF-8', (files) =>
+      put(files, file, data.subarray(2).toString('utf16le')),
+    );
+  if (/^\s+---/.test(text.replace(/^\ufeff/, '')))
+    yield repair(
+      'the blank space before the frontmatter',
+      'removing it',
+      rewriting(file, (it) => it.replace(/^\s+/, '')),
+    );
+  if (text.includes('\r\n'))
+    yield repair(
+      'the CRLF line ends',
+      'saving it with LF',
+      rewriting(file, (it) => it.replaceAll('\r\n', '\n')),
+    );
+  if (text.startsWith('#!') && !(mode & 0o100)) {
+    yield repair('that the file is not executable', 'making it so', (files) => {
+      const now = files.get(file);
+      if (now?.type === 'file') files.set(file, { ...now, mode: mode | 0o111 });
+    });
+  }
+  if (tree.isLink(path)) {
+    const link = posix.join(tree.get(posix.dirname(path).replace(/^\.$/, ''))?.path ?? '', posix.basename(path));
+    yield repair('that the file is a symbolic link', 'making it a copy', (files) => put(files, link, data, mode), link);
+  }
+  if (/(^|\/)skill\.md$/i.test(file) && !file.endsWith('SKILL.md')) {
+    const named = file.replace(/skill\.md$/i, 'SKILL.md');
+    yield repair("the letter case of the file's name", 'naming it SKILL.md', (files) => {
+      const now = files.get(file);
+      files.delete(file);
+      if (now) files.set(named, { ...now, path: named });
+    });
+  }
+}

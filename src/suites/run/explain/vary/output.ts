@@ -1,0 +1,120 @@
+/** What a hook prints: without each field, and in each form that some agent takes. What it asks for stays the same. */
+
+import { isDeepStrictEqual } from 'node:util';
+import { commandLineOf } from '../../../../capability/builds/folder.ts';
+import { scriptsOf } from '../../../../capability/hook-source.ts';
+import type { Hook } from '../../../../capability/subject.ts';
+import { parentOf, Tree } from '../../../../capability/tree.ts';
+import { type Intent, intentOf } from '../../../../lab/evidence/hook-output.ts';
+import { asRecord, isRecord, parseJson } from '../../../../util/json.ts';
+import { shellQuote } from '../../../../util/text.ts';
+import { eventOf } from '../../hooks/plan.ts';
+import { lineWith, rewriting, type Suspect, setting, type Variation } from '../variation.ts';
+import { type ConfigEntry, entryOf } from './config.ts';
+
+type Form = { cause: string; change: string; output: unknown; field?: string };
+
+/** As the check shows it. A long output is clipped there, and then fits no run. */
+function printedIn({ check }: Suspect): string {
+  return check.evidence.find(({ label }) => label === "The hook's output (exit 0)")?.text.trim() ?? '';
+}
+
+function* formsOf(printed: string, { context, decision, reason }: Intent, hook: Hook): Generator<Form> {
+  const whole = parseJson(printed);
+  const without = (from: unknown, key: string) => ({ ...asRecord(from), [key]: undefined });
+  const inner = asRecord(whole).hookSpecificOutput;
+  const extra = (field: string, where: string, output: unknown) => ({
+    field,
+    output,
+    cause: `the ${where} field \`${field}\` of its output`,
+    change: 'leaving it out',
+  });
+  for (const key of Object.keys(asRecord(whole))) yield extra(key, 'top-level', without(whole, key));
+  for (const key of Object.keys(asRecord(inner)))
+    yield extra(key, 'inner', { ...asRecord(whole), hookSpecificOutput: without(inner, key) });
+
+  const cause = isRecord(whole) ? 'the form of its output' : 'that its output is plain text';
+  const asking = {
+    ...(context && { additionalContext: context.trim() }),
+    ...(decision && { permissionDecision: decision === 'block' ? 'deny' : decision, permissionDecisionReason: reason }),
+  };
+  const kept = { systemMessage: asRecord(whole).systemMessage };
+  const nested = { hookSpecificOutput: { hookEventName: eventOf(hook), ...asking } };
+  yield { cause, change: 'printing it under `hookSpecificOutput`', output: { ...kept, ...nested } };
+  yield { cause, change: 'printing its fields at the top', output: { ...kept, ...asking } };
+  yield {
+    cause,
+    change: 'printing its fields both at the top and under `hookSpecificOutput`',
+    output: { ...kept, ...asking, ...nested },
+  };
+  if (decision === 'block')
+    yield { cause, change: 'printing `decision` and `reason`', output: { ...kept, decision, reason } };
+}
+
+export function* varyOutput(suspect: Suspect): Generator<Variation> {
+  const { part } = suspect;
+  const [entry, printed] = [entryOf(suspect), printedIn(suspect)];
+  if (part.kind !== 'hook' || !entry || entry.fields.args || !printed) return;
+  const asks = (stdout: string) => {
+    const intent = intentOf({ stdout, stderr: '', code: 0 }, part.event);
+    return {
+      ...intent,
+      context: (intent.context || intent.plain).trim(),
+      plain: '',
+      told: asRecord(parseJson(stdout)).systemMessage,
+    };
+  };
+  const wanted = asks(printed);
+  for (const form of formsOf(printed, wanted, part)) {
+    const output = JSON.stringify(form.output);
+    // A hook that no longer asks for anything would pass, and show nothing.
+    if (!isDeepStrictEqual(asks(output), wanted) || isDeepStrictEqual(parseJson(output), parseJson(printed))) continue;
+    yield { cause: form.cause, change: form.change, ...printing(suspect, entry, printed, output, form.field) };
+  }
+}
+
+/** Changes the text in the source, where it stands there word for word. Otherwise the output is swapped as it passes. */
+function printing(
+  suspect: Suspect,
+  entry: ConfigEntry,
+  printed: string,
+  output: string,
+  field = '\0',
+): Omit<Variation, 'cause' | 'change'> {
+  const { document, at, fields } = entry;
+  const key = 'bash' in fields ? 'bash' : 'command';
+  const command = String(fields[key]);
+  const inSource = (text: string) => {
+    const quoted = text.replace(shellQuote([printed]), () => shellQuote([output]));
+    const echoes = [`echo ${printed}`, `echo "${printed}"`].filter((it) =>
+      text.split('\n').some((line) => line.trim() === it),
+    );
+    // `echo` would turn the escapes of JSON into characters.
+    const printer = output.includes('\\') ? `printf '%s\\n'` : 'echo';
+    return echoes[0]
+      ? text.replace(echoes[0], () => `${printer} ${shellQuote([output])}`)
+      : output.includes('\\')
+        ? text
+        : quoted;
+  };
+  const inEntry = { file: document.file, line: document.lineOf(...at, key) };
+  const commanding = (line: string) => setting(document.file, [[...at, key], line]);
+  if (inSource(command) !== command) return { ...inEntry, keepsMeaning: true, apply: commanding(inSource(command)) };
+
+  const scripts = scriptsIn(suspect).map((file) => ({ file, text: suspect.tree.text(file) }));
+  const source = scripts.find(({ text }) => inSource(text) !== text);
+  if (source) {
+    const { file, text } = source;
+    return { file, line: lineWith(text, printed) ?? 1, keepsMeaning: true, apply: rewriting(file, inSource) };
+  }
+  const naming = scripts.flatMap(({ file, text }) =>
+    [lineWith(text, field) ?? []].flat().map((line) => ({ file, line })),
+  );
+  const swap = `out=$(${command}\n); code=$?; [ "$out" = ${shellQuote([printed])} ] && out=${shellQuote([output])}; printf '%s\\n' "$out"; exit $code`;
+  return { ...(naming[0] ?? inEntry), keepsMeaning: false, apply: commanding(swap) };
+}
+
+/** The scripts that a part runs, as paths of the checkout. */
+export function scriptsIn({ part, subject, pathOf }: Suspect): string[] {
+  return scriptsOf(new Tree(subject.files), commandLineOf(part), parentOf(part.file)).map(pathOf);
+}

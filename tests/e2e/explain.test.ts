@@ -1,0 +1,63 @@
+// Causes that are found by experiment on the real agents, and patches that are proven on them.
+import { readFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { expect } from 'chai';
+import { crosslab, folder } from '../support/cli.ts';
+import { hook, MANIFEST, server, skill } from '../support/subjects.ts';
+
+async function explain(files, frameworks, ...flags) {
+  const dir = folder(files);
+  const args = ['explain', '.', '--framework', frameworks, '--sandbox', 'local', '--json', '--out', folder(), ...flags];
+  const { stdout, exitCode } = await crosslab(args, { cwd: dir });
+  return { ...JSON.parse(stdout), exitCode, read: (file) => readFileSync(join(dir, file), 'utf8') };
+}
+
+describe('crosslab explain', function () {
+  this.timeout(300_000);
+  const marked = { 'skills/a/SKILL.md': `\ufeff${skill('a')}` };
+
+  it('finds a byte, and leaves the subject alone', async () => {
+    const { failures, patch, exitCode, read } = await explain(marked, 'codex');
+    expect(failures[0].causes).to.have.length(1);
+    expect(failures[0].causes[0]).to.include({ file: 'skills/a/SKILL.md', line: 1 });
+    expect(failures[0].runs).to.nested.include({ 'before.status': 'fail', 'after.status': 'pass' });
+    expect(patch).to.include('-\ufeff---');
+    expect([exitCode, read('skills/a/SKILL.md')]).to.eql([1, marked['skills/a/SKILL.md']]);
+  });
+
+  it("finds a field of a hook's output, and with --fix writes what was proven in both agents", async () => {
+    const inner = '"hookSpecificOutput":{"hookEventName":"UserPromptSubmit","additionalContext":"Remember the tea."}';
+    const files = {
+      ...MANIFEST,
+      'hooks/hooks.json': hook('UserPromptSubmit', 'sh "${CLAUDE_PLUGIN_ROOT}/say.sh"'),
+      'say.sh': `# Mine.\necho '{"additionalContext":"Remember the tea.",${inner}}'\n`,
+    };
+    const { failures, exitCode, read } = await explain(files, 'claude-code,codex', '--fix');
+    expect(failures[0].causes[0]).to.include({
+      cause: 'the top-level field `additionalContext` of its output',
+      file: 'say.sh',
+      line: 2,
+    });
+    expect([exitCode, read('say.sh')]).to.eql([0, `# Mine.\necho '{${inner}}'\n`]);
+  });
+
+  it('makes no patch that breaks another agent', async () => {
+    const files = { ...MANIFEST, ...server({ entry: { args: ['${CLAUDE_PLUGIN_ROOT}/server.mjs'] } }) };
+    const { failures, patch, exitCode } = await explain(files, 'claude-code,codex', '--fix');
+    expect(failures[0].causes[0].cause).to.include('${CLAUDE_PLUGIN_ROOT}');
+    expect(failures[0].advice).to.include('codex and claude-code need separate builds');
+    expect([patch, exitCode]).to.eql(['', 1]);
+  });
+
+  it('finds a clash with another part, and deletes neither', async () => {
+    const files = { ...MANIFEST, 'skills/a/SKILL.md': skill('a'), 'commands/a.md': 'A shortcut to the skill.' };
+    const { failures, patch } = await explain(files, 'claude-code');
+    expect([failures[0].causes[0].file, patch]).to.eql(['commands/a.md', '']);
+  });
+
+  it("finds a keyword of a tool's schema", async () => {
+    const list = "{ tools: [tool('ask', { inputSchema: { type: 'object', properties: {},\n oneOf: [{}, {}] } })] }";
+    const { failures } = await explain(server({ list }), 'continue');
+    expect(failures[0].causes[0]).to.include({ cause: '`oneOf` in its list of tools', file: 'server.mjs' });
+  });
+});
