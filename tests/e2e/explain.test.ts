@@ -56,8 +56,9 @@ describe('crosslab explain', function () {
   });
 
   it("finds a keyword of a tool's schema", async () => {
-    const list = "{ tools: [tool('ask', { inputSchema: { type: 'object', properties: {},\n oneOf: [{}, {}] } })] }";
-    const { failures } = await explain(server({ list }), 'continue');
-    expect(failures[0].causes[0]).to.include({ cause: '`oneOf` in its list of tools', file: 'server.mjs' });
+    const list =
+      "{ tools: [tool('ask', { inputSchema: { type: 'object', properties: { a: { type: 'number', default: 1, minimum: 0, exclusiveMinimum: true } } } })] }";
+    const { failures } = await explain(server({ list }), 'claude-code');
+    expect(failures[0].causes[0]).to.include({ cause: '`exclusiveMinimum` in its list of tools', file: 'server.mjs' });
   });
 });

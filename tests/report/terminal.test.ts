@@ -42,6 +42,8 @@ skills
   Hint: Save SKILL.md without a byte-order mark.
   Rerun: crosslab run skills --framework codex
 
+\`crosslab explain SUBJECT\` finds each cause by experiment, and proves a patch.
+
 ✗ Failed: 3 of 4 parts work, 1 broken. Checks: 1 failed, 17 passed, 2 skipped (2 cells, 4.2 s)
 Report: out/index.html
 `);

@@ -69,6 +69,7 @@ export function renderReport(report: Report, screen: Screen, page?: string): str
     ...grids.map((grid) => renderTable(grid, style)),
     agents.length > 0 ? legend([...agents.map(({ standing }) => standing), ...standingsIn(grids)], style) : [],
     ...tell(failures, LIMITS.failures, 'failure'),
+    canExplain(findings) ? style.block('', style.dim(TO_EXPLAIN)) : [],
     ...tell(warnings, LIMITS.warnings, 'warning'),
     bullets('Skipped', capped(skips, LIMITS.skips, 'reason')),
     bullets('Files for agents that were not tested', capped(untested, LIMITS.untested, 'line')),
@@ -76,7 +77,6 @@ export function renderReport(report: Report, screen: Screen, page?: string): str
     [
       ...report.problems.flatMap((problem) => style.block(`${style.badge('error')} `, printable(problem))),
       ...style.block('', `${style.bold(style.badge(outcome, word))}: ${detail}`),
-      ...(canExplain(findings) ? [style.dim(TO_EXPLAIN)] : []),
       ...(page ? [`${style.dim('Report:')} ${oneLine(page)}`] : []),
     ],
   ];
