@@ -42,6 +42,11 @@ export function unfiredChecks(hook: Hook, seen: HookEvidence): Check[] {
   const ofSubagent = [...seen.main.subagents].find(([{ id }]) => id === hook.owner)?.[1].delegation?.child;
   if (hook.owner?.startsWith('subagent:') && !ofSubagent)
     return [on.skip(`It goes with ${hook.owner}, which did not run.`, { cause: 'not-reached' })];
+  const isOffered = [...seen.main.skills].some(([{ id }, uses]) => id === hook.owner && uses.length > 0);
+  if (hook.owner?.startsWith('skill:') && !isOffered)
+    return [
+      on.skip(`It starts with the use of ${hook.owner}, which the model was not offered.`, { hint: BY_SCENARIO }),
+    ];
   const unset = seen.unsetSettings.find(({ written }) => JSON.stringify(hook.handler).includes(written));
   if (unset) {
     const hint = 'To test it as a user who has set that, give a value under `userConfig` in crosslab.yaml.';
@@ -123,11 +128,6 @@ function unfiredOnTools(hook: Hook, seen: HookEvidence): Check[] {
   const { behaviour, judge, main } = seen;
   const { matcher = '' } = hook;
   const { skip } = judge.on('used', hook);
-  if (
-    hook.owner?.startsWith('skill:') &&
-    ![...main.skills].some(([{ id }, uses]) => id === hook.owner && uses.length > 0)
-  )
-    return [skip(`It starts with the use of ${hook.owner}, which the model was not offered.`, { hint: BY_SCENARIO })];
   const [taken] = actionsFor(hook, seen);
   if (taken && hook.handler.if !== undefined)
     return [
