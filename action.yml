@@ -27,6 +27,14 @@ inputs:
   artifact-name:
     description: The name under which the report is uploaded. It must differ between jobs. Empty for no upload.
     default: crosslab-report
+  baseline:
+    description: >-
+      A report folder, or default-branch for the last report that the default branch uploaded, which needs the
+      permission `actions: read`. Only what is worse than in that report fails.
+    default: ""
+  baseline-artifact:
+    description: The name of the default branch's report, where it is not artifact-name.
+    default: ""
   cache:
     description: Whether to keep the agents between runs.
     default: "true"
@@ -67,6 +75,35 @@ runs:
           ${{ steps.setup.outputs.cache }}/agents
           ${{ steps.setup.outputs.cache }}/images.tar
 
+    - id: baseline
+      name: Fetch the default branch's last report
+      if: inputs.baseline == 'default-branch'
+      shell: bash
+      env:
+        GH_TOKEN: ${{ github.token }}
+        REPORT: ${{ steps.setup.outputs.report }}
+        ARTIFACT: ${{ inputs.artifact-name }}
+        BASELINE_ARTIFACT: ${{ inputs.baseline-artifact }}
+      run: |
+        refuse() { echo "::error title=crosslab::$1"; exit 2; }
+        denied="Could not fetch the baseline. The job needs the gh command, and the permission 'actions: read'."
+        name=${BASELINE_ARTIFACT:-$ARTIFACT}
+        [[ -n $name ]] || refuse "With no artifact-name, a baseline needs baseline-artifact."
+        export GH_HOST=${GITHUB_SERVER_URL#*://} GH_ENTERPRISE_TOKEN=$GH_TOKEN
+        BRANCH=$(gh api "repos/$GITHUB_REPOSITORY" --jq .default_branch) || refuse "$denied"
+        export BRANCH
+        # A fork's branch may bear the same name, and its report must not become anybody's baseline.
+        runs=$(gh api --method GET --paginate "repos/$GITHUB_REPOSITORY/actions/artifacts" -f name="$name" -f per_page=100 --jq '
+          .artifacts[] | select(.expired | not) | .workflow_run
+          | select(.head_branch == env.BRANCH and .head_repository_id == .repository_id)
+          | .id | tostring | select(. != env.GITHUB_RUN_ID)') || refuse "$denied"
+        run=$(sort -n <<< "$runs" | tail -n 1)
+        if [[ -z $run ]]; then
+          echo "::warning title=crosslab::The default branch has no report yet, so every failure counts."
+        else
+          gh run download "$run" --repo "$GITHUB_REPOSITORY" --name "$name" --dir "$REPORT-baseline" || refuse "$denied"
+        fi
+
     - id: run
       name: Run crosslab
       shell: bash
@@ -80,13 +117,18 @@ runs:
         SANDBOX: ${{ inputs.sandbox }}
         SHARD: ${{ inputs.shard }}
         ARGS: ${{ inputs.args }}
+        BASELINE: ${{ inputs.baseline }}
       run: |
         if [[ $COMMAND != run && $COMMAND != test ]]; then echo "The input 'command' must be run or test." >&2; exit 2; fi
+        if [[ -n $BASELINE && $COMMAND != run ]]; then echo "The input 'baseline' is only for the command run." >&2; exit 2; fi
         images=$CROSSLAB_CACHE_DIR/images.tar
         if [[ -f $images ]]; then docker load --quiet --input "$images" || echo "The images will be built again."; fi
         argv=("$COMMAND" --sandbox "$SANDBOX" --out "$REPORT")
         if [[ -n $FRAMEWORK ]]; then argv+=(--framework "$FRAMEWORK"); fi
         if [[ -n $SHARD ]]; then argv+=(--shard "$SHARD"); fi
+        if [[ $BASELINE == default-branch ]]; then
+          if [[ -d $REPORT-baseline ]]; then argv+=(--baseline "$REPORT-baseline"); fi
+        elif [[ -n $BASELINE ]]; then argv+=(--baseline "$BASELINE"); fi
         set -f
         for word in $ARGS; do argv+=("$word"); done
         argv+=(--)

@@ -1,4 +1,4 @@
-# Runs the fixtures on each agent's pinned and newest versions. A job is red when a verdict differs between the two.
+# Runs the fixtures on each agent's pinned and newest versions. A job is red when the newest is worse.
 name: Newest agents
 
 on:

@@ -1,7 +1,7 @@
 import { availableParallelism } from 'node:os';
 import type { Case } from '../contract/case.ts';
 import { LabError } from '../contract/errors.ts';
-import type { LabEvent } from '../contract/events.ts';
+import type { Baseline, LabEvent } from '../contract/events.ts';
 import type { Report } from '../contract/report.ts';
 import { buildReport } from '../report/build.ts';
 import { appendEvent, prepareFolder } from '../report/folder.ts';
@@ -20,6 +20,8 @@ const MAX_DEFAULT_JOBS = 8;
 export interface ExecuteOptions {
   /** Writes the report folder, but prints nothing: for a command whose stdout has a contract of its own. */
   quiet?: boolean;
+  /** Only what is worse than in it fails. */
+  baseline?: Baseline | undefined;
 }
 
 /** Runs any suite's cases, shows progress, writes the reports and sets the exit code. */
@@ -27,7 +29,7 @@ export async function execute(
   cases: Case[],
   flags: RunFlags & { env?: Record<string, string> },
   context: Context,
-  { quiet }: ExecuteOptions = {},
+  { quiet, baseline }: ExecuteOptions = {},
 ): Promise<Report> {
   // A bad selection must not cost the user their last report.
   planOf(cases);
@@ -47,6 +49,7 @@ export async function execute(
     jobs: flags.jobs ?? Math.min(availableParallelism(), MAX_DEFAULT_JOBS),
     timeoutMs: flags.timeout && flags.timeout * 1000,
     shard: flags.shard,
+    baseline,
     outDir: flags.out,
     signal: context.signal,
     redactor,

@@ -16,7 +16,10 @@ function isSubject(word: string): boolean {
   }
 }
 
-export async function runLadder(words: string[], flags: RunFlags & LadderFlags & { watch?: boolean }): Promise<void> {
+export async function runLadder(
+  words: string[],
+  flags: RunFlags & LadderFlags & { watch?: boolean; baseline?: string },
+): Promise<void> {
   const { operands, command } = splitAtDashes(words);
   // `--` may also stand before subjects. No command consists of folders and manifests alone.
   const argv = command && !command.every(isSubject) ? command : undefined;
@@ -30,6 +33,12 @@ export async function runLadder(words: string[], flags: RunFlags & LadderFlags &
   const context = createContext(flags.sandbox);
   const plan = () => (argv ? planCommand(argv, flags, context) : planRun(paths, flags, context));
   const run = (cases: Case[]) => execute(cases, flags, context);
+  if (flags.baseline !== undefined) {
+    const { loadBaseline, narrowed } = await import('./baseline.ts');
+    const baseline = await loadBaseline(flags.baseline, flags.out);
+    const cases = await plan();
+    return void (await execute(cases, flags, context, { baseline: await narrowed(baseline, cases, paths, flags) }));
+  }
   if (!flags.watch) return void (await run(await plan()));
   const { watchCases } = await import('./watch.ts');
   await watchCases({ paths: paths.map(resolveSubject), outDir: resolve(flags.out), plan, run, signal: context.signal });

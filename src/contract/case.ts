@@ -54,6 +54,7 @@ export type CellFacts = Pick<
   | 'installedBy'
   | 'overrides'
   | 'promptChars'
+  | 'tools'
   | 'hosts'
 >;
 

@@ -1,4 +1,5 @@
 import * as z from 'zod';
+import type { Comparison } from './comparison.ts';
 import type { REPORT_SCHEMA } from './formats.ts';
 
 export const statusSchema = z.enum(['pass', 'warn', 'fail', 'skip', 'error']);
@@ -41,6 +42,18 @@ export const plannedCellSchema = z.object({
 });
 export type PlannedCell = z.infer<typeof plannedCellSchema>;
 
+/** Enough of a tool to tell what changed. No key is one that masking passes over, such as `type`. */
+const toolSummarySchema = z.looseObject({
+  part: z.string(),
+  /** Of the input schema, as the server declares it. */
+  digest: z.string(),
+  descriptionDigest: z.string(),
+  /** Of the schema as the agent offered it to the model, if it did. */
+  offeredDigest: z.string().optional(),
+  parameters: z.array(z.object({ name: z.string(), takes: z.string(), required: z.boolean(), digest: z.string() })),
+});
+export type ToolSummary = z.infer<typeof toolSummarySchema>;
+
 export const cellSchema = z.looseObject({
   ...plannedCellSchema.shape,
   frameworkVersion: z.string().nullable(),
@@ -60,6 +73,8 @@ export const cellSchema = z.looseObject({
   overrides: z.array(z.string()).optional(),
   /** Characters that the subject adds to the agent's first request. */
   promptChars: z.number().optional(),
+  /** The tools of the subject's servers. */
+  tools: z.array(toolSummarySchema).optional(),
   /** Hosts that the subject tried to reach. */
   hosts: z.array(z.string()).optional(),
   /** Files in the report folder, by relative path. */
@@ -92,6 +107,8 @@ export interface Report {
   shard?: { index: number; total: number };
   /** Cells that this run took and never ended, if there are any. */
   notRun?: PlannedCell[];
+  /** Set where the run was judged against a baseline. `exitCode` then tells whether anything is worse. */
+  comparison?: Comparison;
   /** `parts` is derived from the checks, and is not in the event log. */
   cells: (Cell & { parts: PartProof[] })[];
 }

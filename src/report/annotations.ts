@@ -2,6 +2,7 @@ import type { Report } from '../contract/report.ts';
 import { groupBy } from '../util/lists.ts';
 import { oneLine, printable, withoutLogCommands } from '../util/printable.ts';
 import { clip } from '../util/text.ts';
+import { cellsAsJudged } from './compare/as-judged.ts';
 import {
   capped,
   findingOf,
@@ -20,14 +21,15 @@ const RERUNS = 7;
 
 /** GitHub's workflow commands, which put findings on the author's files. `pathOf` gives a file's path in the repository. */
 export function renderAnnotations(report: Report, pathOf: (file: string) => string | undefined): string {
-  const withSubject = hasManySubjects(report.cells);
-  const findings = findingsOf(report.cells);
+  const cells = cellsAsJudged(report);
+  const withSubject = hasManySubjects(cells);
+  const findings = findingsOf(cells);
   const annotate = (level: string) => (finding: ReportFinding) => {
     const { check, results } = finding;
     const file = check.location && pathOf(check.location.file);
     const title = placesOf(results, withSubject).join('; ');
     const reruns = capped(
-      rerunsOf(finding).map((rerun) => `Rerun: ${rerun}`),
+      rerunsOf(finding).flatMap((rerun) => (rerun ? `Rerun: ${rerun}` : [])),
       RERUNS,
       'command',
     );

@@ -3,6 +3,7 @@ import { REPORT_SCHEMA } from '../contract/formats.ts';
 import type { Cell, Report, Summary } from '../contract/report.ts';
 import { proofsOf } from '../runner/proof.ts';
 import { plural } from '../util/text.ts';
+import { compareWith, failingChanges } from './compare/baseline.ts';
 import { checksOf, worst } from './outcome.ts';
 
 /** The report of one run, from its events alone. Cells keep the plan's order, whichever ended first. */
@@ -15,9 +16,8 @@ export function buildReport(events: LabEvent[]): Report {
   const problems = [...(end?.problems ?? ['The run did not end.'])];
   const selected = new Set(start.selected);
   const notRun = start.plan.cells.filter(({ id }) => selected.has(id) && !ended.has(id));
-  if (cells.length < start.selected.length) {
-    problems.push(`${plural(start.selected.length - cells.length, 'cell')} did not run.`);
-  }
+  const unended = `${plural(start.selected.length - cells.length, 'cell')} did not run.`;
+  if (cells.length < start.selected.length && !problems.includes(unended)) problems.push(unended);
   // One shard may hold nothing but skips; a whole run may not.
   const idle = cells.every(({ checks }) =>
     checks.every(({ id, status }) => status === 'skip' || (id === 'lint' && status === 'warn')),
@@ -25,16 +25,21 @@ export function buildReport(events: LabEvent[]): Report {
   if (idle && !start.shard && problems.length === 0) problems.push('Every check was skipped, so nothing was tested.');
   const summary = summarize(cells);
   const outcome = worst(checksOf(cells));
+  const elsewhere = start.plan.cells.filter(({ id }) => !selected.has(id));
+  const comparison = start.baseline && compareWith(start.baseline, cells, notRun, elsewhere);
+  const fails = comparison ? failingChanges(comparison).length > 0 : outcome === 'fail';
+  const isOpen = comparison?.changes.some(({ direction }) => direction === 'unknown');
   return {
     schema: REPORT_SCHEMA,
     version: start.version,
     startedAt: start.startedAt,
     durationMs: end?.durationMs ?? 0,
-    exitCode: problems.length > 0 || outcome === 'error' ? 2 : outcome === 'fail' ? 1 : 0,
+    exitCode: problems.length > 0 || outcome === 'error' || isOpen ? 2 : fails ? 1 : 0,
     summary,
     problems,
     ...(start.shard && { shard: start.shard }),
     ...(notRun.length > 0 && { notRun }),
+    ...(comparison && { comparison }),
     cells: cells.map((cell) => ({ ...cell, parts: proofsOf(cell) })),
   };
 }

@@ -1,6 +1,7 @@
 import { REPORT_SCHEMA } from '../contract/formats.ts';
 import type { Cell, Check, Report } from '../contract/report.ts';
 import { oneLine } from '../util/printable.ts';
+import { cellsAsJudged } from './compare/as-judged.ts';
 import { locationOf, notesOfCell } from './findings.ts';
 import { type Markup, markup } from './markup.ts';
 import { cellName, checksOf, outcomeOf } from './outcome.ts';
@@ -11,12 +12,13 @@ export function renderJunit(report: Report): string {
     (message, index): Check => ({ id: `problem ${index + 1}`, part: 'run', status: 'error', message, evidence: [] }),
   );
   const [suiteName, className] = [numbering(), numbering()];
-  const suites = report.cells.map((cell) => testSuite(cell, suiteName(cellName(cell)), className(cell.id)));
+  const cells = cellsAsJudged(report);
+  const suites = cells.map((cell) => testSuite(cell, suiteName(cellName(cell)), className(cell.id)));
   const run = markup`  <testsuite name="${suiteName('crosslab')}" ${counts(faults, 0)}>
 ${testCases(faults, className('crosslab'))}  </testsuite>\n`;
   return markup`<?xml version="1.0" encoding="UTF-8"?>
 <!-- ${REPORT_SCHEMA} -->
-<testsuites name="crosslab" ${counts([...checksOf(report.cells), ...faults], report.durationMs)}>
+<testsuites name="crosslab" ${counts([...checksOf(cells), ...faults], report.durationMs)}>
 ${suites}${faults.length > 0 && run}</testsuites>\n`.source;
 }
 

@@ -3,6 +3,7 @@ import type { Report } from '../contract/report.ts';
 import { printable } from '../util/printable.ts';
 import { clip, listOf } from '../util/text.ts';
 import { agentsOf } from './agents.ts';
+import { comparisonBlocks } from './compare/markdown.ts';
 import { captionOf, shortSpans } from './excerpt.ts';
 import {
   capped,
@@ -42,6 +43,7 @@ export function renderMarkdown(report: Report): string {
     detail,
     shardNote(report),
     ...report.problems.map((problem) => `> ${literal(problem)}`),
+    ...(report.comparison ? [...comparisonBlocks(report.comparison), '### As it is now'] : []),
     agents.length > 0 && agentTable(agents),
     ...grids.map((grid) => gridTable(grid, withSubject)),
     legend([...agents.map(({ standing }) => standing), ...standingsIn(grids)]),

@@ -8,9 +8,7 @@ import { copyArtifact, hasArtifact } from './artifacts.ts';
 import { buildReport } from './build.ts';
 import { appendEvent, EVENTS_FILE, prepareFolder } from './folder.ts';
 import { mergeLogs } from './merge.ts';
-import { type Log, parseLog } from './read-log.ts';
-
-const LOG_LIMIT = 256 * 2 ** 20;
+import { LOG_LIMIT, type Log, parseLog } from './read-log.ts';
 
 /** Nothing is written until every shard has been read and found to belong. */
 export async function mergeFolders([first, ...rest]: Group<string>, out: string): Promise<Report> {
@@ -38,7 +36,7 @@ async function readShard(path: string, out: string): Promise<Log> {
 }
 
 /** A lost attachment changes no verdict, so it becomes a note. */
-async function bringArtifacts(cell: Cell, from: string, out: string): Promise<void> {
+export async function bringArtifacts(cell: Cell, from: string, out: string): Promise<void> {
   if (!cell.artifacts) return;
   const kept = [];
   for (const artifact of cell.artifacts) {

@@ -44,6 +44,9 @@ function requireOnePlan([first, ...rest]: Group<Log>): void {
     if (log.start.plan.id !== first.start.plan.id) {
       throw new LabError(`${both} are shards of different plans: ${difference(first, log)}.`, SAME_RUN);
     }
+    if (log.start.baseline?.startedAt !== first.start.baseline?.startedAt) {
+      throw new LabError(`${both} were not judged against the same baseline.`, 'Give every shard the same --baseline.');
+    }
     if (shardOf(log).total !== shardOf(first).total) {
       throw new LabError(`${both} are shards ${nameOf(first)} and ${nameOf(log)}.`, 'Give every shard the same N.');
     }

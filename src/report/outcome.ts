@@ -82,6 +82,6 @@ export function checksOf(cells: Cell[]): Check[] {
   return cells.flatMap(({ checks }) => checks);
 }
 
-export function cellName({ subject, framework }: PlannedCell): string {
+export function cellName({ subject, framework }: Pick<PlannedCell, 'subject' | 'framework'>): string {
   return framework ? `${subject} in ${framework}` : subject;
 }

@@ -2,7 +2,8 @@ import { LabError, messageOf } from '../contract/errors.ts';
 import { eventSchema, type LabEvent } from '../contract/events.ts';
 import { isDeeperThan } from '../util/json.ts';
 
-const MAX_DEPTH = 64;
+export const MAX_DEPTH = 64;
+export const LOG_LIMIT: number = 256 * 2 ** 20;
 const HINT = 'Give events.jsonl as crosslab wrote it, or run that shard again.';
 
 export type EventOf<Type extends LabEvent['type']> = Extract<LabEvent, { type: Type }>;

@@ -1,14 +1,19 @@
 import type { Report } from '../contract/report.ts';
 import { duration, plural } from '../util/text.ts';
-import { checksOf, type Mark, tallyText } from './outcome.ts';
+import { tallyOfChanges } from './compare/wording.ts';
+import { checksOf, type Mark, tallyText, worst } from './outcome.ts';
 import { filesSetAside, proofText, weakestProof } from './proof.ts';
 
 /** The run in one word and one line. */
-export function verdictOf({ exitCode, cells, durationMs }: Report): { outcome: Mark; word: string; detail: string } {
+export function verdictOf({ exitCode, cells, durationMs, comparison }: Report): {
+  outcome: Mark;
+  word: string;
+  detail: string;
+} {
   const [outcome, word] = (
     [
-      [weakestProof(cells), 'Passed'],
-      ['fail', 'Failed'],
+      [weakestProof(cells), comparison ? 'No worse' : 'Passed'],
+      ['fail', comparison ? 'Worse' : 'Failed'],
       ['error', 'Incomplete'],
     ] as const
   )[exitCode];
@@ -17,7 +22,11 @@ export function verdictOf({ exitCode, cells, durationMs }: Report): { outcome: M
   const proofs = [proofText(cells), files > 0 && `${plural(files, 'other file')} not tested`]
     .filter(Boolean)
     .join('; ');
-  return { outcome, word, detail: proofs ? `${proofs}. Checks: ${checks}` : checks };
+  const detail = proofs ? `${proofs}. Checks: ${checks}` : checks;
+  if (!comparison) return { outcome, word, detail };
+  // No green tick for a run in which something is still broken.
+  const isStillRed = exitCode === 0 && worst(checksOf(cells)) === 'fail';
+  return { outcome: isStillRed ? 'expected' : outcome, word, detail: `${tallyOfChanges(comparison)}. Now: ${detail}` };
 }
 
 export function shardNote({ shard }: Report): string | undefined {

@@ -33,7 +33,7 @@ export function proofsOf({ checks, frameworkVersion }: Judged): PartProof[] {
   );
 }
 
-function serverOf(part: string): string[] {
+export function serverOf(part: string): string[] {
   // Server and tool names may hold a slash too, so every split is tried.
   const slashes = /^(tool|prompt|resource):/.test(part) ? [...part.matchAll(/\//g)] : [];
   return slashes.map(({ index }) => `server:${part.slice(part.indexOf(':') + 1, index)}`);

@@ -1,7 +1,7 @@
 import pLimit from 'p-limit';
 import type { Case } from '../contract/case.ts';
 import { messageOf } from '../contract/errors.ts';
-import type { LabEvent, Progress } from '../contract/events.ts';
+import type { Baseline, LabEvent, Progress } from '../contract/events.ts';
 import { EVENTS_SCHEMA } from '../contract/formats.ts';
 import { version } from '../util/package.ts';
 import { type CellOptions, runCell } from './cell.ts';
@@ -10,6 +10,7 @@ import { planOf, type Shard, shardOf } from './plan.ts';
 export interface RunOptions extends CellOptions {
   jobs: number;
   shard?: Shard | undefined;
+  baseline?: Baseline | undefined;
   progress: Progress;
   /** Must not throw. */
   emit(event: LabEvent): void;
@@ -45,6 +46,7 @@ export async function runCases(cases: Case[], options: RunOptions): Promise<void
     plan,
     shard: options.shard ?? null,
     selected: selected.map(({ id }) => id),
+    ...(options.baseline && { baseline: options.baseline }),
   });
   await limit.map(selected, async (testCase) => {
     if (signal.aborted) return;

@@ -11,7 +11,7 @@ import { settings } from '../support/needs.ts';
  */
 export function actionRunner(actionPath, workspace, given = {}, extraEnv = {}) {
   const action = parse(readFileSync(join(actionPath, 'action.yml'), 'utf8'));
-  const values = {};
+  const values = { 'github.token': 'not-a-token' };
   for (const [name, input] of Object.entries(action.inputs)) values[`inputs.${name}`] = given[name] ?? input.default;
   const fill = (text) =>
     text.replace(/\$\{\{ (.*?) \}\}/g, (_, name) => {

@@ -8,7 +8,8 @@ export function init(program: Command): void {
     .argument('[dir]', 'the folder of the skills, server or plugin', '.')
     .addOption(frameworkOption())
     .addOption(sandboxOption('where servers are asked for their tools; auto takes Docker when an engine answers'))
-    .action(async (dir: string, flags: { framework?: string[] } & Pick<RunFlags, 'sandbox'>) => {
+    .option('--weekly', "also write a weekly job on the agents' newest versions, which bisects what got worse")
+    .action(async (dir: string, flags: { framework?: string[]; weekly?: boolean } & Pick<RunFlags, 'sandbox'>) => {
       const [{ createContext }, { initialize }, { testsIn }, { oneLine }] = await Promise.all([
         import('../context.ts'),
         import('../../suites/init/init.ts'),
@@ -18,7 +19,7 @@ export function init(program: Command): void {
       const context = createContext(flags.sandbox);
       const progress = (message: string) => void process.stderr.write(`${oneLine(message)}\n`);
       try {
-        process.stdout.write(await initialize(dir, flags.framework ?? [], context, progress, testsIn));
+        process.stdout.write(await initialize(dir, flags, context, progress, testsIn));
       } finally {
         // A back end that could not be had is already told of, as the reason why no tools were listed.
         await (await context.chosenBackend().catch(() => undefined))?.close();

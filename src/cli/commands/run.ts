@@ -19,6 +19,9 @@ export function run(program: Command): void {
     )
     .option('--ignore <rules>', 'lint rules to leave out, such as name-folder,skill-length', parseList)
     .addOption(excludeOption())
+    .addOption(
+      new Option('--baseline <dir>', 'an earlier report; only what is worse than in it fails').conflicts('watch'),
+    )
     .option('--watch', 'stay, and rerun the cells whose subject changes');
   withRunFlags(command).action(async (subjects: string[], flags) => {
     await (await import('../run.ts')).runLadder(subjects, flags);

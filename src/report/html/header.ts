@@ -4,6 +4,7 @@ import type { Report } from '../../contract/report.ts';
 import { unique } from '../../util/lists.ts';
 import { duration, listOf, plural } from '../../util/text.ts';
 import type { AgentResult } from '../agents.ts';
+import { tallyOfChanges } from '../compare/wording.ts';
 import { showsCompatibility } from '../compatibility.ts';
 import type { ReportFinding } from '../findings.ts';
 import { plannedIn } from '../grid.ts';
@@ -30,7 +31,7 @@ export function header(report: Report, agents: AgentResult[], findings: ReportFi
 <p class="masthead"><b>crosslab</b> <span>${report.version} · ${started} · ${duration(report.durationMs)}</span>
 <button type="button" id="theme" class="scripted">Dark</button></p>
 <h1 class="${outcome}"><em>${word}</em> ${subjectsOf(report)}</h1>
-<p id="claim">${claim(report, agents)} ${first && markup`<a href="#${first.id}">See ${first.title.toLowerCase()}</a>`}</p>
+<p id="claim">${report.comparison && `Against the baseline: ${tallyOfChanges(report.comparison)}. `}${claim(report, agents)} ${first && markup`<a href="#${first.id}">See ${first.title.toLowerCase()}</a>`}</p>
 ${report.problems.map((problem) => markup`<p class="note problem error">${problem}</p>`)}
 ${lines.length > 0 && markup`<ul id="agents" class="card" aria-label="The result in each agent">${lines}</ul>`}</header>`;
 }

@@ -12,12 +12,22 @@ import { showsProof } from '../proof.ts';
 import { verdictOf } from '../verdict.ts';
 import { Anchors } from './anchors.ts';
 import { cellDialog, cellLink } from './cell.ts';
+import { comparisonSection } from './changes.ts';
 import { findingSections } from './findings.ts';
 import { gridTable, legend } from './grid.ts';
 import { filters, header, subjectsOf } from './header.ts';
 import { prose } from './pieces.ts';
 
-const STYLESHEETS = ['base.css', 'header.css', 'cards.css', 'evidence.css', 'grid.css', 'cell.css', 'media.css'];
+const STYLESHEETS = [
+  'base.css',
+  'header.css',
+  'cards.css',
+  'evidence.css',
+  'grid.css',
+  'cell.css',
+  'changes.css',
+  'media.css',
+];
 /** Each is a module of its own. They meet only in the events `filtered` and `unfilter`. */
 const SCRIPTS = ['buttons.js', 'grid.js', 'filter.js', 'address.js'];
 
@@ -55,7 +65,7 @@ ${notes.length > 0 && markup`<section id="notes"><h2>How it was tested</h2>${not
 <meta name="viewport" content="width=device-width, initial-scale=1">
 <title>${verdictOf(report).word}: ${subjectsOf(report)} · crosslab</title>
 <style>${new Markup(style)}</style></head>
-<body>${header(report, agents, findings)}<main>${filters(agents)}${cells.length > 0 && results}
+<body>${header(report, agents, findings)}<main>${comparisonSection(report, anchors)}${filters(agents)}${cells.length > 0 && results}
 ${dialogs}</main>
 <footer>A pass shows what held in this run. With a scripted model it does not show that a real one would choose the part,
 and it is never a security audit.</footer>

@@ -20,7 +20,8 @@ import { gridsOf, plannedIn, standingsIn } from '../grid.ts';
 import { checkNameOf, titleOf } from '../heading.ts';
 import { isRed } from '../outcome.ts';
 import { explained, STANDINGS, type Standing } from '../standing.ts';
-import { verdictOf } from '../verdict.ts';
+import { shardNote, verdictOf } from '../verdict.ts';
+import { comparisonSections } from './changes.ts';
 import { fit, pad, type Screen, type Style, styleOf, widest } from './style.ts';
 import { renderTable } from './table.ts';
 
@@ -59,7 +60,6 @@ export function renderReport(report: Report, screen: Screen, page?: string): str
     kind === 'set-aside' ? results.map(({ check }) => check) : [],
   );
   const untested = groupBy(setAside, ({ message }) => message).map((checks) => untestedLine(checks, style));
-  const { outcome, word, detail } = verdictOf(report);
   const agents = agentsOf(report);
   const grids = gridsOf(report.cells, plannedIn(report));
   const sections = [
@@ -71,12 +71,30 @@ export function renderReport(report: Report, screen: Screen, page?: string): str
     bullets('Skipped', capped(skips, LIMITS.skips, 'reason')),
     bullets('Files for agents that were not tested', capped(untested, LIMITS.untested, 'line')),
     bullets('Notes', capped(notesOf(report.cells), LIMITS.notes, 'note')),
+  ];
+  return joined([...sections, ...closing(report, style, page)]);
+}
+
+/** What `compare` prints. */
+export function renderChanges(report: Report, screen: Screen, page?: string): string {
+  const style = styleOf(screen);
+  const shard = shardNote(report);
+  return joined([shard ? style.block('', shard) : [], ...closing(report, style, page)]);
+}
+
+function closing(report: Report, style: Style, page: string | undefined): string[][] {
+  const { outcome, word, detail } = verdictOf(report);
+  return [
+    ...(report.comparison ? comparisonSections(report.comparison, style) : []),
     [
       ...report.problems.flatMap((problem) => style.block(`${style.badge('error')} `, printable(problem))),
       ...style.block('', `${style.bold(style.badge(outcome, word))}: ${detail}`),
       ...(page ? [`${style.dim('Report:')} ${oneLine(page)}`] : []),
     ],
   ];
+}
+
+function joined(sections: string[][]): string {
   const text = sections.flatMap((lines) => (lines.length > 0 ? lines.join('\n') : [])).join('\n\n');
   return withoutLogCommands(`\n${text}\n`);
 }

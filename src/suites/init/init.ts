@@ -15,13 +15,15 @@ import { listOf, plural, shellQuote } from '../../util/text.ts';
 import { findProject, type Project } from './project.ts';
 import { configText, workflowText } from './templates.ts';
 import type { ToolListing } from './tools.ts';
+import { weeklyText } from './weekly.ts';
 
 const WORKFLOW_FILES = ['crosslab.yml', 'crosslab.yaml'];
+const WEEKLY_FILES = ['crosslab-weekly.yml', 'crosslab-weekly.yaml'];
 
 /** Writes what is missing, and returns what to tell the user. `findTests` lists what `crosslab test` would run. */
 export async function initialize(
   dir: string,
-  wanted: string[],
+  { framework: wanted = [], weekly }: { framework?: string[]; weekly?: boolean },
   context: PlanContext,
   progress: Progress,
   findTests: (dir: string) => string[],
@@ -37,6 +39,8 @@ export async function initialize(
   const ignored = new Ignored(resolve(dir));
   const tests = findTests(dir).filter((path) => ignored.topOf(pathWithin(dir, path) ?? '') === undefined);
   const workflow = workflowText(project, tests.length > 0);
+  const configured = wanted.length > 0 ? wanted : subjects.flatMap(({ config }) => config.frameworks);
+  const weeklyWorkflow = weekly && (await weeklyText(project, await frameworkNames(configured)));
   const listings: ToolListing[] = [];
   if (partsOf(parts, 'server').length > 0 && !CONFIG_FILES.some((name) => existsSync(join(dir, name)))) {
     const { listTools } = await import('./tools.ts');
@@ -55,6 +59,7 @@ export async function initialize(
     '',
     writeNew(dir, CONFIG_FILES, config),
     writeNew(join(project.root, '.github/workflows'), WORKFLOW_FILES, workflow),
+    ...(weeklyWorkflow ? [writeNew(join(project.root, '.github/workflows'), WEEKLY_FILES, weeklyWorkflow)] : []),
     '',
     ...nextSteps(dir, project),
   ];

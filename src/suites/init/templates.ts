@@ -71,6 +71,14 @@ export function configText(parts: Part[], frameworks: string[], project: Project
   return `${blocks.join('\n\n')}\n`;
 }
 
+export function installSteps({ commands, dir }: Project['install']): object[] {
+  return [
+    { uses: 'actions/checkout@v6', with: { 'persist-credentials': false } },
+    { uses: 'actions/setup-node@v6', with: { 'node-version': 24 } },
+    ...commands.map((run) => ({ run, ...(dir !== '.' && { 'working-directory': dir }) })),
+  ];
+}
+
 /** The package holds the action, so the lock file decides which crosslab and which agents CI runs. */
 export function workflowText({ subject, install }: Project, hasTests: boolean): string {
   if (/\$\{\{|\p{Cc}/u.test(subject)) {
@@ -83,9 +91,7 @@ export function workflowText({ subject, install }: Project, hasTests: boolean): 
   // The first step has put the agents in place.
   const ownTests = { command: 'test', subjects, 'artifact-name': 'crosslab-test-report', cache: false };
   const steps = [
-    { uses: 'actions/checkout@v6', with: { 'persist-credentials': false } },
-    { uses: 'actions/setup-node@v6', with: { 'node-version': 24 } },
-    ...install.commands.map((run) => ({ run, ...(install.dir !== '.' && { 'working-directory': install.dir }) })),
+    ...installSteps(install),
     { uses, with: { subjects } },
     ...(hasTests ? [{ name: 'Run your own tests', if: '${{ !cancelled() }}', uses, with: ownTests }] : []),
   ];

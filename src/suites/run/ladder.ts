@@ -15,6 +15,7 @@ import { type CellEvidence, judgeParts } from './checks/parts.ts';
 import { mockChecks, strayCalls } from './checks/settings-used.ts';
 import { exercise, runControl } from './exercise.ts';
 import { configDamage, installedCheck, ownerOf, removedCheck } from './files.ts';
+import { summaryOf } from './mcp/summaries.ts';
 import { runtimeChecks } from './runtimes.ts';
 import { askAgentAbout, obstacleCheck, surveyServers, unbuiltCheck } from './servers.ts';
 import { checkedAgainstSoundParts } from './sound-parts.ts';
@@ -71,6 +72,8 @@ export async function climb(
 
   const asks = lab.target.agent !== undefined && placed.size > 0;
   const withSubject = asks ? await exercise(lab, installation, placed, servers, cell, judge) : undefined;
+  const tools = servers.flatMap((server) => server.tools.filter(({ late }) => !late));
+  if (tools.length > 0) cell.facts.tools = tools.map((tool) => summaryOf(tool, withSubject?.main.tools.get(tool)));
   const allRan =
     withSubject !== undefined && servers.every(({ obstacle, traffic }) => !obstacle && traffic?.greeted !== false);
   cell.check(
