@@ -26,6 +26,17 @@ describe('crosslab init', () => {
     expect([read(cwd, 'crosslab.yaml'), read(cwd, WORKFLOW)]).to.eql(written);
   });
 
+  it('writes a weekly job for each real agent of crosslab.yaml, only if asked', async () => {
+    const cwd = folder({ 'SKILL.md': SKILL, 'crosslab.yaml': 'frameworks: [codex@0.170.0, cursor, copilot@latest]' });
+    expect((await crosslab(['init'], { cwd })).stdout).not.to.include('weekly');
+    expect((await crosslab(['init', '--weekly', '--framework', 'cursor'], { cwd })).stderr).to.include('a real agent');
+    await crosslab(['init', '--weekly'], { cwd });
+    expect(parse(read(cwd, '.github/workflows/crosslab-weekly.yml')).jobs.newest.strategy.matrix.include).to.eql([
+      { agent: 'codex', pinned: 'codex@0.170.0' },
+      { agent: 'copilot', pinned: 'copilot' },
+    ]);
+  });
+
   it('respects files with the other extension', async () => {
     const cwd = folder({ 'SKILL.md': SKILL, 'crosslab.yml': '', '.github/workflows/crosslab.yaml': '' });
     expect((await crosslab(['init'], { cwd })).stdout)

@@ -13,6 +13,7 @@ describe('every real agent', function () {
     for (const cell of report.cells) {
       const { expected, actual } = compare(fixture, cell.framework, 'user', [cell]);
       expect(actual, cell.framework).to.eql(expected);
+      expect(cell.tools[0].parameters[0], cell.framework).to.include({ name: 'name', takes: 'string' });
     }
   });
 

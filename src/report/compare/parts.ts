@@ -37,11 +37,14 @@ export function changeOfPart(part: string, old: ComparedCell, now: ComparedCell)
   const faults = is?.checks.filter(isFault) ?? [];
   const untested = faults.length > 0 ? told('not-tested', 'unknown', faults) : undefined;
   const first = newFailure(sides) ?? untested ?? loss(sides) ?? gain(sides) ?? detail(sides);
+  // These decide no exit code here, and must not go unseen: without a baseline they fail the run.
+  const unmet = beyond(is?.unmet ?? [], was?.unmet).filter(({ id }) => !first?.checks.includes(id));
+  const settings = unmet.length > 0 ? told('changed', 'neutral', unmet) : undefined;
   const words = {
     before: was?.word ?? (wasOpen ? 'not tested' : 'absent'),
     after: is?.word ?? (isOpen ? 'not tested' : 'absent'),
   };
-  return unique([first, untested]).flatMap((verdict) => (verdict ? { ...verdict, part, ...words } : []));
+  return unique([first, untested, settings]).flatMap((verdict) => (verdict ? { ...verdict, part, ...words } : []));
 }
 
 function told(kind: Verdict['kind'], direction: Verdict['direction'], checks: Check[], text?: string): Verdict {
@@ -107,7 +110,7 @@ function gain({ was, is, wasOpen, isOpen, byChecks }: Sides): Verdict | undefine
     const isNews = is.isPart && is.word !== was?.word;
     return isNews ? told('now-tested', 'neutral', [], 'The baseline could not test it.') : undefined;
   }
-  if (!was?.checks.length) return is.isPart ? told('added', 'neutral', [], is.reason ?? '') : undefined;
+  if (!was?.checks.length) return undefined;
   const [present, held] = [is.checks, is.checks.filter(holds)].map((checks) => new Set(checks.map(keyOf)));
   // Some checks are made only when they fail. Their absence counts where the part was seen to work.
   const isProven = is.works || (byChecks && is.level > 0);
@@ -122,12 +125,10 @@ function gain({ was, is, wasOpen, isOpen, byChecks }: Sides): Verdict | undefine
 }
 
 /** What is neither worse nor better. */
-function detail({ was, is, isOpen }: Sides): Verdict | undefined {
-  if (isOpen) return undefined;
+function detail({ was, is, wasOpen, isIncomplete }: Sides): Verdict | undefined {
+  if (isIncomplete) return undefined;
   const changed = (checks: Check[], text?: string) => told('changed', 'neutral', checks, text);
-  const unmet = beyond(is?.unmet ?? [], was?.unmet);
-  if (unmet.length > 0) return changed(unmet);
-  if (!was) return undefined;
+  if (!was?.checks.length) return is?.isPart && !wasOpen ? told('added', 'neutral', [], is.reason ?? '') : undefined;
   if (!is?.checks.length) {
     const isWorthTelling = was.isPart || was.failures.length > 0;
     return isWorthTelling ? told('gone', 'neutral', [], 'The new report does not have it.') : undefined;

@@ -25,8 +25,10 @@ exit "$status"
 const BISECT = `status=0
 found=$(node "$CROSSLAB" bisect "$SUBJECT" --framework "$AGENT" --good "$GOOD" --bad "$BAD" \\
   --out "$RUNNER_TEMP/crosslab/bisect" --json) || status=$?
-jq -er 'select(.good and .bad) | "### \\(env.AGENT): the last good release is \\(.good), and the first bad one \\(.bad)"' \\
-  <<< "$found" | tee -a "$GITHUB_STEP_SUMMARY" || exit "$((status > 0 ? status : 2))"
+line=$(jq -r 'select(.good and .bad) | "### \\(env.AGENT): the last good release is \\(.good), and the first bad one \\(.bad)"' \\
+  <<< "$found")
+[[ -n $line ]] || exit "$((status > 0 ? status : 2))"
+echo "$line" | tee -a "$GITHUB_STEP_SUMMARY"
 `;
 
 /** `frameworks` are ids, each with an optional version. */
