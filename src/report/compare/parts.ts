@@ -16,6 +16,7 @@ interface Sides {
   isOpen: boolean;
   /** Whether the new side's error is one that nobody expects. */
   isIncomplete: boolean;
+  /** The author's reason for a failure that explains a loss. One that was there before explains none. */
   excuse: string | undefined;
   byChecks: boolean;
 }
@@ -32,8 +33,9 @@ const isFault = ({ status, expected }: Check) => status === 'error' && !expected
 /** `old` and `now` are empty for a cell that one side lacks. */
 export function changeOfPart(part: string, old: ComparedCell, now: ComparedCell): PartChange[] {
   const [was, is] = [old.rows.get(part), now.rows.get(part)];
-  const [wasOpen, isOpen, excuse] = [old.isDoubtful(part), now.isDoubtful(part), now.excuseFor(part)];
-  const sides = { was, is, wasOpen, isOpen, isIncomplete: isOpen && !excuse, excuse, byChecks: now.byChecks };
+  const [wasOpen, isOpen, reason] = [old.isDoubtful(part), now.isDoubtful(part), now.excuseFor(part)];
+  const excuse = reason === old.excuseFor(part) ? undefined : reason;
+  const sides = { was, is, wasOpen, isOpen, isIncomplete: isOpen && !reason, excuse, byChecks: now.byChecks };
   const faults = is?.checks.filter(isFault) ?? [];
   const untested = faults.length > 0 ? told('not-tested', 'unknown', faults) : undefined;
   const first = newFailure(sides) ?? untested ?? loss(sides) ?? gain(sides) ?? detail(sides);
@@ -93,9 +95,7 @@ function loss({ was, is, isIncomplete, excuse, byChecks }: Sides): Verdict | und
   const verdict = isGone
     ? told('gone', 'worse', [], 'The new report does not have it.')
     : told('less-proof', 'worse', [...skipped, ...(is?.unmet ?? [])], why);
-  // A failure that was there before does not excuse a further loss.
-  const isExcused = excuse && !was.checks.some(({ expected }) => expected === excuse);
-  return isExcused ? { ...verdict, expected: excuse } : verdict;
+  return excuse ? { ...verdict, expected: excuse } : verdict;
 }
 
 function newlySkipped(was: ComparedRow, is: ComparedRow | undefined): Check[] {
@@ -135,6 +135,9 @@ function detail({ was, is, wasOpen, isIncomplete }: Sides): Verdict | undefined 
   }
   const unseen = beyond(was.failures, is.failures);
   if (unseen.length > 0) return changed(unseen, `${named(unseen)} failed before, and was not shown to hold now.`);
+  const causes = new Set(was.failures.map(({ cause }) => cause));
+  const other = causes.has(undefined) ? [] : is.failures.filter(({ cause }) => cause && !causes.has(cause));
+  if (other[0]) return changed(other, `It fails for another reason: ${other[0].message}`);
   const warnings = ({ checks }: ComparedRow) => checks.filter(({ status }) => status === 'warn');
   const [fresh, past] = [beyond(warnings(is), warnings(was)), beyond(warnings(was), warnings(is))];
   if (fresh[0]) return changed(fresh, `A new warning: ${fresh[0].message}`);

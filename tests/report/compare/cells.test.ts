@@ -14,6 +14,7 @@ const stopped = [check('installed', A), check('completed', 'cell', 'error')];
 const setAside = [check('installed', 'file:a/SKILL.md', 'skip', { cause: 'set-aside' })];
 const required = check('required', A, 'fail');
 const offline = [check('installed', A, 'error', { cause: 'needs-network', expected: 'offline' })];
+const knownOfInstaller = check('removed', 'installer', 'fail', { expected: 'known' });
 const told = ({ changes }) => changes.map((it) => `${it.direction} ${it.kind}${it.expected ? ' expected' : ''}`);
 
 describe('what became of a part', () => {
@@ -21,6 +22,12 @@ describe('what became of a part', () => {
     'the same': [works, works, []],
     'broken as before': [dropped, dropped, []],
     'broken as before, in other words': [dropped, but(dropped, 'advertised', 'fail', { cause: 'agent' }), []],
+    'broken for another reason': [
+      but(works, 'used', 'fail', { cause: 'agent' }),
+      but(works, 'used', 'fail', { cause: 'server' }),
+      ['neutral changed'],
+    ],
+    'an old expected failure excuses no loss': [[...works, knownOfInstaller], [knownOfInstaller], ['worse gone']],
     'newly broken': [works, dropped, ['worse broken']],
     fixed: [dropped, works, ['better fixed']],
     'only loads now': [works, loads, ['worse less-proof']],
