@@ -42,7 +42,8 @@ export function changeOfPart(part: string, old: ComparedCell, now: ComparedCell)
   // These decide no exit code here, and must not go unseen: without a baseline they fail the run.
   const unmet = beyond(is?.unmet ?? [], was?.unmet).filter(({ id }) => !first?.checks.includes(id));
   const settings = unmet.length > 0 ? told('changed', 'neutral', unmet) : undefined;
-  const words = {
+  // The cell as a whole has a row only when something is wrong with it.
+  const words = part !== 'cell' && {
     before: was?.word ?? (wasOpen ? 'not tested' : 'absent'),
     after: is?.word ?? (isOpen ? 'not tested' : 'absent'),
   };
