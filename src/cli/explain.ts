@@ -15,10 +15,11 @@ import { explainSubject } from '../suites/run/explain/explain.ts';
 import { applyChanges, changesBetween, diffOf } from '../suites/run/explain/patch.ts';
 import { type Variation, varied } from '../suites/run/explain/variation.ts';
 import type { LadderFlags } from '../suites/run/plan.ts';
+import { oneLine, withoutLogCommands } from '../util/printable.ts';
 import { Redactor } from '../util/redact.ts';
 import { inVariables } from '../util/secrets.ts';
 import { createContext } from './context.ts';
-import { displayOn, screenOf } from './display.ts';
+import { screenOf } from './display.ts';
 import { jobsOf } from './execute.ts';
 import type { RunFlags } from './options.ts';
 
@@ -44,8 +45,7 @@ export async function runExplain(named: string, flags: ExplainFlags): Promise<vo
   );
   const redactor = new Redactor([...inVariables(flags.env), ...subjects.flatMap(secretsIn)]);
   const backend = await context.backend();
-  const display = displayOn(flags.json ? process.stderr : process.stdout);
-  const progress = (text: string) => display.progress(redactor.text(text));
+  const progress = (text: string) => void process.stderr.write(withoutLogCommands(`${oneLine(redactor.text(text))}\n`));
   const inCell = (testCase: Case) => {
     redactor.add(testCase.secrets ?? []);
     return runCell(testCase, { outDir: out, timeoutMs: flags.timeout && flags.timeout * 1000, signal, redactor });
@@ -55,7 +55,7 @@ export async function runExplain(named: string, flags: ExplainFlags): Promise<vo
   const found: Pick<Explanation, 'failures' | 'errors'> = { failures: [], errors: [] };
   const repairs: Variation[] = [];
   try {
-    display.say(`Sandbox: ${backend.description}`);
+    progress(`Sandbox: ${backend.description}`);
     for (const subject of subjects) {
       const explained = await explainSubject(
         subject,
@@ -67,7 +67,6 @@ export async function runExplain(named: string, flags: ExplainFlags): Promise<vo
       repairs.push(...explained.repairs);
     }
   } finally {
-    display.close();
     await backend.close();
   }
 

@@ -43,6 +43,21 @@ describe("each agent's own build", () => {
     expect(filesFor(subject, 'codex')).to.eql(['.codex/config.toml']);
   });
 
+  it('has the config that lists its script, and what that script imports', async () => {
+    const subject = await load({
+      'crosslab.yaml': 'builds: { opencode: { source: out } }',
+      'skills/a/SKILL.md': built('all'),
+      'out/opencode.json': { plugin: ['./.opencode/p.mjs'] },
+      'out/.opencode/p.mjs': "import { hook } from '../lib/hook.js';\nexport default () => ({ 'chat.message': hook });",
+      'out/lib/hook.js': '',
+    });
+    expect(given(subject, 'opencode').copies.map(({ to }) => to)).to.have.members([
+      '.opencode',
+      'lib',
+      'opencode.json',
+    ]);
+  });
+
   it('adds to the skills of the product, where it has only others', async () => {
     const helpers = { 'more/claude/skills/b/SKILL.md': skill('b'), 'more/codex/skills/b/SKILL.md': skill('b') };
     expect(ids(given(await load({ 'skills/a/SKILL.md': skill('a'), ...helpers }), 'codex'))).to.eql([

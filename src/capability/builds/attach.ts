@@ -89,7 +89,10 @@ function withNamesakes(subjects: BareSubject[], checkout: Checkout): BareSubject
   const plugins = pluginsByName(checkout.tree);
   return subjects.map((subject) => {
     const found = unique(subject.manifests.map(({ name }) => name))
-      .flatMap((name) => plugins.get(name) ?? [])
+      // The root may have a manifest of that name too, beside the marketplace's entry.
+      .flatMap((name) =>
+        subject.plugin || !subjects.some(({ plugin }) => plugin === name) ? (plugins.get(name) ?? []) : [],
+      )
       .filter(([id, dir]) => !subject.builds?.[id]?.stated && !roots.has(join(checkout.root, dir)))
       .map(([id, dir]): [string, Build] => [id, buildFrom(checkout, dir, readerOf(id))])
       .filter(([, { parts }]) => parts.length > 0);

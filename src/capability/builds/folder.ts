@@ -3,10 +3,11 @@
 import { posix } from 'node:path';
 import { groupBy } from '../../util/lists.ts';
 import { asTexts } from '../document.ts';
+import { scriptsOf } from '../hook-source.ts';
 import { MCP_FILES } from '../layouts/loose.ts';
 import { serversInFile } from '../parts/servers.ts';
-import type { Copy, Part } from '../subject.ts';
-import { below, inside, type Tree } from '../tree.ts';
+import { type Copy, isFunction, type Part } from '../subject.ts';
+import { below, inside, parentOf, type Tree } from '../tree.ts';
 import { type InPlaces, type Locate, partsInPlaces } from './in-places.ts';
 import { allReaders, hiddenFolderOf, type Reader } from './readers.ts';
 
@@ -31,10 +32,14 @@ export function buildIn(tree: Tree, dir: string, reader: Reader): FolderBuild {
   };
   const isProject = dir === '' || tree.list(dir).some((path) => isReadFolder(posix.basename(path), reader));
   const found = partsInPlaces(tree, reader, isProject ? asProject : asInside, true);
+  // A script may run only because one of these lists it.
+  const configs = reader.places.mcp.filter((place) => !place.includes('/') && tree.isFile(below(dir, place)));
   const copies = found.parts.flatMap((part): Copy[] => [
     ...(isProject ? copiesAsProject(part, dir, reader) : copiesAsInside(part, dir)),
     ...(part.kind === 'instructions' ? part.imports.map(({ file }) => beside(part, file)) : []),
     ...namedBy(part, tree, dir, isProject),
+    ...(isProject && importsFromOutside(part, tree, dir) ? restOf(tree, dir) : []),
+    ...(part.kind === 'hook' && isFunction(part) ? configs.map((to) => ({ from: below(dir, to), to })) : []),
   ]);
   const distinct = groupBy(copies, ({ to }) => to).map(([first]) => first);
   // A file of servers that the agent does not read is there for its users to copy entries from.
@@ -92,6 +97,16 @@ function namedBy(part: Part, tree: Tree, dir: string, isProject: boolean): Copy[
   });
   // A command may try the project first, and then the home.
   return inProject.length > 0 ? inProject : inHome;
+}
+
+/** Whether a script in the agent's folder brings in one from beside that folder. */
+function importsFromOutside(part: Part, tree: Tree, dir: string): boolean {
+  const line = part.kind === 'hook' && isFunction(part) ? part.file : commandLineOf(part);
+  const isOutside = (path = '') =>
+    !path.slice(dir ? dir.length + 1 : 0).startsWith('.') && (tree.isFile(path) || tree.isFile(`${path}.js`));
+  return scriptsOf(tree, line, dir).some((file) =>
+    (tree.text(file).match(/(\.\.\/)+[\w./-]+/g) ?? []).some((written) => isOutside(inside(parentOf(file), written))),
+  );
 }
 
 /** All of a folder that no agent reads by itself. A script there may import any of it. */

@@ -34,7 +34,7 @@ export function hooksInScript(tree: Tree, file: string): Hook[] {
   }));
 }
 
-/** The plugin is a script, so what it brings is read from its text: it includes `skills/` if it mentions skills. */
+/** The plugin is a script, so what it brings is read from its text: it includes `skills/` if it mentions skills. Only the first script counts. */
 export const opencodePlugin: Layout = ({ tree, name }) => {
   const { fields = {} } = readDocument(tree, 'package.json') ?? {};
   const main = inside('', asText(fields.main) ?? '') ?? '';
@@ -42,9 +42,9 @@ export const opencodePlugin: Layout = ({ tree, name }) => {
     (dependencies) => PLUGIN_API in asRecord(dependencies),
   );
   const local = ['.opencode/plugins', '.opencode/plugin'].flatMap((dir) => tree.list(dir));
-  const [file, ...others] = [
-    ...new Set([...(usesApi || main.startsWith('.opencode/') ? [main] : []), ...local]),
-  ].filter((path) => /\.[cm]?[jt]s$/.test(path) && tree.isFile(path));
+  const [file] = [...new Set([...(usesApi || main.startsWith('.opencode/') ? [main] : []), ...local])].filter(
+    (path) => /\.[cm]?[jt]s$/.test(path) && tree.isFile(path),
+  );
   if (!file) return undefined;
   const packageName = asText(fields.name)?.replace(/^@[^/]*\//, '');
   return {
@@ -53,9 +53,5 @@ export const opencodePlugin: Layout = ({ tree, name }) => {
       ...(tree.bytes(file).includes('skills') ? skillsBelow(tree, 'skills', name) : []),
       ...hooksInScript(tree, file),
     ],
-    untested: others.map((other) => ({
-      id: `plugin:${other}`,
-      reason: `Only the first OpenCode plugin of a folder is tested, which is ${file}.`,
-    })),
   };
 };

@@ -1,5 +1,6 @@
 /** The checks of one hook: that it fired, that what it asked for happened, and that it got the input which it reads. */
 
+import { isBuiltin } from 'node:module';
 import { missingScriptOf } from '../../../../capability/hook-source.ts';
 import { type Hook, isFunction } from '../../../../capability/subject.ts';
 import type { Check, Evidence } from '../../../../contract/report.ts';
@@ -23,8 +24,7 @@ import { actionsFor, unfiredChecks } from './unfired.ts';
 const SHOWN_FIRINGS = 6;
 /** A hook that has sent the agent back this often, and does so again, is not waiting for anything that a turn can do. */
 const ENDLESS = 6;
-const PACKAGE_IMPORT =
-  /^\s*import\s+(?!type\b)[^;]*?from\s+["'](?!node:|bun\b|\.|(?:fs|path|os|url|util|crypto|child_process)\b)([^"']+)/m;
+const PACKAGE_IMPORT = /^\s*import\s+(?!type\b)[^;]*?from\s+["'](?!bun\b|\.)([^"']+)/gm;
 
 export function hookChecks(hook: Hook, seen: HookEvidence): Check[] {
   const on = seen.judge.on('used', hook);
@@ -38,7 +38,8 @@ export function hookChecks(hook: Hook, seen: HookEvidence): Check[] {
       (isGuard(hook, seen.tree) && isOwnFault(firing)),
   );
   if (sightings.length === 0) {
-    const needed = isFunction(hook) ? PACKAGE_IMPORT.exec(seen.tree.text(hook.file))?.[1] : undefined;
+    const imports = isFunction(hook) ? [...seen.tree.text(hook.file).matchAll(PACKAGE_IMPORT)] : [];
+    const needed = imports.map(([, name = '']) => name).find((name) => !isBuiltin(name));
     const hint = 'List `[npm, install]` under `prepare` in crosslab.yaml.';
     return needed
       ? [on.skip(`It did not run, perhaps since its plugin imports ${needed}, which a cell cannot fetch.`, { hint })]
