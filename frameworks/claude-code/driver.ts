@@ -2,6 +2,7 @@ import type { AgentStart, Driver, InstalledServer } from '../../src/agents/drive
 import { bulletList, promptText, section } from '../../src/agents/listing.ts';
 import { streamJson } from '../../src/agents/protocols/stream-json.ts';
 import { hookBehaviour } from './hooks.ts';
+import { versions } from './versions.ts';
 
 const MCP = 'mcp__';
 /** One search returns at most 64 tools. */
@@ -36,6 +37,7 @@ const deferred: NonNullable<Driver['deferred']> = {
 };
 
 export default {
+  versions,
   dialect: 'anthropic',
   quirks: ['description-length', 'untyped-url'],
   overrides: [

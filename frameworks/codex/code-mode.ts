@@ -84,8 +84,11 @@ const listPage = (page: number) => `const found = ALL_TOOLS.filter(({ name }) =>
 const all = found.map((tool) => JSON.stringify(tool) + "\\n").join("").replace(/[^\\0-~]/g, (it) => "\\\\u" + it.charCodeAt(0).toString(16).padStart(4, "0"));
 text("pages " + Math.ceil(all.length / ${PAGE_BYTES}) + " <<<" + all.slice(${page * PAGE_BYTES}, ${(page + 1) * PAGE_BYTES}) + ">>>")`;
 
-export async function discover(talk: Talk): Promise<OfferedTool[]> {
-  if (!script(talk.first, '')) return search(talk);
+export const namespacesIn = (request: ModelRequest): string[] => promptText(request).match(/\bmcp__\w+/g) ?? [];
+
+/** `queriesIn` says what to search for, outside code mode. */
+export async function discover(talk: Talk, queriesIn = namespacesIn): Promise<OfferedTool[]> {
+  if (!script(talk.first, '')) return search(talk, queriesIn(talk.first));
   const read = async (pages: number[]) => {
     const { results } = await talk.call(pages.flatMap((page) => script(talk.first, listPage(page)) ?? []));
     return results.map((result) => /pages (\d+) <<<(.*)>>>/s.exec(result?.text ?? '') ?? []);
@@ -97,10 +100,12 @@ export async function discover(talk: Talk): Promise<OfferedTool[]> {
 }
 
 /** Outside code mode. */
-async function search(talk: Talk): Promise<OfferedTool[]> {
+async function search(talk: Talk, queries: string[]): Promise<OfferedTool[]> {
   const canSearch = talk.first.tools.some(({ name }) => name === 'tool_search');
-  const namespaces = canSearch ? promptText(talk.first).match(/\bmcp__\w+/g) : [];
-  const searches = [...new Set(namespaces)].map((query) => ({ name: 'tool_search', args: { query, limit: 1000 } }));
+  const searches = [...new Set(canSearch ? queries : [])].map((query) => ({
+    name: 'tool_search',
+    args: { query, limit: 1000 },
+  }));
   const { request } = await talk.call(searches);
   return request.tools.filter(({ name, namespace = name }) => namespace.startsWith('mcp__'));
 }

@@ -6,6 +6,7 @@ import { appServer } from './app-server.ts';
 import { applyPatch, callTool, discover, readResource, shell, unwrap, waitFor } from './code-mode.ts';
 import { hookBehaviour } from './hooks.ts';
 import { editPatch, writePatch } from './patch.ts';
+import { versions } from './versions.ts';
 
 const UNATTENDED = ['--skip-git-repo-check', '--trust', '--dangerously-bypass-hook-trust'];
 /** `codex exec` writes the whole turn to stderr, with each command and its output. */
@@ -14,6 +15,7 @@ const COMPLAINT =
   /^(?:\d{4}-\S+Z +(?:ERROR|WARN) |ERROR: |warning: (?!`--dangerously)|hook: \w+ (?=Failed|Blocked|Stopped)|thread '|memory allocation ).*/gm;
 
 export default {
+  versions,
   dialect: 'responses',
   quirks: ['byte-order-mark', 'skill-file-link', 'name-format', 'hook-async'],
   overrides: [

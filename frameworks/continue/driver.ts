@@ -2,8 +2,10 @@ import { stringify } from 'yaml';
 import type { Driver } from '../../src/agents/driver.ts';
 import { toolDescription } from '../../src/agents/listing.ts';
 import { shellQuote } from '../../src/util/text.ts';
+import { versions } from './versions.ts';
 
 export default {
+  versions,
   dialect: 'chat',
   quirks: ['byte-order-mark', 'unquoted-colon', 'name-missing'],
   overrides: [

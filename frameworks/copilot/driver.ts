@@ -2,6 +2,7 @@ import type { Driver } from '../../src/agents/driver.ts';
 import { bulletList, promptText, section, taggedList, toolDescription } from '../../src/agents/listing.ts';
 import { acp } from '../../src/agents/protocols/acp.ts';
 import { hookBehaviour } from './hooks.ts';
+import { versions } from './versions.ts';
 
 const replace = (path: string, old_str: string, new_str: string) => ({
   name: 'edit',
@@ -9,6 +10,7 @@ const replace = (path: string, old_str: string, new_str: string) => ({
 });
 
 export default {
+  versions,
   dialect: 'chat',
   quirks: ['unquoted-colon', 'name-format', 'description-length', 'argument-hint'],
   overrides: [

@@ -2,6 +2,7 @@ import type { AgentStart, Driver, Launch } from '../../src/agents/driver.ts';
 import { promptText, taggedList } from '../../src/agents/listing.ts';
 import { acp } from '../../src/agents/protocols/acp.ts';
 import { hookBehaviour } from './hooks.ts';
+import { versions } from './versions.ts';
 
 const gemini = ({ model }: AgentStart, ...flags: string[]) => ['gemini', ...(model ? ['-m', model] : []), ...flags];
 const launch = (turn: Launch) => gemini(turn, '--approval-mode', 'yolo', `--prompt=${turn.prompt}`);
@@ -13,6 +14,7 @@ const SIDE_REPLIES = [
 ];
 
 export default {
+  versions,
   dialect: 'gemini',
   quirks: [
     'unquoted-colon',

@@ -3,6 +3,7 @@ import type { Driver } from '../../src/agents/driver.ts';
 import { bulletList, promptText, section, taggedList, toolDescription } from '../../src/agents/listing.ts';
 import { acp } from '../../src/agents/protocols/acp.ts';
 import { hookBehaviour } from './hooks.ts';
+import { versions } from './versions.ts';
 
 const RUN = ['opencode', 'run', '--title', 'crosslab', '--auto'];
 /** An agent withholds an image from a model that is not declared to see. */
@@ -23,6 +24,7 @@ function installedLibrary(dir: string): Record<string, string> {
 }
 
 export default {
+  versions,
   dialect: 'chat',
   quirks: ['name-missing', 'subagent-color', 'subagent-tools'],
   overrides: [

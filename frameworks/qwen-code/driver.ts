@@ -2,6 +2,7 @@ import type { Driver } from '../../src/agents/driver.ts';
 import { bulletList, promptText, section, taggedList, toolDescription } from '../../src/agents/listing.ts';
 import { acp } from '../../src/agents/protocols/acp.ts';
 import { hookBehaviour } from './hooks.ts';
+import { versions } from './versions.ts';
 
 const SEARCHES_IN_ONE_REPLY = 20;
 
@@ -13,6 +14,7 @@ const overAcp = (approvalMode: string) => ({
 });
 
 export default {
+  versions,
   dialect: 'chat',
   quirks: ['skill-file-link', 'name-missing', 'name-format'],
   overrides: [

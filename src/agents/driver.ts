@@ -117,8 +117,27 @@ export interface JsonSetting {
   value: unknown;
 }
 
-/** All that crosslab knows of one real agent. A driver does no I/O. */
+/** How the releases before a version differ from that version. */
+export interface OlderReleases {
+  before: string;
+  /** Programs that lie elsewhere, as in `crosslab.bin` of the pin. */
+  bin?: Record<string, string>;
+  /** The fields to replace in the driver of the releases that follow. */
+  driver?(newer: Driver): Partial<Driver>;
+}
+
+export interface Versions {
+  /** The driver's range runs from this release to the pin. */
+  oldest: string;
+  /** About what one release takes on disk. */
+  megabytes: number;
+  older?: OlderReleases[];
+}
+
+/** All that crosslab knows of one real agent, at its pinned release. A driver does no I/O. */
 export interface Driver {
+  /** Without this, its range is the pin alone. */
+  versions?: Versions;
   dialect: DialectName;
   /** Files, by absolute path, and variables that point the agent at the model and keep it headless and offline. */
   setup(context: DriverContext): { files?: Record<string, string>; env: Record<string, string> };

@@ -1,6 +1,6 @@
 import { extname } from 'node:path';
 import { LabError } from '../contract/errors.ts';
-import { type AgentPin, readPin, repin } from '../sandbox/pin.ts';
+import { type AgentPin, readPin } from '../sandbox/pin.ts';
 import type { Settings } from '../sandbox/settings.ts';
 import type { Driver } from './driver.ts';
 import { type Framework, findFramework, realFrameworks } from './registry.ts';
@@ -10,7 +10,8 @@ export interface Target {
   /** As reports show it: the id, with `@version` where one was asked for. */
   label: string;
   framework: Framework;
-  agent: { pin: AgentPin; driver: Driver } | undefined;
+  /** `caveat` is a sentence, for a release that the driver is not known to work on. */
+  agent: { pin: AgentPin; driver: Driver; caveat?: string | undefined } | undefined;
 }
 
 export function pinOf({ id, dir }: Framework): AgentPin {
@@ -22,7 +23,7 @@ export async function loadDriver({ id }: Framework): Promise<Driver> {
   return (await import(driver.href)).default;
 }
 
-/** Takes `codex`, `codex@0.170.0` or `codex@latest`. Another version than the pinned one needs the network, once. */
+/** Takes `ID`, `ID@1.2.3`, `ID@1.2` or `ID@latest`. Another version needs the network once, and a range or tag always. */
 export async function resolveTarget(spec: string, settings: Settings, signal?: AbortSignal): Promise<Target> {
   const [, name = '', version] = /^(.*?)(?:@(.+))?$/s.exec(spec) ?? [];
   const framework = await findFramework(name);
@@ -31,8 +32,28 @@ export async function resolveTarget(spec: string, settings: Settings, signal?: A
     if (version) throw new LabError(`${framework.name} is config-only, so it has no versions.`, `Use ${framework.id}.`);
     return { label, framework, agent: undefined };
   }
-  const pin = version ? await repin(pinOf(framework), version, settings, signal) : pinOf(framework);
-  return { label, framework, agent: { pin, driver: await loadDriver(framework) } };
+  const pinned = { pin: pinOf(framework), driver: await loadDriver(framework) };
+  return { label, framework, agent: version ? await agentAt(pinned, version, settings, signal) : pinned };
+}
+
+type Agent = NonNullable<Target['agent']>;
+
+async function agentAt(
+  { pin, driver }: Agent,
+  wanted: string,
+  settings: Settings,
+  signal?: AbortSignal,
+): Promise<Agent> {
+  const [{ findVersion, repin }, { driverAt, outsideRange, programsAt }] = await Promise.all([
+    import('../sandbox/repin.ts'),
+    import('./versions.ts'),
+  ]);
+  const version = await findVersion(pin, wanted, settings, signal);
+  return {
+    pin: await repin(pin, { version, bin: programsAt(driver, version) }, settings, signal),
+    driver: driverAt(driver, version),
+    caveat: outsideRange(driver, pin.version, version),
+  };
 }
 
 /** With no `specs`, every real framework. */
@@ -42,7 +63,7 @@ export async function resolveTargets(specs: string[] | undefined, settings: Sett
   return [...new Map(targets.map((target) => [target.label, target])).values()];
 }
 
-export function realAgent({ agent, framework }: Target): NonNullable<Target['agent']> {
+export function realAgent({ agent, framework }: Target): Agent {
   if (agent) return agent;
   throw new LabError(
     `${framework.name} is config-only: it has no agent to run.`,

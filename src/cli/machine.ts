@@ -1,7 +1,7 @@
 /** The commands about this machine, not about a subject. */
 
 import { allFrameworks, realFrameworks } from '../agents/registry.ts';
-import { pinOf, resolveTargets } from '../agents/target.ts';
+import { loadDriver, pinOf, resolveTargets } from '../agents/target.ts';
 import { LabError, messageOf } from '../contract/errors.ts';
 import { prepareTarget } from '../lab/warm.ts';
 import type { Backend } from '../sandbox/backend.ts';
@@ -12,6 +12,7 @@ import { localBackend } from '../sandbox/local.ts';
 import { version } from '../util/package.ts';
 import { plural } from '../util/text.ts';
 import { createContext } from './context.ts';
+import { printError } from './print-error.ts';
 
 export async function setUp(flags: { framework?: string[]; sandbox?: SandboxChoice }): Promise<void> {
   const { settings, signal, backend: choose } = createContext(flags.sandbox);
@@ -20,25 +21,37 @@ export async function setUp(flags: { framework?: string[]; sandbox?: SandboxChoi
   console.log(`Sandbox: ${backend.description}`);
   for (const target of targets) {
     await prepareTarget(backend, target, console.log, signal);
-    console.log(`${target.label} ${target.agent?.pin.version ?? '(config-only)'} is ready`);
+    const { fault, version = '(config-only)' } = target.agent?.pin ?? {};
+    if (fault) {
+      printError(fault);
+      process.exitCode = 2;
+    } else console.log(`${target.label} ${version} is ready`);
   }
   await backend.close();
 }
 
 export async function listFrameworks(flags: { json?: boolean }): Promise<void> {
-  const rows = (await allFrameworks())
-    .sort((a, b) => Number(b.real) - Number(a.real))
-    .map((it) => ({
+  const frameworks = (await allFrameworks()).sort((a, b) => Number(b.real) - Number(a.real));
+  const rows = await Promise.all(
+    frameworks.map(async (it) => ({
       id: it.id,
       name: it.name,
       real: it.real,
       version: it.real ? pinOf(it).version : null,
+      oldest: it.real ? ((await loadDriver(it)).versions?.oldest ?? pinOf(it).version) : null,
       aliases: it.aliases,
-    }));
+    })),
+  );
   if (flags.json) return console.log(JSON.stringify(rows, null, 2));
   const table = [
-    ['ID', 'NAME', 'AGENT', 'ALIASES'],
-    ...rows.map(({ id, name, version, aliases }) => [id, name, version ?? 'config-only', aliases.join(', ')]),
+    ['ID', 'NAME', 'AGENT', 'OLDEST', 'ALIASES'],
+    ...rows.map(({ id, name, version, oldest, aliases }) => [
+      id,
+      name,
+      version ?? 'config-only',
+      oldest ?? '',
+      aliases.join(', '),
+    ]),
   ];
   const width = (column: number) => Math.max(...table.map((row) => row[column]?.length ?? 0));
   for (const row of table)

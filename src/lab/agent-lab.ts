@@ -20,6 +20,7 @@ export interface AgentLabOptions extends AgentChoices {
 export class AgentLab extends SandboxedAgent implements AsyncDisposable {
   static async open(options: AgentLabOptions): Promise<AgentLab> {
     const { backend, target, image, spaces, signal } = options;
+    if (target.agent?.pin.fault) throw target.agent.pin.fault;
     return AgentLab.inside(await backend.open({ agent: target.agent?.pin, image, spaces, signal }), options);
   }
 

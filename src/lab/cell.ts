@@ -4,8 +4,10 @@ import { AgentLab, type AgentLabOptions } from './agent-lab.ts';
 
 /** Opens a lab that ends with the cell, and records on the cell what was used and how long the agent took. */
 export async function labForCell(cell: CellContext, options: Omit<AgentLabOptions, 'signal'>): Promise<AgentLab> {
-  const lab = await AgentLab.open({ ...options, signal: cell.signal });
   const { facts } = cell;
+  const { agent, framework } = options.target;
+  if (agent?.caveat && !facts.notes.includes(agent.caveat)) facts.notes.push(agent.caveat);
+  const lab = await AgentLab.open({ ...options, signal: cell.signal });
   lab.sandbox.serve(cell);
   cell.defer(() => {
     facts.agentMs += lab.agentMs;
@@ -19,7 +21,6 @@ export async function labForCell(cell: CellContext, options: Omit<AgentLabOption
   });
   lab.onStarved = () => cell.trouble.note(`${options.target.framework.name} was short of memory.`);
   facts.frameworkVersion = lab.version;
-  const { agent, framework } = options.target;
   if (agent) facts.overrides = agent.driver.overrides;
   else facts.notes.push(`No agent ran: ${framework.name} is config-only, so only its files are checked.`);
   return lab;

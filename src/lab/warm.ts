@@ -1,17 +1,20 @@
 import { realAgent, type Target } from '../agents/target.ts';
-import { messageOf } from '../contract/errors.ts';
+import { LabError, messageOf } from '../contract/errors.ts';
 import type { Progress } from '../contract/events.ts';
 import type { Backend } from '../sandbox/backend.ts';
+import type { AgentPin } from '../sandbox/pin.ts';
 import { AgentLab } from './agent-lab.ts';
 import { describeEnd } from './conversation/transcript.ts';
 
 const WARM_UP_MS = 120_000;
 /** Each run tries once for each agent, however many cells it has. */
 const attempts = new WeakMap<Backend, Map<string, Promise<void>>>();
+const installs = new WeakMap<Backend, Map<string, Promise<LabError | undefined>>>();
 
 /**
  * Makes a target ready for `AgentLab.open`: installs its agent, and lets it take one turn with no subject and no network,
- * so that cells find its code unpacked and compiled.
+ * so that cells find its code unpacked and compiled. If a release other than the pinned one cannot be installed, it is
+ * `AgentLab.open` that throws, so that the other targets' cells still run.
  */
 export async function prepareTarget(
   backend: Backend,
@@ -19,13 +22,27 @@ export async function prepareTarget(
   progress: Progress,
   signal?: AbortSignal,
 ): Promise<void> {
-  await backend.prepare(target?.agent?.pin, progress, signal);
-  if (!target?.agent?.driver.start) return;
+  const pin = target?.agent?.pin;
+  if (pin?.isOther) pin.fault ??= await tryInstall(backend, pin, progress, signal);
+  else await backend.prepare(pin, progress, signal);
+  if (!target?.agent?.driver.start || pin?.fault) return;
   const known = attempts.get(backend) ?? new Map<string, Promise<void>>();
   const attempt = known.get(target.label) ?? warm(backend, target, progress, signal);
   attempts.set(backend, known.set(target.label, attempt));
   await attempt;
   signal?.throwIfAborted();
+}
+
+function tryInstall(backend: Backend, pin: AgentPin, progress: Progress, signal?: AbortSignal) {
+  const known = installs.get(backend) ?? new Map<string, Promise<LabError | undefined>>();
+  const attempt =
+    known.get(pin.dir) ??
+    backend.prepare(pin, progress, signal).then(
+      () => undefined,
+      (error) => (error instanceof LabError && !signal?.aborted ? error : Promise.reject(error)),
+    );
+  installs.set(backend, known.set(pin.dir, attempt));
+  return attempt;
 }
 
 async function warm(backend: Backend, target: Target, progress: Progress, signal?: AbortSignal): Promise<void> {

@@ -35,6 +35,8 @@ export interface Backend {
    */
   warm(agent: AgentPin, signal: AbortSignal | undefined, work: (sandbox: Sandbox) => Promise<void>): Promise<void>;
   isPrepared(agent: AgentPin): Promise<boolean>;
+  /** Deletes what it keeps of a temporary pin outside that pin's folder. */
+  discard?(agent: AgentPin): Promise<void>;
   open(options?: OpenOptions): Promise<Sandbox>;
   /** Sweeps, and returns the containers of this run that were still there. Throws if it cannot look. */
   close(): Promise<string[]>;

@@ -72,6 +72,11 @@ export function dockerBackend(settings: Settings, engine: Engine): DockerBackend
     prepare: (pin, progress, signal) => ensureImage(engine, pin, settings, progress, signal),
     isPrepared: (pin) => hasImage(engine, pin, settings),
 
+    async discard(agent) {
+      for (const name of [(await warmImage(agent)).name, imageTag(agent)])
+        if (await inspectImage(engine, name)) await engine.docker.getImage(name).remove();
+    },
+
     async open(options = {}) {
       let name = options.image ?? imageTag(options.agent);
       try {

@@ -24,7 +24,13 @@ export async function localBackend(settings: Settings, wanted?: Isolation): Prom
   const hostPath = settings.hostEnv.PATH ?? '';
   const isolation = wanted ?? (await findIsolation(hostPath, homedir(), tmpdir()));
   const agentDir = (pin: AgentPin) =>
-    join(settings.cacheDir, 'agents', `${pin.id}-${pin.version}-${process.platform}-${process.arch}-${pin.content}`);
+    pin.isTemporary
+      ? join(pin.dir, 'agent')
+      : join(
+          settings.cacheDir,
+          'agents',
+          `${pin.id}-${pin.version}-${process.platform}-${process.arch}-${pin.content}`,
+        );
   // A compile cache serves one version of Node.
   const warmDir = (pin: AgentPin) => `${agentDir(pin)}-warm-${process.version}`;
 

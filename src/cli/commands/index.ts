@@ -1,6 +1,7 @@
 import type { Command } from 'commander';
 import { agentZero } from './agent-zero.ts';
 import { bench } from './bench.ts';
+import { bisect } from './bisect.ts';
 import { conformance } from './conformance.ts';
 import { evalCommand } from './eval.ts';
 import { exec } from './exec.ts';
@@ -18,7 +19,7 @@ import { validateEvents } from './validate-events.ts';
 
 /** By their heading in `--help`. Each declares its flags and loads the rest only when it runs, so `--help` is quick. */
 export const commands: Record<string, ((program: Command) => void)[]> = {
-  'Test a capability:': [run, lint, probe, test],
+  'Test a capability:': [run, lint, probe, test, bisect],
   'Run an agent:': [exec, validateEvents, evalCommand],
   'Test other tools:': [installer, conformance, listScenarios, bench, agentZero],
   'Set up and tidy:': [init, setup, doctor, frameworks, merge, sweep],

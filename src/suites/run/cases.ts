@@ -19,6 +19,7 @@ import { digest, flagsOf } from '../../util/text.ts';
 import { explained, findingsAbout, lintWarnings } from './checks/lint.ts';
 import { ofTakenCopies } from './copies.ts';
 import { climb } from './ladder.ts';
+import { attachRequests } from './requests.ts';
 import { spaceChecks, spacesMayMatter } from './spaces.ts';
 import { filesLeftOut, untestedFiles, untestedParts } from './untested.ts';
 
@@ -35,6 +36,7 @@ export interface LadderOptions {
   path: string;
   /** What the flags leave out, for the command that reruns a cell. */
   leftOut?: Overrides;
+  attachRequests?: boolean | undefined;
 }
 
 /** One case for each framework. A subject with no parts has one case in all, which says what was not tested. */
@@ -129,9 +131,10 @@ function caseOf(
         cell.facts.evidence.length = 0;
         const lab = await labForCell(cell, { backend, target, scope, spaces });
         const recorder = { ...cell, check: (...more: Check[]) => void checks.push(...more) };
-        await climb(lab, ready, recorder, (found) => {
+        const seen = await climb(lab, ready, recorder, (found) => {
           installed = found;
         });
+        if (seen && options.attachRequests) await attachRequests(cell, lab, seen);
       };
       const [spaced, plain]: [Check[], Check[]] = [[], []];
       const taken = (checks: Check[]) => ofTakenCopies(checks, installed);

@@ -1,5 +1,5 @@
 import { findFramework } from '../../agents/registry.ts';
-import { resolveTargets } from '../../agents/target.ts';
+import { resolveTargets, type Target } from '../../agents/target.ts';
 import type { Overrides } from '../../capability/builds/index.ts';
 import { resolveSubject } from '../../capability/fixtures.ts';
 import { checkRuleNames } from '../../capability/lint/rules.ts';
@@ -19,6 +19,9 @@ export interface LadderFlags extends Overrides {
   plugin?: string;
   env?: Record<string, string>;
   require?: RequiredProof;
+  /** For a command that plans these cases for targets of its own, and reads their requests. */
+  targets?: Target[];
+  attachRequests?: boolean;
 }
 
 /** Turns the subjects of `crosslab run` into cases. */
@@ -50,13 +53,14 @@ async function casesOf(subject: Subject, path: string, flags: LadderFlags, conte
   // A misspelt framework would otherwise switch an expectation off in silence.
   for (const { framework } of expectedFailures) if (framework) await findFramework(framework.replace(/@.*/, ''));
   const wanted = flags.framework ?? (frameworks.length > 0 ? frameworks : undefined);
-  const targets = await resolveTargets(wanted, context.settings, context.signal);
+  const targets = flags.targets ?? (await resolveTargets(wanted, context.settings, context.signal));
   const cases = ladderCases(subject, targets, {
     backend: withHostPaths(await context.backend(), subject.hostPaths),
     scope: flags.scope,
     require: flags.require,
     path,
     leftOut: flags,
+    attachRequests: flags.attachRequests,
   });
   // A command line in a report holds only the names of variables.
   const variables = flagsOf({ env: Object.keys(flags.env ?? {}) });
