@@ -64,5 +64,9 @@ const table = [
   `\nRun on ${today.toISOString().slice(0, 10)}: ${process.platform} ${process.arch}, Node ${process.version}, the local sandbox.`,
 ].join('\n');
 console.log(table);
-if (chosen.length === 0) writeFileSync(PAGE, readFileSync(PAGE, 'utf8').replace(TABLE, () => table));
+if (chosen.length === 0)
+  writeFileSync(
+    PAGE,
+    readFileSync(PAGE, 'utf8').replace(TABLE, () => table),
+  );
 process.exitCode = allPassed ? 0 : 1;

@@ -22,13 +22,10 @@ const FIRST_SIGN: Record<string, string> = {
   command: 'used',
 };
 
+/** Another release than the pinned one may also want these called in another way. */
+const CALLED: Record<string, string> = { tool: 'used', subagent: 'used' };
+
 const kindOf = ({ part }: Check) => part.split(':', 1)[0] ?? '';
-const isSign = (check: Check) => FIRST_SIGN[kindOf(check)] === check.id;
-/** A hook that fired and failed, or a file that was sent garbled, was found by the agent. */
-const isLost = (check: Check) =>
-  isSign(check) &&
-  check.status === 'fail' &&
-  (kindOf(check) === 'hook' ? check.cause === 'not-fired' : check.cause !== 'encoding');
 
 /** The checks, with an error in place of each loss that the lab's own part suffers too. */
 export async function checkedAgainstSoundParts(
@@ -36,6 +33,22 @@ export async function checkedAgainstSoundParts(
   lab: AgentLab,
   control: CellEvidence['control'],
 ): Promise<Check[]> {
+  const checked = await checkedBy(FIRST_SIGN, checks, lab, control);
+  return lab.target.agent?.pin.isOther ? checkedBy(CALLED, checked, lab, control) : checked;
+}
+
+async function checkedBy(
+  signs: Record<string, string>,
+  checks: Check[],
+  lab: AgentLab,
+  control: CellEvidence['control'],
+): Promise<Check[]> {
+  const isSign = (check: Check) => signs[kindOf(check)] === check.id;
+  // A hook that fired and failed, or a file that was sent garbled, was found by the agent.
+  const isLost = (check: Check) =>
+    isSign(check) &&
+    check.status === 'fail' &&
+    (kindOf(check) === 'hook' ? check.cause === 'not-fired' : check.cause !== 'encoding');
   const taken = new Set(checks.filter((it) => isSign(it) && !isLost(it) && it.status !== 'skip').map(kindOf));
   const doubted = new Set(
     checks
@@ -53,13 +66,13 @@ export async function checkedAgainstSoundParts(
       ...rest,
       status: 'error',
       message: `${check.message} But a sound ${kindOf(check)} part of the lab's own fares no better, so that is no verdict.`,
-      hint: 'This version may read or list these in a way that its driver does not know. Try the pinned version.',
+      hint: 'This version may read, list or call these in a way that its driver does not know. Try the pinned version.',
     };
   });
 }
 
 async function trySoundParts(kinds: Set<string>, lab: AgentLab, control: CellEvidence['control']): Promise<Check[]> {
-  const prepared = soundSubject(kinds);
+  const prepared = soundSubject(new Set([...kinds].map((kind) => (kind === 'tool' ? 'server' : kind))));
   const judge = new Judge(lab.target.framework.name, prepared.subject);
   const installation = await Installation.stage(lab, prepared);
   const servers = await surveyServers(installation, prepared);
