@@ -1,6 +1,6 @@
 import { join } from 'node:path';
 import { resolveSubject } from '../capability/fixtures.ts';
-import { PAGE_FILE } from '../report/folder.ts';
+import { PAGE_FILE, prepareFolder } from '../report/folder.ts';
 import { renderAnswer } from '../suites/bisect/answer.ts';
 import { type BisectOptions, bisect } from '../suites/bisect/bisect.ts';
 import { type LadderFlags, planRun } from '../suites/run/plan.ts';
@@ -16,8 +16,12 @@ export async function runBisect(subject: string, { framework, ...flags }: Bisect
   // A slip in the path is told before the registry is asked.
   resolveSubject(subject);
   const context = createContext(flags.sandbox);
+  let emptied: Promise<void> | undefined;
   const run: BisectOptions['run'] = async (targets, out) => {
     const planned = await planRun([subject], { ...flags, targets, attachRequests: true }, context);
+    // The last run writes here. A folder that will not do must show before the first download.
+    emptied ??= prepareFolder(flags.out);
+    await emptied;
     // A failure is a verdict, whether or not its author expects it.
     const cases = planned.map((each) => ({ ...each, expectedFailures: [] }));
     return execute(cases, { ...flags, out }, context, { quiet: true });

@@ -1,7 +1,7 @@
 import { readdirSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect } from 'chai';
-import { crosslab, errorOf, folder, reportOf } from '../support/cli.ts';
+import { crosslab, errorOf, folder, reportOf, statuses } from '../support/cli.ts';
 import { agentRegistry } from '../support/registry.ts';
 
 const SECRET = 'hunter2-hunter2-42';
@@ -56,6 +56,12 @@ describe('other releases of an agent', function () {
       expect(text).to.include('-description: Greets with ***.').and.not.include(SECRET);
     expect(registry.downloads).to.eql(['1.0.0', '1.2.0', '1.1.0']);
     expect([cached('agents'), cached('temporary/local')]).to.eql([before, []]);
+  });
+
+  it("run: a call that fails for the lab's own tool too is no verdict", async () => {
+    const { report } = await reportOf(['run', 'hello-mcp', '--framework', 'continue@1.0.1', ...LOCAL], registry);
+    expect(statuses(report.cells[0])).to.include({ 'tool:hello/greet used': 'error' });
+    expect(errorOf(report.cells[0])).to.match(/a sound tool part of the lab's own fares no better/);
   });
 
   const refusals = {

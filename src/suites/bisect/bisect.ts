@@ -34,6 +34,7 @@ export async function bisect(options: BisectOptions, context: PlanContext): Prom
   const span = spanOf(await readPublished(pin, context.settings, context.signal), options);
   await discardAbandonedPins(await context.backend());
   say(announcement(span, pin.package, driver.versions?.megabytes));
+  say(`Each release's report goes to ${join(out, 'bisect')}`);
 
   const diffFile = join(out, 'bisect', 'requests.diff');
   await rm(diffFile, { force: true });
