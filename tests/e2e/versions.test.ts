@@ -1,6 +1,13 @@
 import { readdirSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect } from 'chai';
+import { findFramework } from '../../src/agents/registry.ts';
+import { loadDriver, resolveTarget } from '../../src/agents/target.ts';
+import { runCell } from '../../src/runner/cell.ts';
+import { localBackend } from '../../src/sandbox/local.ts';
+import { readSettings } from '../../src/sandbox/settings.ts';
+import { planRun } from '../../src/suites/run/plan.ts';
+import { Redactor } from '../../src/util/redact.ts';
 import { crosslab, errorOf, folder, reportOf, statuses } from '../support/cli.ts';
 import { agentRegistry } from '../support/registry.ts';
 
@@ -58,12 +65,6 @@ describe('other releases of an agent', function () {
     expect([cached('agents'), cached('temporary/local')]).to.eql([before, []]);
   });
 
-  it("run: a call that fails for the lab's own tool too is no verdict", async () => {
-    const { report } = await reportOf(['run', 'hello-mcp', '--framework', 'continue@1.0.1', ...LOCAL], registry);
-    expect(statuses(report.cells[0])).to.include({ 'tool:hello/greet used': 'error' });
-    expect(errorOf(report.cells[0])).to.match(/a sound tool part of the lab's own fares no better/);
-  });
-
   const refusals = {
     'one framework': ['--framework', 'continue@1.0.0', '--good', '1.0.0'],
     'config-only': ['--framework', 'cursor', '--good', '1.0.0'],
@@ -79,4 +80,21 @@ describe('other releases of an agent', function () {
       expect(exitCode).to.equal(2);
     });
   }
+});
+
+describe('a release whose tools the driver calls wrongly', function () {
+  this.timeout(600_000);
+
+  it("gives an error, since the lab's own tool fails too", async () => {
+    const context = { settings: readSettings(), signal: new AbortController().signal };
+    const { oldest } = (await loadDriver(await findFramework('codex'))).versions;
+    const target = await resolveTarget(`codex@${oldest}`, context.settings);
+    target.agent.driver.tools.call = () => ({ name: 'no_such_tool', args: {} });
+    const backend = () => localBackend(context.settings);
+    const [planned] = await planRun(['hello-mcp'], { scope: 'user', targets: [target] }, { ...context, backend });
+    await planned.prepare(() => {}, context.signal);
+    const cell = await runCell(planned, { ...context, outDir: folder(), redactor: new Redactor() });
+    expect(statuses(cell)).to.include({ 'tool:hello/greet used': 'error' });
+    expect(errorOf(cell)).to.match(/a sound tool part of the lab's own fares no better/);
+  });
 });

@@ -10,16 +10,12 @@ const NAME = '@continuedev/cli';
 
 const agent = (dropped) => `
 const fs = require('fs');
-const config = fs.readFileSync(process.env.HOME + '/.continue/config.yaml', 'utf8');
-const url = /apiBase: (.*)/.exec(config)[1];
+const url = /apiBase: (.*)/.exec(fs.readFileSync(process.env.HOME + '/.continue/config.yaml', 'utf8'))[1];
 const dir = process.env.HOME + '/.continue/skills/';
-const read = (name) => (name ? fs.readFileSync(dir + name + '/SKILL.md', 'utf8') : 'No such tool.');
-const skills = (fs.existsSync(dir) ? fs.readdirSync(dir) : []).filter((name) => name !== ${JSON.stringify(dropped)});
+const read = (name) => fs.readFileSync(dir + name + '/SKILL.md', 'utf8');
+const skills = fs.readdirSync(dir).filter((name) => name !== ${JSON.stringify(dropped)});
 const description = skills.map((name) => 'name: ' + name + '\\n' + /^description: .*/m.exec(read(name))).join('\\n');
 const tools = [{ type: 'function', function: { name: 'Skills', description, parameters: { type: 'object' } } }];
-// It offers the tools of the servers that it knows, and passes no call on.
-for (const [server, name] of [['hello', 'greet'], ['labsown', 'sound']])
-  if (config.includes('name: ' + server)) tools.push({ type: 'function', function: { name: server + '_' + name, parameters: { type: 'object' } } });
 const messages = [{ role: 'user', content: process.argv.at(-1) }];
 (async () => {
   for (;;) {

@@ -3,6 +3,7 @@ import type { Bracket } from './search.ts';
 
 const LINES_SHOWN = 40;
 const WIDTH = 160;
+const NEARBY = 5;
 
 export interface RequestDiff {
   /** A unified diff. Empty if the two are the same. */
@@ -29,7 +30,8 @@ export function diffRequests(texts: Bracket, versions: Bracket, parts: string[])
     hits.length === 0 || hits.some((hit) => at >= hit - 1 && at <= hit + 2) ? at : [],
   );
   const excerpt = shown.slice(0, LINES_SHOWN).flatMap((at, index) => {
-    const line = cut(lines[at] ?? '', nameIn(lines[at] ?? ''));
+    const named = nameIn(lines[at] ?? '');
+    const line = cut(lines[at] ?? '', Math.max(named, firstDifference(lines, at)));
     return index > 0 && shown[index - 1] !== at - 1 ? ['…', line] : [line];
   });
   return {
@@ -38,6 +40,19 @@ export function diffRequests(texts: Bracket, versions: Bracket, parts: string[])
     removed: lines.filter((line) => line.startsWith('-')).length,
     excerpt: excerpt.filter((line, at) => line !== '…' || (at > 0 && excerpt[at - 1] !== '…')),
   };
+}
+
+/** Where a changed line parts from the most similar one of the other release nearby. */
+function firstDifference(lines: string[], at: number): number {
+  const line = lines[at] ?? '';
+  const otherSign = { '+': '-', '-': '+' }[line.charAt(0)];
+  const others = lines.slice(Math.max(0, at - NEARBY), at + NEARBY + 1).filter((it) => it.charAt(0) === otherSign);
+  const sharedWith = (other: string) => {
+    let length = 1;
+    while (length < line.length && line[length] === other[length]) length++;
+    return length;
+  };
+  return Math.max(0, ...others.map(sharedWith));
 }
 
 /** Keeps the line's sign, and what stands at `at`. */

@@ -72,7 +72,7 @@ async function checkedBy(
 }
 
 async function trySoundParts(kinds: Set<string>, lab: AgentLab, control: CellEvidence['control']): Promise<Check[]> {
-  const prepared = soundSubject(new Set([...kinds].map((kind) => (kind === 'tool' ? 'server' : kind))));
+  const prepared = soundSubject(kinds);
   const judge = new Judge(lab.target.framework.name, prepared.subject);
   const installation = await Installation.stage(lab, prepared);
   const servers = await surveyServers(installation, prepared);

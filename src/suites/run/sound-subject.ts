@@ -14,6 +14,7 @@ import { packageRoot } from '../../util/package.ts';
 export const SOUND_TOOL = 'mcp__labsown__sound';
 export const SOUND_ANSWER = 'The sound tool has answered.';
 
+/** The kind `tool` stands for the server, with a call of its tool. */
 export function soundSubject(kinds: Set<string>): PreparedSubject {
   const root = join(packageRoot, 'assets/sound-parts');
   const { files } = readTree(root, root);
@@ -24,8 +25,9 @@ export function soundSubject(kinds: Set<string>): PreparedSubject {
     ...commandsAt(tree, 'commands', 'markdown'),
     ...subagentsAt(tree, 'agents'),
     ...instructionsAt(tree, 'instructions.md'),
-  ].filter(({ kind }) => kinds.has(kind));
-  const nothingElse = { manifests: [], runtimes: {}, untested: [], notes: [], config: configSchema.parse({}) };
+  ].filter(({ kind }) => kinds.has(kind) || (kind === 'server' && kinds.has('tool')));
+  const config = configSchema.parse(kinds.has('tool') ? { calls: [{ tool: 'sound', expect: SOUND_ANSWER }] } : {});
+  const nothingElse = { manifests: [], runtimes: {}, untested: [], notes: [], config };
   const subject: Subject = { name: 'sound-parts', root, files, parts, ...nothingElse };
   return {
     subject,

@@ -14,6 +14,12 @@ describe("the diff of two releases' requests", () => {
     expect(diffRequests(texts, versions, []).patch).to.equal('');
   });
 
+  it('cuts long lines where they differ', () => {
+    const line = (word) => `${'x'.repeat(500)} ${word} ${'y'.repeat(500)}\n`;
+    const { excerpt } = diffRequests({ good: line('old'), bad: line('new') }, versions, []);
+    expect(excerpt.join('\n')).to.match(/^-…x+ old y+…\n\+…x+ new y+…$/);
+  });
+
   it('shows the lines that name the part, however much else changed', () => {
     const noise = (word) => Array.from({ length: 200 }, (_, at) => `${word} ${at}`).join('\n');
     const texts = {
