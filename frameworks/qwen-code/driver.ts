@@ -1,17 +1,10 @@
 import type { Driver } from '../../src/agents/driver.ts';
 import { bulletList, promptText, section, taggedList, toolDescription } from '../../src/agents/listing.ts';
 import { acp } from '../../src/agents/protocols/acp.ts';
-import type { Call, ModelRequest } from '../../src/model/dialect.ts';
 import { hookBehaviour } from './hooks.ts';
 import { versions } from './versions.ts';
 
 const SEARCHES_IN_ONE_REPLY = 20;
-
-/** Older releases have no `tool_call`, and take a deferred tool's call under its own name. */
-function callDeferred(name: string, args: Record<string, unknown>, { tools }: ModelRequest): Call {
-  const offers = (wanted: string) => tools.some((tool) => tool.name === wanted);
-  return offers(name) || !offers('tool_call') ? { name, args } : { name: 'tool_call', args: { name, arguments: args } };
-}
 
 const overAcp = (approvalMode: string) => ({
   protocol: acp,
@@ -94,10 +87,16 @@ export default {
         .map(({ name, description, parametersJsonSchema }) => ({ name, description, schema: parametersJsonSchema }));
       return [...talk.last.tools.filter(({ name }) => name.startsWith('mcp__')), ...found];
     },
-    call: ({ name }, args, request) => callDeferred(name, args, request),
+    call: ({ name }, args, { tools }) =>
+      tools.some((tool) => tool.name === name)
+        ? { name, args }
+        : { name: 'tool_call', args: { name, arguments: args } },
   },
   mcp: {
-    readResource: ({ name }, uri, request) => callDeferred('read_mcp_resource', { server_name: name, uri }, request),
+    readResource: ({ name }, uri) => ({
+      name: 'tool_call',
+      args: { name: 'read_mcp_resource', arguments: { server_name: name, uri } },
+    }),
     prompt: (_, name) => name,
   },
   hooks: { timeoutUnit: 'milliseconds' },

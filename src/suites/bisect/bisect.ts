@@ -78,7 +78,7 @@ export async function bisect(options: BisectOptions, context: PlanContext): Prom
 
   const notes = [good, bad].flatMap((version) => outsideRange(driver, pin.version, version) ?? []);
   if (differencesAt(driver, good).length !== differencesAt(driver, bad).length)
-    notes.push('The driver installs or starts these two in different ways, which may itself be the cause.');
+    notes.push('The driver treats these two in different ways, which may itself be the cause.');
   return {
     good,
     bad,
