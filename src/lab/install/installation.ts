@@ -10,16 +10,13 @@ import {
   type Server,
   type Subject,
 } from '../../capability/subject.ts';
-import { expand, expandServer, type Placeholders, userConfigOf } from '../../install/placeholders.ts';
-import { describeExit } from '../../rpc/client.ts';
-import { startHttpServer } from '../../sandbox/start-http.ts';
+import { expandServer, type Placeholders, userConfigOf } from '../../install/placeholders.ts';
 import { groupBy } from '../../util/lists.ts';
-import { shellQuote } from '../../util/text.ts';
 import type { EntryInfo } from '../../worker/protocol.ts';
 import { type Leftover, leftovers } from '../evidence/leftovers.ts';
 import type { SandboxedAgent } from '../sandboxed-agent.ts';
+import { type Refusal, runCommands } from './agent-commands.ts';
 import { AuthorsInstaller, usersFiles } from './authors-installer.ts';
-import { serveHosts } from './canned-hosts.ts';
 import { Changes } from './changes.ts';
 import { copyBuild, linkPrograms, pathOfPlace } from './copy-build.ts';
 import { HookTaps } from './hook-taps.ts';
@@ -30,24 +27,15 @@ import type { Destination, Exclusion, Placement } from './place-parts.ts';
 import { excludedBy, placePart, trustSubagent } from './place-parts.ts';
 import type { PreparedSubject } from './prepare.ts';
 import { ServerTaps } from './server-taps.ts';
+import { startServices } from './services.ts';
 import { tapInPlace, tapScript, tapScriptInPlace } from './tap-plugin.ts';
 
 const MARKETPLACE = 'crosslab';
 const MARKETPLACE_FILE = '.claude-plugin/marketplace.json';
-const BAD_USAGE = /^(error: )?(unknown|unexpected|unrecognized) (option|argument|command|subcommand)/im;
-const SERVER_START_MS = 60_000;
 
 export interface InstallOptions {
   /** Parts to leave out, where they go in one by one. */
   without?: Part[];
-}
-
-/** A command of the agent's that did not succeed. */
-export interface Refusal {
-  message: string;
-  output: string;
-  /** It was killed, or did not understand crosslab's command line. That says nothing about the subject. */
-  isLabs: boolean;
 }
 
 /** A subject in a lab. */
@@ -144,7 +132,7 @@ export class Installation implements Destination {
     if (subject.copies) installation.#before = await usersFiles(lab.sandbox);
     await copyBuild(subject, root, lab.sandbox, installation.changes);
     await lab.sandbox.writeTree(installation.placeholders.data, [{ path: '.', type: 'dir' }]);
-    if (lab.target.agent) await installation.#startAll();
+    if (lab.target.agent) await startServices(installation);
     return installation;
   }
 
@@ -247,7 +235,7 @@ export class Installation implements Destination {
       input,
     } = lab.driver.plugins?.install({ ...plugin, manifest }, lab.context) ?? {};
     for (const { file, path, value } of settings) await this.changes.set(file, path, () => value);
-    this.refusal = await this.#runAll(commands, creates, input);
+    this.refusal = await runCommands(lab, commands, creates, input);
     if (!this.refusal) lab.plugins.add(plugin.dir);
   }
 
@@ -255,7 +243,7 @@ export class Installation implements Destination {
   async remove(): Promise<Refusal | undefined> {
     const { plugin, lab, authors } = this;
     const commands = plugin && !this.refusal && !authors ? lab.driver.plugins?.remove(plugin) : [];
-    const refusal = await this.#runAll(commands ?? []);
+    const refusal = await runCommands(lab, commands ?? []);
     lab.plugins.delete(this.root);
     // An author's command knows its own entries by their text.
     if (authors) await this.tapEdits.undo();
@@ -296,44 +284,5 @@ export class Installation implements Destination {
     if (part.kind === 'subagent' && part.place && !part.place.startsWith('~/'))
       await trustSubagent(part, (await this.lab.sandbox.read(file)) ?? '', this);
     return { path: part.kind === 'skill' ? `${posix.dirname(file)}/SKILL.md` : file };
-  }
-
-  async #runAll(commands: string[][], creates?: string, input?: string): Promise<Refusal | undefined> {
-    const { lab } = this;
-    for (const argv of commands) {
-      const result = await lab.runAgent(argv, { input: argv === commands.at(-1) ? input : undefined });
-      const idle = argv === commands.at(-1) && creates && (await lab.sandbox.snapshot(creates)).length === 0;
-      if (result.code === 0 && !idle) continue;
-      const message = `\`${shellQuote(argv)}\` ${describeExit(result)}${result.code === 0 ? ' and installed nothing' : ''}.`;
-      const output = result.stdout + result.stderr;
-      // One that ends quietly at a question has not taken the answer that was typed ahead.
-      const isUnanswered = result.code === 0 && input !== undefined;
-      return { message, output, isLabs: result.code === null || isUnanswered || BAD_USAGE.test(output) };
-    }
-    return undefined;
-  }
-
-  async #startAll(): Promise<void> {
-    const { lab, subject, serverTaps } = this;
-    const { start = {}, hosts, env } = subject.config;
-    const trust = await serveHosts(lab.sandbox, hosts);
-    for (const variables of [lab.sandbox.env, serverTaps.env]) Object.assign(variables, trust);
-    serverTaps.watching ||= Object.keys(trust).length > 0;
-    const isServers = (name: string) => partsOf(subject.parts, 'server').some((it) => it.name === name && it.url);
-    for (const [name, words] of Object.entries(start)) {
-      const argv = words.map((word) => expand(word, this.placeholders));
-      if (!isServers(name)) await this.mocks.start(name, { argv, cwd: this.root, env });
-    }
-    await Promise.all(partsOf(this.parts, 'server').map((it) => this.#start(it)));
-  }
-
-  /** Starts an HTTP server by the author's command, and waits until it listens or ends. */
-  async #start(part: Server): Promise<void> {
-    const argv = this.subject.config.start?.[part.name]?.map((word) => expand(word, this.placeholders));
-    const { url = '' } = this.expanded(part);
-    if (!argv || !URL.canParse(url)) return;
-    const command = { argv, cwd: this.root, env: this.subject.config.env };
-    const { stderr, problem } = await startHttpServer(this.lab.sandbox, command, new URL(url), SERVER_START_MS);
-    this.started.set(part.name, () => stderr() + (problem ? `\n${problem}` : ''));
   }
 }

@@ -64,12 +64,47 @@ export function* varyOutput(suspect: Suspect): Generator<Variation> {
       told: asRecord(parseJson(stdout)).systemMessage,
     };
   };
-  const wanted = asks(printed);
+  const asked = asks(printed);
+  // Some agents take no refusal without a reason.
+  const wanted = { ...asked, reason: asked.reason || (asked.decision === 'block' ? 'A hook refused this.' : '') };
+  yield* refusingByExitCode(suspect, entry, printed, wanted);
   for (const form of formsOf(printed, wanted, part)) {
     const output = JSON.stringify(form.output);
     // A hook that no longer asks for anything would pass, and show nothing.
-    if (!isDeepStrictEqual(asks(output), wanted) || isDeepStrictEqual(parseJson(output), parseJson(printed))) continue;
+    if (
+      ![asked, wanted].some((it) => isDeepStrictEqual(asks(output), it)) ||
+      isDeepStrictEqual(parseJson(output), parseJson(printed))
+    )
+      continue;
     yield { cause: form.cause, change: form.change, ...printing(suspect, entry, printed, output, form.field) };
+  }
+}
+
+/** For a hook that does nothing but refuse, by a line that stands word for word in its source. */
+function* refusingByExitCode(
+  suspect: Suspect,
+  { document, at, fields }: ConfigEntry,
+  printed: string,
+  wanted: Intent,
+): Generator<Variation> {
+  if (wanted.decision !== 'block' || wanted.context || wanted.stops || 'systemMessage' in asRecord(parseJson(printed)))
+    return;
+  const echo = `echo ${shellQuote([printed])}`;
+  const exiting = (text: string) => text.replace(echo, () => `{ echo ${shellQuote([wanted.reason])} >&2; exit 2; }`);
+  const common = { cause: 'the form of its output', change: 'refusing with exit code 2', keepsMeaning: true };
+  const command = String(fields.command);
+  if (command.includes(echo)) {
+    const path = [...at, 'command'];
+    yield {
+      ...common,
+      file: document.file,
+      line: document.lineOf(...path),
+      apply: setting(document.file, [path, exiting(command)]),
+    };
+  }
+  for (const file of scriptsIn(suspect)) {
+    const line = lineWith(suspect.tree.text(file), echo);
+    if (line) yield { ...common, file, line, apply: rewriting(file, exiting) };
   }
 }
 
