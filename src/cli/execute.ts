@@ -1,4 +1,5 @@
 import { availableParallelism } from 'node:os';
+import { setFlagsFromString } from 'node:v8';
 import type { Case } from '../contract/case.ts';
 import { LabError } from '../contract/errors.ts';
 import type { Baseline, LabEvent } from '../contract/events.ts';
@@ -31,6 +32,8 @@ export async function execute(
   context: Context,
   { quiet, baseline }: ExecuteOptions = {},
 ): Promise<Report> {
+  // By default V8 lets its heap grow to several times what is live, and agents' requests leave much garbage.
+  setFlagsFromString('--heap-growing-percent=20');
   // A bad selection must not cost the user their last report.
   planOf(cases);
   const backend = await context.chosenBackend();

@@ -17,7 +17,7 @@ export const EVENTS_FILE = 'events.jsonl';
 export const PAGE_FILE = 'index.html';
 
 /** One that has nothing to say of a report writes no file. */
-const RENDERERS: Record<string, (report: Report) => string | undefined> = {
+const RENDERERS: Record<string, (report: Report) => string | Buffer | undefined> = {
   'report.json': inertJson,
   'junit.xml': renderJunit,
   'summary.md': renderMarkdown,

@@ -20,7 +20,8 @@ export function markup(strings: TemplateStringsArray, ...values: Content[]): Mar
 
 function sourceOf(content: Content): string {
   if (content instanceof Markup) return content.source;
-  if (Array.isArray(content)) return content.map(sourceOf).join('');
+  // `join` would copy all the text again at each level of a page.
+  if (Array.isArray(content)) return content.reduce<string>((source, item) => source + sourceOf(item), '');
   if (!content && content !== 0) return '';
   return printable(String(content)).replace(/[&<>"]/g, (character) => ENTITIES[character] ?? '');
 }

@@ -20,7 +20,7 @@ for (const [screen, viewport] of Object.entries(SCREENS)) {
     const openPage = pageOpener();
     let page;
     const open = async (report = mixedReport(), options = {}) => {
-      page = await openPage(renderPage(report), { viewport, ...options });
+      page = await openPage(String(renderPage(report)), { viewport, ...options });
     };
     const visible = (selector) => textsOf(page, selector);
     const chooseAgent = (name) => page.getByLabel('Agent', { exact: true }).selectOption(name);

@@ -34,13 +34,13 @@ describe('reports in Chromium', function () {
           [mixedReport(), '#cell/office/codex'],
         ];
         for (const [report, hash] of views)
-          expect(await faultsOn(await open(renderPage(report), { ...options, hash }))).to.eql([]);
+          expect(await faultsOn(await open(String(renderPage(report)), { ...options, hash }))).to.eql([]);
       });
     }
   }
 
   it('the page shows a failure with its evidence marked, and opens a cell, with no script', async () => {
-    const page = await open(renderPage(skillsReport(100)), { javaScriptEnabled: false });
+    const page = await open(String(renderPage(skillsReport(100))), { javaScriptEnabled: false });
     const [failure] = await textsOf(page, '#failures');
     expect(failure).to.include('skill:skill-1 in codex').and.include('byte-order mark').and.include('crosslab run');
     expect(await textsOf(page, '#failures mark, button, dialog')).to.eql(['other']);
@@ -50,7 +50,7 @@ describe('reports in Chromium', function () {
   });
 
   it("the page follows the system's theme and the switch", async () => {
-    const page = await open(renderPage(skillsReport(3)), { colorScheme: 'dark' });
+    const page = await open(String(renderPage(skillsReport(3))), { colorScheme: 'dark' });
     const red = () => page.evaluate('getComputedStyle(document.body).backgroundColor.match(/\\d+/)[0]').then(Number);
     expect(await red()).to.be.below(40);
     await page.getByRole('button', { name: 'Light' }).click();
@@ -79,7 +79,7 @@ describe('reports in Chromium', function () {
 
   it('the page shows hostile text as text, without leaning on its content security policy', async () => {
     const text = `</noscript></dialog>${HOSTILE}`;
-    const page = await open(renderPage(hostileReport(text)), { bypassCSP: true });
+    const page = await open(String(renderPage(hostileReport(text))), { bypassCSP: true });
     await page.locator('.slot').first().click();
     const messages = page.locator('dialog[open] .checks .message');
     expect(await messages.first().textContent()).to.include(printable(text));
@@ -89,7 +89,7 @@ describe('reports in Chromium', function () {
   });
 
   it('a real XML parser reads hostile text back from junit.xml and the badge', async () => {
-    const page = await open(renderPage(reportOfCells([])));
+    const page = await open(String(renderPage(reportOfCells([]))));
     const read = (xml, selector) =>
       page.evaluate(
         ([xml, selector]) => {

@@ -140,6 +140,8 @@ describe('the badge', () => {
       expect(await filesAfter(mixedReport())).to.eql(['crosslab-badge.svg', 'crosslab-compatibility.md']);
       expect(await filesAfter(other)).to.eql([]);
     }
-    expect(renderPage(shard)).to.include('shard 1 of 2').and.not.include('proven to work');
+    expect(String(renderPage(shard)))
+      .to.include('shard 1 of 2')
+      .and.not.include('proven to work');
   });
 });

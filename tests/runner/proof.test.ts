@@ -96,7 +96,7 @@ describe('the green tick', () => {
       .to.include('0 of 2 parts work, 1 only loads, 1 checked as files only')
       .and.not.include('✓');
     expect(renderMarkdown(report)).not.to.include('✅');
-    expect(/<table.*<\/table>/s.exec(renderPage(report))[0])
+    expect(/<table.*<\/table>/s.exec(String(renderPage(report)))[0])
       .to.include('files only')
       .and.not.include('✓');
   });

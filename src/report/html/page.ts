@@ -39,14 +39,15 @@ const hashOf = (text: string) => `'sha256-${createHash('sha256').update(text).di
  * One file that loads nothing, in the order of an author's questions: where it works, what broke, why, and what to do.
  * Everything can be read without its scripts, which add the filters and the buttons.
  */
-export function renderPage(report: Report): string {
+export function renderPage(report: Report): Buffer {
   const { cells } = report;
   const style = STYLESHEETS.map(asset).join('');
   const scripts = SCRIPTS.map(asset);
   const policy = `default-src 'none'; style-src ${hashOf(style)}; script-src ${scripts.map(hashOf).join(' ')}; base-uri 'none'`;
   const anchors = new Anchors();
   // First, so that ids which clash are settled in the order of the plan, whatever failed.
-  const dialogs = cells.map((cell) => cellDialog(cell, anchors));
+  // They are most of the page, and take far less memory as bytes.
+  const dialogs = cells.map((cell) => Buffer.from(cellDialog(cell, anchors).source));
   const agents = agentsOf(report);
   const findings = findingsOf(cells);
   const grids = gridsOf(cells, plannedIn(report));
@@ -59,7 +60,7 @@ ${findingSections(findings, hasManySubjects(cells), anchors)}
 ${notes.length > 0 && markup`<section id="notes"><h2>How it was tested</h2>${notes}</section>`}
 <details id="cells" class="more"><summary>Every test, with its logs and timings</summary>
 <ul>${cells.map((cell) => cellLink(cell, anchors))}</ul></details>`;
-  return markup`<!doctype html>
+  const above = markup`<!doctype html>
 <!-- ${REPORT_SCHEMA} -->
 <html lang="en"><head><meta charset="utf-8">
 <meta http-equiv="Content-Security-Policy" content="${policy}">
@@ -67,8 +68,10 @@ ${notes.length > 0 && markup`<section id="notes"><h2>How it was tested</h2>${not
 <title>${verdictOf(report).word}: ${subjectsOf(report)} · crosslab</title>
 <style>${new Markup(style)}</style></head>
 <body>${header(report, agents, findings)}<main>${comparisonSection(report, anchors)}${filters(agents)}${cells.length > 0 && results}
-${dialogs}</main>
+`;
+  const below = markup`</main>
 <footer>A pass shows what held in this run. With a scripted model it does not show that a real one would choose the part,
 and it is never a security audit.</footer>
-${scripts.map((script) => markup`<script type="module">${new Markup(script)}</script>`)}</body></html>\n`.source;
+${scripts.map((script) => markup`<script type="module">${new Markup(script)}</script>`)}</body></html>\n`;
+  return Buffer.concat([Buffer.from(above.source), ...dialogs, Buffer.from(below.source)]);
 }

@@ -20,7 +20,7 @@ describe('a report with a baseline', () => {
   const worse = judged(old, [codex(ladder('old', true), ladder('new', true))]);
 
   it('tells the same in the terminal, Markdown and HTML', () => {
-    for (const text of [terminal(worse), renderMarkdown(worse), renderPage(worse)])
+    for (const text of [terminal(worse), renderMarkdown(worse), String(renderPage(worse))])
       for (const words of ['Newly broken', 'works → broken', 'skill:lost', '3 worse; 1 part fails as before'])
         expect(text).to.include(words);
   });
@@ -51,7 +51,7 @@ describe('a report with a baseline', () => {
     const side = (checks, frameworkVersion) => [cell(HOSTILE, HOSTILE, checks, { frameworkVersion })];
     const fails = check('used', `skill:${HOSTILE}`, 'fail', { message: HOSTILE, expected: HOSTILE });
     const report = judged(side([check('used', `tool:${HOSTILE}`)], HOSTILE), side([fails], '2'), { name: HOSTILE });
-    expect(renderPage(report)).not.to.match(/<img|<script>window|" onfocus="/);
+    expect(String(renderPage(report))).not.to.match(/<img|<script>window|" onfocus="/);
     const [section] = renderMarkdown(report).split('### As it is now');
     expect(section)
       .to.include('Newly broken')
