@@ -189,6 +189,9 @@ describe('the other files for agents', () => {
     'examples/b/SKILL.md': skill('b'),
     'tools/hooks.json': '{ "hooks": { ',
     'AGENTS.md': 'Be kind.',
+    '.qoder/skills/a.md': 'A.',
+    'policies/a.toml': '[[rule]]\ndecision = "deny"',
+    'tides-mcp/package.json': { dependencies: { '@modelcontextprotocol/sdk': '1' } },
   };
   const noAgents = { '.vscode/settings.json': {}, '.github/workflows/a.md': '', 'docs/commands/a.md': '# A' };
 
@@ -221,6 +224,11 @@ describe('the other files for agents', () => {
     const [subject] = await loadSubjects(dir, { exclude: ['commands'] });
     expect(ids(subject)).to.eql(['skill:a']);
     expect(subject.notes).to.eql(['Left out, as asked: command:go.']);
-    expect(subject.otherFiles.map(({ file }) => file)).to.have.members(['.grok/agents/a.md', 'AGENTS.md']);
+    expect(subject.otherFiles.map(({ file }) => file)).to.have.members([
+      '.grok/agents/a.md',
+      'AGENTS.md',
+      '.qoder/skills/a.md',
+      'policies/a.toml',
+    ]);
   });
 });

@@ -28,6 +28,10 @@ const KINDS: [FileKind, RegExp, RegExp?][] = [
     /(^|\/)(\.?mcp([._-][\w.-]+)?|[\w.-]+[._-]mcp)\.jsonc?$/,
     /^[^"]*$|"(mcpServers|servers)"|"(command|url|httpUrl|serverUrl)"\s*:\s*"/,
   ],
+  ['manifest', /(^|\/)plugin\.ya?ml$/, /^(provides_)?(hooks|tools|commands|skills):/m],
+  ['servers', /mcp[^/]*\/package\.json$/, /"dependencies"[^}]*"@modelcontextprotocol\//],
+  ['settings', /(^|\/)policies\/[^/]+\.toml$/, /^\[\[rule\]\]/m],
+  ['script', /(^|\/)\w+-extension\/index\.[cm]?[jt]s$/, /register(Command|Tool)/],
   ['servers', /(^|\/)server\.json$/, /"(packages|remotes)"/],
   ['hooks', /(^|\/)([\w.-]+[._-])?hooks([._-][\w.-]+)?\.json$|(^|\/)hooks\/[^/]+\.json$/, /^[^"]*$|"hooks"|"command"/],
   ['settings', /(^|\/)opencode\.jsonc?$/],
@@ -43,7 +47,12 @@ const KINDS: [FileKind, RegExp, RegExp?][] = [
       `(^|/)\\.(cursor|windsurf|cline|roo)rules(/.*\\.md)?$|${IN_HIDDEN}((rules|steering|policies|output-styles)/.*\\.(md|rules|toml)|system\\.md)$`,
     ),
   ],
-  ['prompt', new RegExp(`${IN_HIDDEN}(commands?|agents?|droids|prompts|chatmodes|workflows)/.*\\.(md|toml)$`)],
+  [
+    'prompt',
+    new RegExp(
+      `${IN_HIDDEN}(commands?|agents?|droids|prompts|chatmodes|workflows)/.*\\.(md|toml|prompt)$|${IN_HIDDEN}skills/[^/]+\\.md$`,
+    ),
+  ],
   [
     'prompt',
     /(^|\/)(commands?|agents?)\/(.*\/)?[^/]+\.(md|toml)$/,

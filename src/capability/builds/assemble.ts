@@ -110,7 +110,7 @@ function partsOfFile(tree: Tree, file: string): Part[] {
   if (/(?<!skill)\.mdc?$|rules$/i.test(file)) return instructionsAt(tree, file);
   const document = /\.(jsonc?|toml)$/.test(file) ? readDocument(tree, file) : undefined;
   if (!document) return [];
-  const holdsServers = serverMapPath(document).length > 0 || /mcp[^/]*$/.test(file);
+  const holdsServers = serverMapPath(document).length > 0 || /mcp[^/]*$/.test(posix.basename(file));
   return [...(holdsServers ? serversInFile(tree, file) : []), ...hooksAt(document, ['hooks'])];
 }
 

@@ -48,9 +48,10 @@ export function explainer(checkout: Checkout, subjects: BareSubject[]): (found: 
     // A build is passed over only for a plugin in that agent's own format.
     const needsLine =
       !holder || subjects.some(({ manifests }) => manifests.some((it) => it.file === holder.manifest && it.file));
+    const isSubject = /(package|server)\.json$|\.(mcpb|dxt)$/.test(file);
     const hint = taker
       ? `To test it in ${(needsLine ? taker.reader : holder).name}, put in crosslab.yaml: \`${needsLine ? taker.line : `frameworks: [${holder.id}]`}\`.`
-      : `No line of crosslab.yaml would test it. This one takes it off the list: \`exclude: [${inYaml(`/${file}`)}]\`.`;
+      : `${isSubject ? 'To test it, name it as the subject.' : 'No line of crosslab.yaml would test it.'} This line takes it off the list: \`exclude: [${inYaml(`/${file}`)}]\`.`;
     if (holder && isChecked(holder))
       return { reason: `It is in the build for ${holder.name}, which no framework of this run got.`, hint };
     if (meant && !isChecked(meant))
