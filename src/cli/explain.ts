@@ -15,7 +15,7 @@ import { explainSubject } from '../suites/run/explain/explain.ts';
 import { applyChanges, changesBetween, diffOf } from '../suites/run/explain/patch.ts';
 import { type Variation, varied } from '../suites/run/explain/variation.ts';
 import type { LadderFlags } from '../suites/run/plan.ts';
-import { oneLine, withoutLogCommands } from '../util/printable.ts';
+import { inertJson, oneLine, withoutLogCommands } from '../util/printable.ts';
 import { Redactor } from '../util/redact.ts';
 import { inVariables } from '../util/secrets.ts';
 import { createContext } from './context.ts';
@@ -84,9 +84,7 @@ export async function runExplain(named: string, flags: ExplainFlags): Promise<vo
   save(explanation, out);
   if (fixed) applyChanges(whole.root, changes);
   if (fixed) save(Object.assign(explanation, { fixed }), out);
-  process.stdout.write(
-    flags.json ? `${JSON.stringify(explanation, null, 2)}\n` : renderExplanation(explanation, screenOf(process.stdout)),
-  );
+  process.stdout.write(flags.json ? inertJson(explanation) : renderExplanation(explanation, screenOf(process.stdout)));
   const remains = found.failures.some(({ mended }) => !(mended && fixed));
   process.exitCode = found.errors.length > 0 ? 2 : Number(remains);
 }
@@ -94,7 +92,7 @@ export async function runExplain(named: string, flags: ExplainFlags): Promise<vo
 function save(explanation: Explanation, out: string): void {
   try {
     mkdirSync(out, { recursive: true });
-    writeFileSync(join(out, 'explain.json'), `${JSON.stringify(explanation, null, 2)}\n`);
+    writeFileSync(join(out, 'explain.json'), inertJson(explanation));
     writeFileSync(join(out, 'explain.patch'), explanation.patch);
   } catch (error) {
     throw new LabError(`Could not write to ${out}: ${messageOf(error)}`, 'Choose another folder with --out.');

@@ -81,6 +81,6 @@ export function splitAtDashes(words: string[]): { operands: string[]; command: s
 
 export function excludeOption(): Option {
   return new Option('--exclude <pattern>', 'a path to leave out, as in a .gitignore file; may be repeated').argParser(
-    (pattern, earlier: string[] = []) => [...earlier, pattern],
+    repeated,
   );
 }

@@ -1,4 +1,5 @@
 /** The difference between the checkout and its mended copy: as a diff, and written to the author's files. */
+import { isUtf8 } from 'node:buffer';
 import * as fs from 'node:fs';
 import { basename, dirname, join } from 'node:path';
 import { structuredPatch } from 'diff';
@@ -39,13 +40,15 @@ export function diffOf({ path, before, after }: PatchedFile): string {
       : was === is
         ? []
         : [`old mode ${was}`, `new mode ${is}`];
+  const header = [`diff --git a/${path} b/${path}`, ...modes];
+  const [from, to] = [before ? `a/${path}` : '/dev/null', after ? `b/${path}` : '/dev/null'];
   const hunks = structuredPatch(path, path, textOf(before), textOf(after)).hunks.flatMap((hunk) => {
     const range = (start: number, count: number) => `${count === 0 ? start - 1 : start},${count}`;
     return [`@@ -${range(hunk.oldStart, hunk.oldLines)} +${range(hunk.newStart, hunk.newLines)} @@`, ...hunk.lines];
   });
-  const names =
-    hunks.length > 0 ? [`--- ${before ? `a/${path}` : '/dev/null'}`, `+++ ${after ? `b/${path}` : '/dev/null'}`] : [];
-  return `${[`diff --git a/${path} b/${path}`, ...modes, ...names, ...hunks].join('\n')}\n`;
+  const isBinary = [before, after].some((entry) => entry?.type === 'file' && !isUtf8(entry.data));
+  const body = isBinary ? [`Binary files ${from} and ${to} differ`] : [`--- ${from}`, `+++ ${to}`, ...hunks];
+  return `${[...header, ...(hunks.length > 0 ? body : [])].join('\n')}\n`;
 }
 
 /** Writes nothing if any of the files is no longer as it was read. */

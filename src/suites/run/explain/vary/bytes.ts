@@ -1,8 +1,11 @@
 /** How a file was saved: its encoding, its line ends, its name, its mode, and whether it is a link. */
+import { isUtf8 } from 'node:buffer';
 import { posix } from 'node:path';
 import { hasByteOrderMark } from '../../../../capability/lint/frontmatter.ts';
 import type { Tree } from '../../../../capability/tree.ts';
-import { put, rewriting, type Variation } from '../variation.ts';
+import { type Files, lineWith, put, rewriting, type Variation } from '../variation.ts';
+
+const UTF16_MARKS: Record<string, string> = { fffe: 'utf-16le', feff: 'utf-16be' };
 
 /** `path` may be a link. */
 export function* varyBytes(tree: Tree, path: string): Generator<Variation> {
@@ -21,10 +24,14 @@ export function* varyBytes(tree: Tree, path: string): Generator<Variation> {
       'removing it',
       rewriting(file, (it) => it.replace(/^\ufeff/, '')),
     );
-  if (data[0] === 0xff && data[1] === 0xfe)
-    yield repair('that the file is UTF-16', 'saving it as UTF-8', (files) =>
-      put(files, file, data.subarray(2).toString('utf16le')),
-    );
+  const saving = (encoding: string) => (files: Files) => put(files, file, new TextDecoder(encoding).decode(data));
+  const utf16 = UTF16_MARKS[data.toString('hex', 0, 2)];
+  if (utf16) yield repair('that the file is UTF-16', 'saving it as UTF-8', saving(utf16));
+  else if (!isUtf8(data)) {
+    // Which encoding the author used is a guess.
+    const guess = repair('a byte that is not UTF-8', 'saving the file as UTF-8', saving('windows-1252'));
+    yield { ...guess, line: lineWith(text, '\ufffd') ?? 1, keepsMeaning: false };
+  }
   if (/^\s+---/.test(text.replace(/^\ufeff/, '')))
     yield repair(
       'the blank space before the frontmatter',

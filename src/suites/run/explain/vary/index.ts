@@ -1,4 +1,6 @@
+import { isUtf8 } from 'node:buffer';
 import { LabError } from '../../../../contract/errors.ts';
+import type { Entry } from '../../../../worker/protocol.ts';
 import { type Suspect, type Variation, varied } from '../variation.ts';
 import { varyBytes } from './bytes.ts';
 import { varyEntry, varyManifests } from './config.ts';
@@ -28,18 +30,25 @@ export function variationsOf(suspect: Suspect): Variations {
     ...varyWire(suspect),
   ];
   const around = [...manifests.flatMap((file) => [...varyBytes(tree, file)]), ...varyManifests(suspect)];
-  // A config may be too broken to be edited.
-  const applies = (variation: Variation) => {
+  const usable = (variation: Variation): Variation[] => {
     try {
-      return varied(tree.files, [variation]).length > 0;
+      const isLossy = varied(tree.files, [variation]).some((after) => losesLetters(tree.get(after.path), after));
+      return [isLossy ? { ...variation, keepsMeaning: false } : variation];
     } catch (error) {
-      if (error instanceof LabError) return false;
+      // A config may be too broken to be edited.
+      if (error instanceof LabError) return [];
       throw error;
     }
   };
   return {
-    own: own.filter(applies).sort((a, b) => Number(b.keepsMeaning) - Number(a.keepsMeaning)),
-    others: varyOthers(suspect).filter(applies),
-    around: around.filter(applies),
+    own: own.flatMap(usable).sort((a, b) => Number(b.keepsMeaning) - Number(a.keepsMeaning)),
+    others: varyOthers(suspect).flatMap(usable),
+    around: around.flatMap(usable),
   };
+}
+
+/** A file that is not UTF-8 comes back from an edit with U+FFFD in the place of some letters. */
+function losesLetters(before: Entry | undefined, after: Entry): boolean {
+  if (before?.type !== 'file' || after.type !== 'file' || before.data === after.data) return false;
+  return !isUtf8(before.data) && after.data.includes('\ufffd');
 }

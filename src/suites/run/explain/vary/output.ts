@@ -19,6 +19,31 @@ function printedIn({ check }: Suspect): string {
   return check.evidence.find(({ label }) => label === "The hook's output (exit 0)")?.text.trim() ?? '';
 }
 
+const intentIn = (output: unknown, { event }: Hook) =>
+  intentOf({ stdout: JSON.stringify(output), stderr: '', code: 0 }, event);
+
+/** What one field asks for by itself. Nothing, where the lab does not check its effect. */
+function askedBy(key: string, value: unknown, hook: Hook): [string, unknown][] {
+  return Object.entries(intentIn({ [key]: value }, hook)).filter(([, it]) => it);
+}
+
+function fieldsOf(output: unknown): [string, unknown][] {
+  const { hookSpecificOutput, ...top } = asRecord(output);
+  return [...Object.entries(top), ...Object.entries(asRecord(hookSpecificOutput))];
+}
+
+/** Whether each field is still there, or what it asked for is asked by another. Some agent may heed any of them. */
+function keepsAll(before: unknown, after: unknown, hook: Hook): boolean {
+  const trimmed = (value: unknown) => (typeof value === 'string' ? value.trim() : value);
+  const holds = (fields: [string, unknown][], [key, value]: [string, unknown]) =>
+    fields.some(([name, now]) => name === key && isDeepStrictEqual(trimmed(now), trimmed(value)));
+  return fieldsOf(before).every(([key, value]) => {
+    if (key === 'hookEventName' || holds(fieldsOf(after), [key, value])) return true;
+    const asked = askedBy(key, value, hook);
+    return asked.length > 0 && asked.every((it) => holds(Object.entries(intentIn(after, hook)), it));
+  });
+}
+
 function* formsOf(printed: string, { context, decision, reason }: Intent, hook: Hook): Generator<Form> {
   const whole = parseJson(printed);
   const without = (from: unknown, key: string) => ({ ...asRecord(from), [key]: undefined });
@@ -38,7 +63,11 @@ function* formsOf(printed: string, { context, decision, reason }: Intent, hook: 
     ...(context && { additionalContext: context.trim() }),
     ...(decision && { permissionDecision: decision === 'block' ? 'deny' : decision, permissionDecisionReason: reason }),
   };
-  const kept = { systemMessage: asRecord(whole).systemMessage };
+  const kept = Object.fromEntries(
+    Object.entries(asRecord(whole)).filter(
+      ([key, value]) => key !== 'hookSpecificOutput' && askedBy(key, value, hook).length === 0,
+    ),
+  );
   const nested = { hookSpecificOutput: { hookEventName: eventOf(hook), ...asking } };
   yield { cause, change: 'printing it under `hookSpecificOutput`', output: { ...kept, ...nested } };
   yield { cause, change: 'printing its fields at the top', output: { ...kept, ...asking } };
@@ -67,7 +96,9 @@ export function* varyOutput(suspect: Suspect): Generator<Variation> {
   const asked = asks(printed);
   // Some agents take no refusal without a reason.
   const wanted = { ...asked, reason: asked.reason || (asked.decision === 'block' ? 'A hook refused this.' : '') };
-  yield* refusingByExitCode(suspect, entry, printed, wanted);
+  const onlyRefuses = wanted.decision === 'block' && !wanted.context && !wanted.stops;
+  if (onlyRefuses && keepsAll(parseJson(printed), { decision: 'block', reason: wanted.reason }, part))
+    yield* refusingByExitCode(suspect, entry, printed, wanted);
   for (const form of formsOf(printed, wanted, part)) {
     const output = JSON.stringify(form.output);
     // A hook that no longer asks for anything would pass, and show nothing.
@@ -76,7 +107,9 @@ export function* varyOutput(suspect: Suspect): Generator<Variation> {
       isDeepStrictEqual(parseJson(output), parseJson(printed))
     )
       continue;
-    yield { cause: form.cause, change: form.change, ...printing(suspect, entry, printed, output, form.field) };
+    const edit = printing(suspect, entry, printed, output, form.field);
+    const keepsMeaning = edit.keepsMeaning && keepsAll(parseJson(printed), parseJson(output), part);
+    yield { cause: form.cause, change: form.change, ...edit, keepsMeaning };
   }
 }
 
@@ -87,8 +120,6 @@ function* refusingByExitCode(
   printed: string,
   wanted: Intent,
 ): Generator<Variation> {
-  if (wanted.decision !== 'block' || wanted.context || wanted.stops || 'systemMessage' in asRecord(parseJson(printed)))
-    return;
   const echo = `echo ${shellQuote([printed])}`;
   const exiting = (text: string) => text.replace(echo, () => `{ echo ${shellQuote([wanted.reason])} >&2; exit 2; }`);
   const common = { cause: 'the form of its output', change: 'refusing with exit code 2', keepsMeaning: true };
