@@ -49,6 +49,13 @@ describe('crosslab explain', function () {
     expect([patch, exitCode]).to.eql(['', 1]);
   });
 
+  it('advises no separate build where the agent has one', async () => {
+    const files = { '.claude/skills/a/SKILL.md': skill('a'), '.agents/skills/a/SKILL.md': 'No frontmatter.' };
+    const { failures } = await explain(files, 'claude-code,codex');
+    expect(failures[0].causes[0].file).to.equal('.agents/skills/a/SKILL.md');
+    expect(failures[0].advice).to.match(/yours to make\.$/);
+  });
+
   it('finds a clash with another part, and deletes neither', async () => {
     const files = { ...MANIFEST, 'skills/a/SKILL.md': skill('a'), 'commands/a.md': 'A shortcut to the skill.' };
     const { failures, patch } = await explain(files, 'claude-code');

@@ -30,7 +30,12 @@ export interface Explained extends Pick<Explanation, 'failures' | 'errors'> {
   repairs: Variation[];
 }
 
-type Searched = Inquiry & { search: Search; first: Cure | undefined };
+interface Searched extends Inquiry {
+  search: Search;
+  first: Cure | undefined;
+  /** The other agents that get the part from the same file. */
+  sharers: string[];
+}
 
 /** `earlier` are the repairs for other subjects of the same checkout, which the patch will hold too. */
 export async function explainSubject(
@@ -52,6 +57,10 @@ export async function explainSubject(
   };
   const baseline = await runAll([]);
   const tree = new Tree(whole.files);
+  const sourceOf = (target: Target, id: string | undefined) => {
+    const { root, parts } = subjectFor(subject, target);
+    return join(root, parts.find((part) => part.id === id)?.file ?? '');
+  };
 
   const cases = targets.flatMap((target) => {
     const own = subjectFor(subject, target);
@@ -71,6 +80,9 @@ export async function explainSubject(
         part: part?.id ?? check.part,
         check,
         search,
+        sharers: targets
+          .filter((other) => other !== target && sourceOf(other, part?.id) === sourceOf(target, part?.id))
+          .map(({ label }) => label),
         cure: undefined,
         first: undefined,
       };
@@ -126,7 +138,7 @@ function toldOf(it: Searched, subject: Subject, whole: BareSubject, baseline: Ch
   };
 }
 
-function adviceOn({ framework, check, first, harm, search }: Searched, baseline: ChecksByAgent): string {
+function adviceOn({ framework, check, first, harm, search, sharers }: Searched, baseline: ChecksByAgent): string {
   const separate = (others: string) => `${framework} and ${others} need separate builds.`;
   if (harm && harm.framework !== framework)
     return `No patch: ${harm.change} makes ${harm.check.part} worse in ${harm.framework}. ${separate(harm.framework)}`;
@@ -146,7 +158,7 @@ function adviceOn({ framework, check, first, harm, search }: Searched, baseline:
   }
   const works = (checks: Check[]) =>
     checks.some(({ part, id, status }) => part === check.part && id === 'used' && status === 'pass');
-  const working = [...baseline].flatMap(([other, checks]) => (other !== framework && works(checks) ? other : []));
+  const working = sharers.filter((other) => works(baseline.get(other) ?? []));
   const yours = 'No patch: that change would alter what you wrote, so it is yours to make.';
   return working.length > 0
     ? `${yours} As it is, it works in ${listOf(working)}. To keep that too, give ${framework} a separate build.`
