@@ -1,6 +1,6 @@
 import { posix } from 'node:path';
 import { asTexts } from './document.ts';
-import type { Hook } from './subject.ts';
+import type { Hook, Part } from './subject.ts';
 import { inside, parentOf, type Tree } from './tree.ts';
 
 const MAX_FILES = 30;
@@ -9,9 +9,15 @@ const PATH = /[\w.@-]+(?:\/[\w.@-]+)*/g;
 /** Lines by which JavaScript, Python and the shell bring in another file. */
 const IMPORT = /^.*\b(?:import|require|source|exec|node|python3?|bash)\b.*$|^\s*(?:\.|\} from) .*$/gm;
 
+/** What a hook or a server runs, as it is written. */
+export function commandLineOf(part: Part): string {
+  if (part.kind === 'hook') return asTexts([part.handler.command, part.handler.args].flat()).join(' ');
+  return part.kind === 'server' ? [part.command, ...part.args].join(' ') : '';
+}
+
 /** A hook's command, with the text of the subject's scripts that it runs and that those bring in. */
-export function sourceOfHook(tree: Tree, { handler, file }: Hook): string {
-  return sourceOfCommand(tree, asTexts([handler.command, handler.args].flat()).join(' '), parentOf(file));
+export function sourceOfHook(tree: Tree, hook: Hook): string {
+  return sourceOfCommand(tree, commandLineOf(hook), parentOf(hook.file));
 }
 
 /** The same for any command line that is written in `dir`. */
@@ -30,10 +36,9 @@ export function scriptsOf(tree: Tree, command: string, dir: string): string[] {
 }
 
 /** The script that a hook's command names, if the subject has none of those that it names. */
-export function missingScriptOf(tree: Tree, { handler, file }: Hook): string | undefined {
-  const command = asTexts([handler.command, handler.args].flat()).join(' ');
-  const scripts = (command.match(PATH) ?? []).filter((path) => /\/.*\.([cm]?[jt]s|py|sh)$/.test(path));
-  return scripts.some((script) => hasFile(script, tree, parentOf(file))) ? undefined : scripts[0];
+export function missingScriptOf(tree: Tree, hook: Hook): string | undefined {
+  const scripts = (commandLineOf(hook).match(PATH) ?? []).filter((path) => /\/.*\.([cm]?[jt]s|py|sh)$/.test(path));
+  return scripts.some((script) => hasFile(script, tree, parentOf(hook.file))) ? undefined : scripts[0];
 }
 
 function hasFile(written: string, tree: Tree, dir: string): boolean {

@@ -61,6 +61,18 @@ export function frameworkOption(): Option {
   return new Option('--framework <ids>', 'frameworks, such as claude-code,codex@latest').argParser(parseList);
 }
 
+export function scopeOption(): Option {
+  return new Option('--scope <scope>', 'where to install').choices(['user', 'project']).default('user');
+}
+
+export function pluginOption(): Option {
+  return new Option('--plugin <name>', 'only this entry of a marketplace');
+}
+
+export function envOption(): Option {
+  return new Option('--env <NAME[=VALUE]>', 'a variable for the subject; may be repeated').argParser(parseVariable);
+}
+
 /** The flags of every command that runs cells. */
 export function withRunFlags(command: Command, sandbox: Option | null = sandboxOption()): Command {
   if (sandbox) command.addOption(sandbox);

@@ -6,6 +6,7 @@ import { listOf } from '../../util/text.ts';
 import type { Config } from '../config.ts';
 import { combine, discover } from '../discover.ts';
 import { readDocument } from '../document.ts';
+import { commandLineOf } from '../hook-source.ts';
 import { hooksInScript } from '../layouts/opencode.ts';
 import { hooksAt } from '../parts/hooks.ts';
 import { commandsAt, instructionsAt, subagentsAt } from '../parts/prompts.ts';
@@ -17,7 +18,7 @@ import { withOwnPackages } from '../repository/own-servers.ts';
 import { Repository } from '../repository/shipped.ts';
 import type { Build, Part } from '../subject.ts';
 import { inside, type Tree } from '../tree.ts';
-import { asWholeProject, buildIn, commandLineOf, type FolderBuild } from './folder.ts';
+import { asWholeProject, buildIn, type FolderBuild } from './folder.ts';
 import { holdsManifest } from './manifests.ts';
 import { hiddenFolderOf, type Reader } from './readers.ts';
 

@@ -3,12 +3,13 @@
 import { posix } from 'node:path';
 import { groupBy } from '../../util/lists.ts';
 import { readDocument } from '../document.ts';
+import { commandLineOf } from '../hook-source.ts';
 import { skillFile } from '../parts/skills.ts';
 import type { BareSubject } from '../read.ts';
 import type { Part } from '../subject.ts';
 import { below, parentOf, Tree } from '../tree.ts';
 import { isInAgentsFolder } from './assemble.ts';
-import { asWholeProject, buildIn, commandLineOf, type FolderBuild } from './folder.ts';
+import { asWholeProject, buildIn, type FolderBuild } from './folder.ts';
 import { holdsManifest } from './manifests.ts';
 import { allReaders, hiddenFolderOf, type Reader, readerNamed } from './readers.ts';
 import { syntaxFault } from './syntax.ts';

@@ -2,8 +2,7 @@
 
 import { posix } from 'node:path';
 import { groupBy } from '../../util/lists.ts';
-import { asTexts } from '../document.ts';
-import { scriptsOf } from '../hook-source.ts';
+import { commandLineOf, scriptsOf } from '../hook-source.ts';
 import { MCP_FILES } from '../layouts/loose.ts';
 import { serversInFile } from '../parts/servers.ts';
 import { type Copy, isFunction, type Part } from '../subject.ts';
@@ -70,12 +69,6 @@ function copiesAsInside({ file, place = '' }: Part, dir: string): Copy[] {
 
 function beside({ file, place = '' }: Part, other: string): Copy {
   return { from: other, to: posix.join(posix.dirname(place), posix.relative(`/${posix.dirname(file)}`, `/${other}`)) };
-}
-
-/** What a hook or a server runs, as it is written. */
-export function commandLineOf(part: Part): string {
-  if (part.kind === 'hook') return asTexts([part.handler.command, part.handler.args].flat()).join(' ');
-  return part.kind === 'server' ? [part.command, ...part.args].join(' ') : '';
 }
 
 /** What a command names outside the agent's folder, such as `scripts/check.sh` or `~/.codex/hooks/check.sh`. */

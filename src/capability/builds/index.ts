@@ -33,16 +33,15 @@ export function completed(reading: Reading, path: string, choices: Choices, plug
 function withBuilds({ whole, subjects: all }: Reading, choices: Choices, isWhole: boolean): Reading {
   const isExcluded = excluder(choices.exclude);
   const pathIn = (root: string, file: string) => relative(whole.root, join(root, file)).replaceAll(sep, '/');
-  const isKept = (path: string) => !isExcluded(path);
   const without = <Held extends BareSubject | Build>(held: Held): Held => {
-    const left = held.parts.filter(({ file }) => !isKept(pathIn(held.root, file)));
+    const left = held.parts.filter(({ file }) => isExcluded(pathIn(held.root, file)));
     if (left.length === 0) return held;
     const notes = [...held.notes, `Left out, as asked: ${listOf(left.map(({ id }) => id))}.`];
     return { ...held, notes, parts: held.parts.filter((part) => !left.includes(part)) };
   };
 
   const checkout = { root: whole.root, tree: new Tree(whole.files) };
-  const kept = all.filter(({ root }) => root === whole.root || isKept(`${pathIn(root, '')}/`)).map(without);
+  const kept = all.filter(({ root }) => root === whole.root || !isExcluded(`${pathIn(root, '')}/`)).map(without);
   const subjects = attachBuilds(kept, checkout, whole, choices.builds).map(({ builds, ...subject }): BareSubject => {
     const each = Object.entries(builds ?? {}).map(([id, build]) => [id, without(build)]);
     return builds ? { ...subject, builds: Object.fromEntries(each) } : subject;
@@ -51,7 +50,7 @@ function withBuilds({ whole, subjects: all }: Reading, choices: Choices, isWhole
   const used = new Set(subjects.flatMap(filesUsedBy));
   const explain = explainer(checkout, subjects);
   const others = agentFiles(checkout.tree)
-    .filter(({ file }) => isKept(file) && !used.has(join(whole.root, file)))
+    .filter(({ file }) => !isExcluded(file) && !used.has(join(whole.root, file)))
     .map((found) => ({ ...found, path: join(whole.root, found.file), explain: () => explain(found) }));
   const deepestFirst = subjects.toSorted((a, b) => b.root.length - a.root.length);
   const ownerOf = (path: string) =>

@@ -1,5 +1,13 @@
-import { type Command, Option } from 'commander';
-import { excludeOption, parseCount, parseSeconds, parseVariable, sandboxOption } from '../options.ts';
+import type { Command } from 'commander';
+import {
+  envOption,
+  excludeOption,
+  parseCount,
+  parseSeconds,
+  pluginOption,
+  sandboxOption,
+  scopeOption,
+} from '../options.ts';
 
 export function bisect(program: Command): void {
   program
@@ -10,9 +18,9 @@ export function bisect(program: Command): void {
     .requiredOption('--good <version>', 'a release with the verdict that you want; a range or a tag will do')
     .option('--bad <version>', 'a release with another verdict, newer or older', 'latest')
     .option('--part <id>', 'follow only this part, such as skill:greet')
-    .addOption(new Option('--scope <scope>', 'where to install').choices(['user', 'project']).default('user'))
-    .option('--plugin <name>', 'only this entry of a marketplace')
-    .option('--env <NAME[=VALUE]>', 'a variable for the subject; may be repeated', parseVariable)
+    .addOption(scopeOption())
+    .addOption(pluginOption())
+    .addOption(envOption())
     .addOption(excludeOption())
     .addOption(sandboxOption())
     .option('--jobs <n>', 'cells at a time (default: the number of cores, at most 8)', parseCount)

@@ -1,5 +1,13 @@
-import { type Command, Option } from 'commander';
-import { frameworkOption, parseCount, parseSeconds, parseVariable, sandboxOption } from '../options.ts';
+import type { Command } from 'commander';
+import {
+  envOption,
+  frameworkOption,
+  parseCount,
+  parseSeconds,
+  pluginOption,
+  sandboxOption,
+  scopeOption,
+} from '../options.ts';
 
 export function explain(program: Command): void {
   program
@@ -8,9 +16,9 @@ export function explain(program: Command): void {
     .argument('<subject>', "a folder, or a fixture's name")
     .option('--fix', 'write the patch to the subject')
     .addOption(frameworkOption())
-    .addOption(new Option('--scope <scope>', 'where to install').choices(['user', 'project']).default('user'))
-    .option('--plugin <name>', 'only this entry of a marketplace')
-    .option('--env <NAME[=VALUE]>', 'a variable for the subject; may be repeated', parseVariable)
+    .addOption(scopeOption())
+    .addOption(pluginOption())
+    .addOption(envOption())
     .option('--max-runs <n>', 'cells to spend on the cause of each failure', parseCount, 20)
     .addOption(sandboxOption())
     .option('--jobs <n>', 'cells at a time (default: the number of cores, at most 8)', parseCount)

@@ -1,5 +1,13 @@
 import { type Command, Option } from 'commander';
-import { excludeOption, frameworkOption, parseList, parseVariable, withRunFlags } from '../options.ts';
+import {
+  envOption,
+  excludeOption,
+  frameworkOption,
+  parseList,
+  pluginOption,
+  scopeOption,
+  withRunFlags,
+} from '../options.ts';
 
 export function run(program: Command): void {
   const command = program
@@ -8,9 +16,9 @@ export function run(program: Command): void {
     .usage('[options] <subject...> | -- COMMAND...')
     .argument('[subject...]', "a folder, a fixture's name such as hello-skill, or after -- a stdio server's command")
     .addOption(frameworkOption())
-    .addOption(new Option('--scope <scope>', 'where to install').choices(['user', 'project']).default('user'))
-    .option('--plugin <name>', 'only this entry of a marketplace')
-    .option('--env <NAME[=VALUE]>', 'a variable for the subject; may be repeated', parseVariable)
+    .addOption(scopeOption())
+    .addOption(pluginOption())
+    .addOption(envOption())
     .addOption(
       new Option('--require <proof>', 'fail each part that an agent supports, and that has less proof').choices([
         'works',

@@ -68,7 +68,7 @@ async function filesIn(sandbox: Sandbox): Promise<EntryInfo[]> {
   return (await Promise.all([sandbox.paths.home, sandbox.paths.project].map(below))).flat();
 }
 
-export async function configTexts(files: EntryInfo[], sandbox: Sandbox): Promise<Map<string, string>> {
+async function configTexts(files: EntryInfo[], sandbox: Sandbox): Promise<Map<string, string>> {
   const configs = files.filter(
     ({ path, type, size }) => type === 'file' && size <= LARGEST_CONFIG && CONFIG.test(path) && !CREDENTIALS.test(path),
   );
@@ -77,7 +77,7 @@ export async function configTexts(files: EntryInfo[], sandbox: Sandbox): Promise
 }
 
 /** The run masks the secrets that it knows of. An agent may store others, which only their field's name gives away. */
-export function maskedPatch(path: string, before: string, after: string): string | undefined {
+function maskedPatch(path: string, before: string, after: string): string | undefined {
   const format = formatOf(path);
   try {
     const { text: masked } = new Redactor([before, after].flatMap((text) => inFields(parseConfig(text, format))));

@@ -1,8 +1,7 @@
 /** What a hook prints: without each field, and in each form that some agent takes. What it asks for stays the same. */
 
 import { isDeepStrictEqual } from 'node:util';
-import { commandLineOf } from '../../../../capability/builds/folder.ts';
-import { scriptsOf } from '../../../../capability/hook-source.ts';
+import { commandLineOf, scriptsOf } from '../../../../capability/hook-source.ts';
 import type { Hook } from '../../../../capability/subject.ts';
 import { parentOf, Tree } from '../../../../capability/tree.ts';
 import { type Intent, intentOf } from '../../../../lab/evidence/hook-output.ts';
