@@ -51,7 +51,7 @@ if [ -d "$2" ] && [ "$2" != / ]; then
 fi
 shift 2
 while [ "$1" != -- ]; do
-  mount --bind "$1" "$1"
+  mount --rbind "$1" "$1"
   mount -o remount,bind,rw "$1"
   shift
 done

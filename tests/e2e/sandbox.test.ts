@@ -5,8 +5,11 @@ import { homedir } from 'node:os';
 import { text } from 'node:stream/consumers';
 import { setTimeout as delay } from 'node:timers/promises';
 import { expect } from 'chai';
+import { execa } from 'execa';
 import { dockerBackend } from '../../src/sandbox/docker.ts';
+import { unshare } from '../../src/sandbox/isolation.ts';
 import { localBackend } from '../../src/sandbox/local.ts';
+import { folder } from '../support/cli.ts';
 import { needDocker, settings, skipBecause } from '../support/needs.ts';
 
 const withSecret = { ...settings, hostEnv: { ...settings.hostEnv, USER_SECRET: 'hunter2' } };
@@ -115,6 +118,15 @@ for (const [name, make] of Object.entries(backends)) {
 
     it('cannot write to the real home', async () => {
       expect((await sandbox.run({ argv: ['test', '-w', homedir()] })).code).to.equal(1);
+    });
+
+    if (name !== 'unshare') return;
+    it('starts when something is mounted below a folder that stays writable', async () => {
+      const scratch = folder({ 'mounted/file': '' });
+      const withMount = ['-Urm', 'sh', '-c', 'mount -t tmpfs tmpfs mounted && exec "$@"', 'sh'];
+      const inside = [...unshare(false, homedir(), [scratch]), 'test', '-w', scratch];
+      const { exitCode, stderr } = await execa('unshare', [...withMount, ...inside], { cwd: scratch, reject: false });
+      expect(exitCode, stderr).to.equal(0);
     });
   });
 }
