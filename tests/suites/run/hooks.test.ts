@@ -13,6 +13,7 @@ function treeOf(files) {
   return new Tree(readTree(dir, dir).files);
 }
 const hookOf = (event, matcher, more = {}) => ({
+  kind: 'hook',
   event,
   matcher,
   file: 'hooks.json',
