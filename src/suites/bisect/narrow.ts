@@ -15,12 +15,14 @@ export interface Trials {
 
 export interface Narrowed extends Bracket {
   skipped: Skipped[];
-  /** What differs between the two, in both of their runs. */
+  /** What differs between the two, in all of their runs. */
   changes: Change[];
   /** What differs between the ends, and is not wholly accounted for by these two. */
   elsewhere: Change[];
 }
 
+/** A part that fails on the toss of a coin gets through them once in 64 times. */
+const CONFIRMATIONS = 3;
 const NO_VERDICT = 'It gave no verdict on the parts that change.';
 
 /** With `part`, follows that part alone. */
@@ -45,20 +47,37 @@ export async function narrow({ ends, between }: Span, part: string | undefined, 
     return side ?? { skip };
   });
 
-  const again = await trials.confirm({ good: found.good, bad: found.bad });
-  const repeated = changesBetween(again.good, again.bad);
-  const changes = changesBetween(outcomes.get(found.good) ?? good, outcomes.get(found.bad) ?? bad).filter((change) =>
-    repeated.some((it) => isSame(it, change)),
-  );
-  if (!changes.some(({ key }) => followed.some((it) => it.key === key))) {
+  const first = { good: outcomes.get(found.good) ?? good, bad: outcomes.get(found.bad) ?? bad };
+  const unsteady = await unsteadyParts(found, first, followed, trials);
+  const steady = ({ key }: Change) => !unsteady.has(key);
+  const changes = changesBetween(first.good, first.bad).filter(steady);
+  const elsewhere = atEnds.filter((change) => steady(change) && !changes.some((it) => isSame(it, change)));
+  return { ...found, changes, elsewhere };
+}
+
+/** The keys of the parts to which one release gave two verdicts. If one was followed, the search went by chance. */
+async function unsteadyParts(
+  pair: Bracket,
+  first: Record<keyof Bracket, Outcome>,
+  followed: Change[],
+  trials: Trials,
+): Promise<Set<string>> {
+  const unsteady = new Set<string>();
+  for (let count = 0; count < CONFIRMATIONS; count++) {
+    const again = await trials.confirm({ good: pair.good, bad: pair.bad });
+    for (const side of ['good', 'bad'] as const)
+      for (const [key, { verdict }] of first[side].verdicts)
+        if (again[side].verdicts.get(key)?.verdict !== verdict) unsteady.add(key);
+    const parts = followed.flatMap(({ key, good }) => (unsteady.has(key) ? good.part : []));
+    if (parts.length === 0) continue;
     throw new LabError(
-      `The change between ${found.good} and ${found.bad} did not show again in a second run, so it is no answer.`,
+      `When ${pair.good} and ${pair.bad} were run again, ${listOf(parts)} did not get the same verdict, so there is no answer.`,
       again.good.obstacle ??
         again.bad.obstacle ??
-        'A verdict is unsteady. Look for a race in the subject, or lower --jobs.',
+        'Look for a race in the subject, lower --jobs, or follow another part with --part.',
     );
   }
-  return { ...found, changes, elsewhere: atEnds.filter((change) => !changes.some((it) => isSame(it, change))) };
+  return unsteady;
 }
 
 function isSame(a: Change, b: Change): boolean {

@@ -6,13 +6,16 @@ import { outcome, used } from './support.ts';
 const STATUSES = { p: 'pass', w: 'warn', f: 'fail', e: 'error' };
 
 /** Each skill has a letter for each release, and releases are named by their place. */
-function narrowed(history, { part, secondTime = history } = {}) {
+function narrowed(history, { part, later = [] } = {}) {
   const at = (skills, version) =>
     outcome(Object.entries(skills).flatMap(([name, letters]) => used(`skill:${name}`, STATUSES[letters[version]])));
   const names = [...Object.values(history)[0]].map((_, place) => `${place}`);
   return narrow({ ends: { good: '0', bad: names.at(-1) }, between: names.slice(1, -1) }, part, {
     run: async (version) => at(history, version),
-    confirm: async ({ good, bad }) => ({ good: at(secondTime, good), bad: at(secondTime, bad) }),
+    async confirm({ good, bad }) {
+      const now = later.shift() ?? history;
+      return { good: at(now, good), bad: at(now, bad) };
+    },
     say() {},
   });
 }
@@ -65,7 +68,14 @@ describe('narrowing two ends', () => {
     expect(await refusal({ a: 'ppf' }, { part: 'skill:z' })).to.match(/no verdict on skill:z/);
   });
 
-  it('gives no answer that a second run does not bear out', async () => {
-    expect(await refusal({ a: 'ppfpf' }, { secondTime: { a: 'ppppf' } })).to.match(/did not show again/);
+  it('gives no answer that later runs do not bear out', async () => {
+    expect(await refusal({ a: 'ppfpf' }, { later: [{ a: 'ppppf' }] })).to.match(/skill:a did not/);
+    expect(await refusal({ a: 'pf' }, { later: [{ a: 'pf' }, { a: 'pf' }, { a: 'ff' }] })).to.match(/skill:a did not/);
+    expect(await refusal({ a: 'pf', b: 'pf' }, { later: [{ a: 'pf', b: 'pp' }] })).to.match(/skill:b did not/);
+  });
+
+  it('does not say of an unsteady part that it changes at another release', async () => {
+    const found = await narrowed({ a: 'pf', b: 'pf' }, { part: 'skill:a', later: [{ a: 'pf', b: 'pp' }] });
+    expect(brief(found)).to.eql(['0-1', 'a', '']);
   });
 });
