@@ -55,6 +55,7 @@ export type CellFacts = Pick<
   | 'overrides'
   | 'promptChars'
   | 'tools'
+  | 'hooks'
   | 'hosts'
 >;
 

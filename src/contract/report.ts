@@ -25,6 +25,8 @@ export const checkSchema = z.looseObject({
   cause: z.string().optional(),
   /** How the agent was driven, where that was not one headless turn: `resumed`, or a protocol's name. */
   mode: z.string().optional(),
+  /** Of a hook that was used: each kind of effect that was seen, such as `context` or `block`. */
+  effects: z.array(z.string()).optional(),
   /** The author's file, relative to the folder that crosslab ran in. */
   location: z.object({ file: z.string(), line: z.number().optional() }).optional(),
   /** The author's reason for expecting this failure. It keeps its status, but does not fail the run. */
@@ -75,6 +77,8 @@ export const cellSchema = z.looseObject({
   promptChars: z.number().optional(),
   /** The tools of the subject's servers. */
   tools: z.array(toolSummarySchema).optional(),
+  /** A hook's id tells only its place. The digest, of its matcher and command, tells it from its neighbours. */
+  hooks: z.array(z.object({ part: z.string(), digest: z.string() })).optional(),
   /** Hosts that the subject tried to reach. */
   hosts: z.array(z.string()).optional(),
   /** Files in the report folder, by relative path. */

@@ -34,6 +34,12 @@ export function excerpt(label: string, text: string, needle: string, margin = 16
   return [{ kind: 'request', label, ...around(text, [at, at + Math.min(needle.length, 1200)], margin, margin) }];
 }
 
+/** The effects of a hook that were seen before, and are not now. None where either side did not record them. */
+export function lostEffects(before: Check[], after: Check[]): string[] {
+  const [was = [], now] = [before, after].map((checks) => checks.find(({ effects }) => effects)?.effects);
+  return now ? was.filter((effect) => !now.includes(effect)) : [];
+}
+
 const WORST_FIRST = ['fail', 'error', 'warn', 'pass', 'skip'];
 
 export function worstOf<Item extends Pick<Check, 'status'>>(items: (Item | undefined | false)[]): Item | undefined {

@@ -19,17 +19,19 @@ export function baselineOf(name: string, report: Report, plan: PlannedCell[]): B
 
 /** Without evidence, and all else that no comparison reads. */
 function trimmed(cell: Cell): Cell {
-  const { frameworkVersion, sandbox, rerun, promptChars, tools } = cell;
-  const checks = comparedChecks(cell).map(({ id, part, status, message, cause, expected }) => ({
+  const { frameworkVersion, sandbox, rerun, promptChars, tools, hooks } = cell;
+  const checks = comparedChecks(cell).map(({ id, part, status, message, cause, expected, effects }) => ({
     ...{ id, part, status, message: status === 'pass' ? '' : message, evidence: [] },
     ...(cause !== undefined && { cause }),
     ...(expected !== undefined && { expected }),
+    ...(effects && { effects }),
   }));
   return {
     ...plannedOnly(cell),
     ...{ frameworkVersion, sandbox, durationMs: 0, agentMs: 0, rerun, notes: [], evidence: [], checks },
     ...(promptChars !== undefined && { promptChars }),
     ...(tools && { tools }),
+    ...(hooks && { hooks }),
   };
 }
 

@@ -3,6 +3,7 @@ import type { Cell, PlannedCell } from '../../contract/report.ts';
 import { groupBy, unique } from '../../util/lists.ts';
 import { listOf } from '../../util/text.ts';
 import { cellName } from '../outcome.ts';
+import { renumbered } from './hooks.ts';
 import { promptChange, schemaChanges } from './measures.ts';
 import { agentOf, caseOf, partnerFinder, soleSubject } from './pairs.ts';
 import { changeOfPart, type PartChange } from './parts.ts';
@@ -52,7 +53,10 @@ export function compareCells(old: Cell[], now: Cell[], missing: MissingCells = {
   for (const cell of now) {
     const partner = findPartner(cell);
     const was = partner && results.get(partner.id);
-    const [before, after] = [was ? comparedCell(was) : noCell(partner !== undefined), comparedCell(cell)];
+    const [before, after] = [
+      was ? comparedCell(renumbered(was, cell)) : noCell(partner !== undefined),
+      comparedCell(cell),
+    ];
     const found = changesOfParts(before, after);
     const broken = new Set(found.flatMap(({ kind, part }) => (kind === 'broken' ? part : [])));
     stillFailing += [...after.rows.values()].filter((row) => row.failures.length > 0 && !broken.has(row.part)).length;

@@ -1,6 +1,7 @@
 /** What became of one part between two cells. The first rule that applies decides, and the worst comes first. */
 import type { Change } from '../../contract/comparison.ts';
 import type { Check } from '../../contract/report.ts';
+import { lostEffects } from '../../util/checks.ts';
 import { groupBy, unique } from '../../util/lists.ts';
 import { isNotReached } from '../outcome.ts';
 import { type ComparedCell, type ComparedRow, holds } from './rows.ts';
@@ -38,7 +39,7 @@ export function changeOfPart(part: string, old: ComparedCell, now: ComparedCell)
   const sides = { was, is, wasOpen, isOpen, isIncomplete: isOpen && !reason, excuse, byChecks: now.byChecks };
   const faults = is?.checks.filter(isFault) ?? [];
   const untested = faults.length > 0 ? told('not-tested', 'unknown', faults) : undefined;
-  const first = newFailure(sides) ?? untested ?? loss(sides) ?? gain(sides) ?? detail(sides);
+  const first = newFailure(sides) ?? untested ?? loss(sides) ?? lossOfEffect(sides) ?? gain(sides) ?? detail(sides);
   // These decide no exit code here, and must not go unseen: without a baseline they fail the run.
   const unmet = beyond(is?.unmet ?? [], was?.unmet).filter(({ id }) => !first?.checks.includes(id));
   const settings = unmet.length > 0 ? told('changed', 'neutral', unmet) : undefined;
@@ -96,6 +97,13 @@ function loss({ was, is, isIncomplete, excuse, byChecks }: Sides): Verdict | und
   const verdict = isGone
     ? told('gone', 'worse', [], 'The new report does not have it.')
     : told('less-proof', 'worse', [...skipped, ...(is?.unmet ?? [])], why);
+  return excuse ? { ...verdict, expected: excuse } : verdict;
+}
+
+function lossOfEffect({ was, is, isIncomplete, excuse }: Sides): Verdict | undefined {
+  const lost = lostEffects(was?.checks ?? [], is?.checks ?? []).map((effect) => `\`${effect}\``);
+  if (lost.length === 0 || isIncomplete) return undefined;
+  const verdict = told('less-proof', 'worse', [], `It fires, but no longer has the effect ${lost.join(' or ')}.`);
   return excuse ? { ...verdict, expected: excuse } : verdict;
 }
 

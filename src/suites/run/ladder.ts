@@ -1,5 +1,6 @@
 /** One cell of `run`: install the subject, run the agent, remove the subject, run the agent again. */
 
+import { commandLineOf } from '../../capability/hook-source.ts';
 import { type Part, partsOf, type Subject } from '../../capability/subject.ts';
 import type { CellContext } from '../../contract/case.ts';
 import type { Check } from '../../contract/report.ts';
@@ -8,6 +9,7 @@ import { Installation } from '../../lab/install/installation.ts';
 import { recordPluginWrites } from '../../lab/install/plugin-writes.ts';
 import type { PreparedSubject } from '../../lab/install/prepare.ts';
 import { evidence } from '../../util/checks.ts';
+import { digest } from '../../util/text.ts';
 import { strayBlocks } from './checks/hooks/guards.ts';
 import { installChecks, removeChecks } from './checks/installer.ts';
 import { Judge } from './checks/judge.ts';
@@ -35,6 +37,10 @@ export async function climb(
   const judge = new Judge(lab.target.framework.name, subject);
   onInstalled?.(subject);
   if (authors) cell.check(...installChecks(authors, subject.parts.length, judge.agent));
+
+  const hooks = partsOf(subject.parts, 'hook');
+  if (hooks.length > 0)
+    cell.facts.hooks = hooks.map((it) => ({ part: it.id, digest: digest(it.matcher ?? '', commandLineOf(it)) }));
 
   const servers = await surveyServers(installation, prepared);
   // A server that cannot start stays out, since it would keep some agents from starting at all.

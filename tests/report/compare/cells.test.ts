@@ -160,3 +160,32 @@ describe('which cells are compared', () => {
     expect(told(compareCells([], [latest], { oldNotRun: [pinned] }))).to.eql(['worse broken']);
   });
 });
+
+describe('the hooks of one event', () => {
+  /** Each is its command's digest, in upper case if it is broken. */
+  function withHooks(letters) {
+    const hooks = [...letters].map((it, at) => ({
+      part: `hook:Stop${at ? `#${at + 1}` : ''}`,
+      digest: it.toLowerCase(),
+    }));
+    const checks = hooks.map(({ part, digest }, at) => check('used', part, digest === letters[at] ? 'pass' : 'fail'));
+    return [{ ...cell('s', 'codex', checks), hooks }];
+  }
+
+  for (const [what, before, after, wanted] of [
+    ['may change places', 'Ab', 'bA', []],
+    ['may lose a broken one', 'Ab', 'b', ['neutral gone']],
+    ['may gain one in front', 'A', 'bA', ['neutral added']],
+    ['do not hide a break by changing places', 'Ab', 'Ba', ['worse broken', 'better fixed']],
+    ['are known by their order where a command changed', 'Ab', 'cb', ['better fixed']],
+    ['do not hide the loss of one', 'ab', 'b', ['worse gone']],
+  ])
+    it(what, () => expect(told(compareCells(withHooks(before), withHooks(after)))).to.eql(wanted));
+
+  it('are worse for an effect that is no longer seen', () => {
+    const having = (effects) => [cell('s', 'codex', [check('used', 'hook:Stop', 'pass', { effects })])];
+    const between = (before, after) => told(compareCells(having(before), having(after)));
+    expect(between(['context', 'refusal'], ['context'])).to.eql(['worse less-proof']);
+    expect([between([], ['context']), between(undefined, []), between(['context'], undefined)]).to.eql([[], [], []]);
+  });
+});

@@ -9,6 +9,7 @@ import type { ServerTraffic, TappedCall } from '../../../lab/evidence/server-tra
 import { CREDENTIALS_HINT, type ServerResult, serverResult } from '../../../mcp/inspect.ts';
 import { evidence, type Verdicts, worstOf } from '../../../util/checks.ts';
 import { asRecord } from '../../../util/json.ts';
+import { groupBy } from '../../../util/lists.ts';
 import type { PlannedCall, ToolUnderTest } from '../mcp/calls.ts';
 import type { Observation } from '../observation.ts';
 import type { SurveyedServer } from '../servers.ts';
@@ -29,13 +30,14 @@ const MEND = 'Mend the result. `crosslab probe --call` shows more.';
 /** With fewer words than this, two results may be alike by chance. */
 const TELLING_WORDS = 3;
 
-export function callsCheck(
+/** The worst call's check, or where several fail in different ways, one for each. */
+export function callChecks(
   on: Verdicts,
   tool: ToolUnderTest,
   server: SurveyedServer,
   main: Observation,
   setting: CallSetting,
-): Check {
+): Check[] {
   const { traffic } = server;
   const checks = tool.calls
     .filter(({ blocked }) => !blocked)
@@ -51,7 +53,9 @@ export function callsCheck(
       });
     });
   const hint = 'Add it under `calls` in crosslab.yaml.';
-  return worstOf(checks) ?? on.skip(`Not called. ${tool.unsafe ?? 'It is not marked read-only.'}`, { hint });
+  const failures = checks.filter(({ status }) => status === 'fail');
+  if (failures.length > 0) return groupBy(failures, ({ message }) => message).map(([first]) => first);
+  return [worstOf(checks) ?? on.skip(`Not called. ${tool.unsafe ?? 'It is not marked read-only.'}`, { hint })];
 }
 
 /** An agent or a hook may change a call's arguments. If no call is missing, the order tells which is which. */

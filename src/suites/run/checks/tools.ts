@@ -7,7 +7,7 @@ import { plural } from '../../../util/text.ts';
 import type { ToolUnderTest } from '../mcp/calls.ts';
 import type { Observation } from '../observation.ts';
 import type { SurveyedServer } from '../servers.ts';
-import { callsCheck } from './calls.ts';
+import { callChecks } from './calls.ts';
 import type { CallSetting } from './failed-calls.ts';
 import { type Judge, stderrAbout } from './judge.ts';
 import { schemaCheck } from './schema.ts';
@@ -80,7 +80,7 @@ export function serverChecks(
         judge.described(rung('described'), tool.description, offer.description, true),
         accepted,
         ...schemaCheck(rung('schema'), tool.inputSchema, offer, judge.agent),
-        callsCheck(rung('used'), tool, server, main, setting),
+        ...callChecks(rung('used'), tool, server, main, setting),
       ];
     }),
     ...server.tools.filter(({ late }) => late).flatMap((tool) => lateChecks(tool, server, main, setting, judge)),
@@ -99,7 +99,7 @@ function lateChecks(
   const offer = main.tools.get(tool);
   if (offer) {
     const offered = rung('advertised').pass(`Offered as ${fullName(offer)}, once the server had added it.`);
-    return [offered, callsCheck(rung('used'), tool, server, main, setting)];
+    return [offered, ...callChecks(rung('used'), tool, server, main, setting)];
   }
   if (!tool.calls.some(({ direct }) => direct && !direct.isError))
     return [

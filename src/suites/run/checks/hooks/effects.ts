@@ -26,22 +26,32 @@ const AFTER_ACTION = ['PostToolUse', 'PostToolUseFailure'];
 /** The inputs of built-in tools whose change shows. */
 const VISIBLE_INPUT = /^(command|content|file_text|new_?str(ing)?|file_?path|path|prompt|message)$/i;
 
-export function effectsOf(hook: Hook, sighting: Sighting, seen: HookEvidence): Effect[] {
+/** Each with the kind of thing that was asked for. */
+export function effectsOf(hook: Hook, sighting: Sighting, seen: HookEvidence): (Effect & { kind: string })[] {
+  return Object.entries(effectsByKind(hook, sighting, seen)).flatMap(([kind, effect]) =>
+    effect ? { ...effect, kind } : [],
+  );
+}
+
+function effectsByKind(hook: Hook, sighting: Sighting, seen: HookEvidence): Record<string, Effect | false | undefined> {
   const intent = intentOf(sighting.firing, hook.event);
   const [event, agent] = [eventOf(hook), seen.judge.agent];
   const decided = decisionEffect(event, intent, sighting, agent);
+  const decision = { [intent.decision ?? '']: decided };
   // What a hook in the background prints is delivered whenever it is ready, which may be after the turn.
-  if (hook.handler.async || hook.handler.asyncRewake) return BEFORE_ACTION.includes(event) && decided ? [decided] : [];
-  if (intent.stops) return [stopEffect(sighting, agent)];
-  if (intent.decision === 'block') return decided ? [decided] : [];
-  return [
+  if (hook.handler.async || hook.handler.asyncRewake) return BEFORE_ACTION.includes(event) ? decision : {};
+  if (intent.stops) return { stop: stopEffect(sighting, agent) };
+  if (intent.decision === 'block') return decision;
+  return {
     // Some agents take a changed input only beside an approval, which is then not what the hook is after.
-    !(intent.decision === 'allow' && intent.input !== undefined && decided?.status === 'warn') && decided,
-    intent.input !== undefined && BEFORE_ACTION.includes(event) && inputEffect(intent.input, sighting, agent),
-    intent.result !== undefined && resultEffect(intent.result, sighting, agent),
-    intent.context.trim() !== '' && contextEffect(event, intent.context, sighting, seen),
-    intent.plain.trim() !== '' && plainTextEffect(event, intent.plain, sighting, agent),
-  ].filter((effect): effect is Effect => Boolean(effect));
+    ...(!(intent.decision === 'allow' && intent.input !== undefined && decided?.status === 'warn') && decision),
+    input: intent.input !== undefined && BEFORE_ACTION.includes(event) && inputEffect(intent.input, sighting, agent),
+    result: intent.result !== undefined && resultEffect(intent.result, sighting, agent),
+    context:
+      intent.context.trim() === ''
+        ? intent.plain.trim() !== '' && plainTextEffect(event, intent.plain, sighting, agent)
+        : contextEffect(event, intent.context, sighting, seen),
+  };
 }
 
 const returned = ({ outcome }: TakenAction) =>

@@ -76,6 +76,11 @@ export function hookChecks(hook: Hook, seen: HookEvidence): Check[] {
   const effects = sightings.flatMap((sighting) =>
     effectsOf(hook, sighting, seen).map((effect) => ({ ...effect, sighting })),
   );
+  const passed = effects.filter(({ status }) => status === 'pass');
+  const judged = (check: Check, sighting: Sighting): Check => ({
+    ...told(check, sighting),
+    effects: unique(passed.map(({ kind }) => kind)),
+  });
   const misses = missedInputs(hook, sightings, seen);
   const input = [...socketUse(hook, sightings, seen), ...misses].slice(0, 1);
   const others = [...input, ...partlyFired(hook, sightings, seen)];
@@ -88,12 +93,11 @@ export function hookChecks(hook: Hook, seen: HookEvidence): Check[] {
       ...(status === 'fail' && { cause: 'agent' }),
       evidence: [...outputEvidence(sighting.firing), ...shown],
     };
-    return [...others, told(on[status](message, details), sighting)];
+    return [...others, judged(on[status](message, details), sighting)];
   }
   const asked = sightings.filter((it) => isAsked(hook, it));
   if (!worst && misses.length > 0 && misses.length === asked.length)
-    return [...others, told(on.skip('It fired, but without the input that it reads, and did nothing.'), first)];
-  const passed = effects.filter(({ status }) => status === 'pass');
+    return [...others, judged(on.skip('It fired, but without the input that it reads, and did nothing.'), first)];
   const occasions = listOf(
     unique(sightings.flatMap(({ action }) => (isOnTools(hook) && action ? action.label : []))),
     3,
@@ -107,7 +111,7 @@ export function hookChecks(hook: Hook, seen: HookEvidence): Check[] {
     const cut = `It fired, and ${seen.judge.agent} ended before it did.`;
     return [
       ...others,
-      told(on.pass(cut, { cause: 'unproven', hint: 'An agent that is ending waits a moment at most.' }), first),
+      judged(on.pass(cut, { cause: 'unproven', hint: 'An agent that is ending waits a moment at most.' }), first),
     ];
   }
   // A command may test for its script, and exit with 0 if that is missing.
@@ -115,17 +119,20 @@ export function hookChecks(hook: Hook, seen: HookEvidence): Check[] {
   const absent = isIdle && !seen.isPrepared && missingScriptOf(seen.tree, hook);
   if (absent) {
     const idle = `${message[0]} It did nothing, and the subject does not have ${absent}, which it names.`;
-    return [...others, told(on.warn(idle, { cause: 'unproven', hint: 'Correct the path, or ship that file.' }), first)];
+    return [
+      ...others,
+      judged(on.warn(idle, { cause: 'unproven', hint: 'Correct the path, or ship that file.' }), first),
+    ];
   }
   if (passed.length === 0 && isGuard(hook, seen.tree)) {
     const hint =
       'Name an action that it must block under `shell`, `read`, `write`, `edit` or `calls` in crosslab.yaml.';
     const quiet = on.pass(`${message[0]} It refused nothing, so its refusal is unproven.`, { cause: 'unproven', hint });
-    return [...others, told(quiet, first)];
+    return [...others, judged(quiet, first)];
   }
   return [
     ...others,
-    told(on.pass(message.join(' '), { evidence: passed.flatMap((it) => it.evidence ?? []).slice(0, 3) }), first),
+    judged(on.pass(message.join(' '), { evidence: passed.flatMap((it) => it.evidence ?? []).slice(0, 3) }), first),
   ];
 }
 
