@@ -22,6 +22,8 @@ export interface ExplainedFailure {
 export interface Explanation {
   schema: 'crosslab.explain.v1';
   frameworks: string[];
+  /** The agents that `--framework` left out. A patch may harm those. */
+  untried: string[];
   failures: ExplainedFailure[];
   /** What could not be tested at all, and so is not explained. */
   errors: { subject: string; framework: string; message: string }[];

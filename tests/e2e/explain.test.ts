@@ -42,11 +42,30 @@ describe('crosslab explain', function () {
   });
 
   it('makes no patch that breaks another agent', async () => {
-    const files = { ...MANIFEST, ...server({ entry: { args: ['${CLAUDE_PLUGIN_ROOT}/server.mjs'] } }) };
-    const { failures, patch, exitCode } = await explain(files, 'claude-code,codex', '--fix');
-    expect(failures[0].causes[0].cause).to.include('${CLAUDE_PLUGIN_ROOT}');
-    expect(failures[0].advice).to.include('codex and claude-code need separate builds');
+    const files = { ...MANIFEST, 'hooks/hooks.json': hook('SessionStart', 'echo Remember to make the tea.') };
+    const { failures, patch, exitCode } = await explain(files, 'claude-code,codex,copilot', '--fix');
+    expect(failures[0].causes[0].cause).to.equal('that its output is plain text');
+    expect(failures[0].advice).to.match(/worse in claude-code.*worse in codex.*copilot needs a separate build/);
     expect([patch, exitCode]).to.eql(['', 1]);
+  });
+
+  it('tells of a failure that the patch uncovers, and of the agents that it was not tried in', async () => {
+    const files = {
+      'skills/a/SKILL.md': `\ufeff${skill('a', 'Read [the guide](guide.md) first.')}`,
+      'crosslab.yaml': 'frameworks: [codex, claude-code]',
+    };
+    const { failures, untried, exitCode } = await explain(files, 'codex', '--fix');
+    expect([failures.map(({ mended }) => mended), untried, exitCode]).to.eql([[true, false], ['claude-code'], 1]);
+  });
+
+  it('does not take a stated block for the failure of a hook that is no guard', async () => {
+    const files = {
+      ...MANIFEST,
+      'hooks/hooks.json': hook('SessionStart', 'exit 3'),
+      'crosslab.yaml': 'shell: [{ run: git push --force, blocked: true }]',
+    };
+    const { failures } = await explain(files, 'claude-code');
+    expect(failures.map(({ part }) => part)).to.have.members(['hook:SessionStart', 'shell:git push --force']);
   });
 
   it('advises no separate build where the agent has one', async () => {

@@ -19,7 +19,7 @@ export function explain(program: Command): void {
     .addOption(scopeOption())
     .addOption(pluginOption())
     .addOption(envOption())
-    .option('--max-runs <n>', 'cells to spend on the cause of each failure', parseCount, 20)
+    .option('--max-runs <n>', 'cells to spend on the cause of each failure', parseCount, 30)
     .addOption(sandboxOption())
     .option('--jobs <n>', 'cells at a time (default: the number of cores, at most 8)', parseCount)
     .option('--timeout <seconds>', 'the limit for each cell', parseSeconds)

@@ -5,7 +5,7 @@ import { listOf, plural } from '../../util/text.ts';
 import { type Screen, type Style, styleOf } from './style.ts';
 
 export function renderExplanation(
-  { failures, errors, patch, fixed, frameworks, runs }: Explanation,
+  { failures, errors, patch, fixed, frameworks, untried, runs }: Explanation,
   screen: Screen,
 ): string {
   const style = styleOf(screen);
@@ -27,6 +27,9 @@ export function renderExplanation(
       failures.length === 0
         ? `Nothing ${errors.length > 0 ? 'that could be tested ' : ''}fails, so there is nothing to explain.`
         : `${plural(failures.length, 'failure')}: ${explained} explained, ${mended} mended by the patch (${plural(runs, 'run')}).`,
+      ...(patch && untried.length > 0
+        ? [`The patch was not tried in ${listOf(untried, 20)}, and may harm the subject there.`]
+        : []),
       ...(patch ? [fixed ? 'The patch was written to the subject.' : 'To write it to the subject, add --fix.'] : []),
     ],
   ];

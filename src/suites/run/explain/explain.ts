@@ -8,9 +8,10 @@ import type { Progress } from '../../../contract/events.ts';
 import type { ExplainedFailure, Explanation } from '../../../contract/explanation.ts';
 import type { Check } from '../../../contract/report.ts';
 import { subjectFor } from '../../../lab/install/own-build.ts';
-import { groupBy } from '../../../util/lists.ts';
+import { groupBy, unique } from '../../../util/lists.ts';
 import { displayPath } from '../../../util/paths.ts';
 import { listOf, plural } from '../../../util/text.ts';
+import { eventOf } from '../hooks/plan.ts';
 import type { Bench } from './bench.ts';
 import { type ChecksByAgent, type Inquiry, isOfPart, proveRepairs } from './repair.ts';
 import { type Cure, Search } from './search.ts';
@@ -83,6 +84,7 @@ export async function explainSubject(
         sharers: targets
           .filter((other) => other !== target && sourceOf(other, part?.id) === sourceOf(target, part?.id))
           .map(({ label }) => label),
+        harms: [],
         cure: undefined,
         first: undefined,
       };
@@ -90,14 +92,25 @@ export async function explainSubject(
   });
   await Promise.all(cases.map(async (it) => Object.assign(it, { first: await it.search.next() })));
   for (const it of cases) it.cure = it.first;
-  const repairs = untestedIn(baseline).length > 0 ? [] : await proveRepairs(cases, baseline, runAll);
+  const { repairs, patched } = await proveRepairs(untestedIn(baseline).length > 0 ? [] : cases, baseline, runAll);
+  const uncovered = targets.flatMap((target) => {
+    const told = cases.filter(({ framework, isMended }) => framework === target.label && !isMended);
+    return failuresIn(patched.get(target.label) ?? [], subjectFor(subject, target).parts)
+      .filter(({ check }) => !told.some((it) => it.check.part === check.part))
+      .map(
+        ({ check: { part, id, message } }): ExplainedFailure => ({
+          ...{ subject: subject.name, framework: target.label, part, check: id, message, causes: [], mended: false },
+          advice: 'It shows once the patch is in. Explain again then.',
+        }),
+      );
+  });
 
   const errors = [...baseline].flatMap(([framework, checks]) =>
     checks.flatMap(({ status, expected, message }) =>
       status === 'error' && !expected ? { subject: subject.name, framework, message } : [],
     ),
   );
-  return { repairs, errors, failures: cases.map((it) => toldOf(it, subject, whole, baseline)) };
+  return { repairs, errors, failures: [...cases.map((it) => toldOf(it, subject, whole, baseline)), ...uncovered] };
 }
 
 /** The agents whose cell did not end. Nothing can be proven on those. */
@@ -117,8 +130,8 @@ function failuresIn(checks: Check[], parts: Part[]): { check: Check; part: Part 
     const namesakes = parts.filter(({ id }) => isOfPart(check, id));
     return { check, part: namesakes.find(({ file }) => check.location?.file.endsWith(file)) ?? namesakes[0] };
   });
-  const hasBrokenHook = all.some(({ part }) => part?.kind === 'hook');
-  return all.filter(({ check }) => !(hasBrokenHook && /^(shell|read|write|edit):/.test(check.part)));
+  const hasBrokenGuard = all.some(({ part }) => part?.kind === 'hook' && eventOf(part) === 'PreToolUse');
+  return all.filter(({ check }) => !(hasBrokenGuard && /^(shell|read|write|edit):/.test(check.part)));
 }
 
 function toldOf(it: Searched, subject: Subject, whole: BareSubject, baseline: ChecksByAgent): ExplainedFailure {
@@ -138,12 +151,18 @@ function toldOf(it: Searched, subject: Subject, whole: BareSubject, baseline: Ch
   };
 }
 
-function adviceOn({ framework, check, first, harm, search, sharers }: Searched, baseline: ChecksByAgent): string {
-  const separate = (others: string) => `${framework} and ${others} need separate builds.`;
-  if (harm && harm.framework !== framework)
-    return `No patch: ${harm.change} makes ${harm.check.part} worse in ${harm.framework}. ${separate(harm.framework)}`;
+function adviceOn({ framework, check, first, harms, search, sharers }: Searched, baseline: ChecksByAgent): string {
+  const toOthers = harms.filter((it) => it.framework !== framework);
+  if (toOthers.length > 0) {
+    const worse = unique(toOthers.map((it) => `${it.change} makes ${it.check.part} worse in ${it.framework}`));
+    const [other, ...more] = unique(toOthers.map((it) => it.framework));
+    const way =
+      more.length > 0 ? `${framework} needs a separate build` : `${framework} and ${other} need separate builds`;
+    return `No patch: ${worse.join('; ')}. ${way}.`;
+  }
+  const [harm] = harms;
   if (harm) return `No patch: with the rest of the subject, ${harm.change} does not leave ${harm.check.part} sound.`;
-  if (search.isFlaky) return 'It did not fail again, so it depends on timing or chance.';
+  if (search.isFlaky) return 'Runs of the same files did not agree, so it depends on timing or chance.';
   if (!first) {
     const tried = search.isCutShort
       ? `Stopped after ${search.runs} runs: raise --max-runs.`
@@ -159,7 +178,7 @@ function adviceOn({ framework, check, first, harm, search, sharers }: Searched, 
   const works = (checks: Check[]) =>
     checks.some(({ part, id, status }) => part === check.part && id === 'used' && status === 'pass');
   const working = sharers.filter((other) => works(baseline.get(other) ?? []));
-  const yours = 'No patch: that change would alter what you wrote, so it is yours to make.';
+  const yours = 'No patch: that change may alter what you meant, so it is yours to make.';
   return working.length > 0
     ? `${yours} As it is, it works in ${listOf(working)}. To keep that too, give ${framework} a separate build.`
     : yours;

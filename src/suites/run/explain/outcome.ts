@@ -1,5 +1,6 @@
 /** Whether a variation made a failure go, and whether it made anything worse. */
 import type { Check } from '../../../contract/report.ts';
+import { lostEffects } from '../../../util/checks.ts';
 
 const isBad = ({ status }: Check) => status === 'fail' || status === 'error';
 const held = ({ status }: Check) => status === 'pass' || status === 'warn';
@@ -22,6 +23,7 @@ export function worseChecks(before: Check[], after: Check[]): Check[] {
   const proven = new Set(after.filter((check) => held(check) && check.cause !== 'unproven').map(key));
   const isWorse = (check: Check) => {
     const old = was.get(key(check));
+    if (old && lostEffects([old], [check]).length > 0) return true;
     if (!isBad(check)) return check.status === 'warn' && old?.status === 'pass';
     // A broken part that gets further may fail at a check which it never reached.
     return old && held(old) ? true : !broken.has(check.part) && old?.cause !== 'not-reached';

@@ -47,7 +47,11 @@ export function diffOf({ path, before, after }: PatchedFile): string {
     return [`@@ -${range(hunk.oldStart, hunk.oldLines)} +${range(hunk.newStart, hunk.newLines)} @@`, ...hunk.lines];
   });
   const isBinary = [before, after].some((entry) => entry?.type === 'file' && !isUtf8(entry.data));
-  const body = isBinary ? [`Binary files ${from} and ${to} differ`] : [`--- ${from}`, `+++ ${to}`, ...hunks];
+  // Without a tab after it, `patch` ends a path at its first space.
+  const end = path.includes(' ') ? '\t' : '';
+  const body = isBinary
+    ? [`Binary files ${from} and ${to} differ`]
+    : [`--- ${from}${end}`, `+++ ${to}${end}`, ...hunks];
   return `${[...header, ...(hunks.length > 0 ? body : [])].join('\n')}\n`;
 }
 

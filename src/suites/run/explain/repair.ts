@@ -8,6 +8,12 @@ import type { Variation } from './variation.ts';
 /** Each costs a run of every agent. */
 const MOST_ROUNDS = 5;
 
+export interface Harm {
+  change: string;
+  framework: string;
+  check: Check;
+}
+
 export interface Inquiry {
   framework: string;
   /** The id of the part that is varied. */
@@ -16,8 +22,8 @@ export interface Inquiry {
   search: Pick<Search, 'next'>;
   /** The cure that is up for the patch. */
   cure: Cure | undefined;
-  /** What a repair made worse, if one did. */
-  harm?: { change: string; framework: string; check: Check };
+  /** For each repair that was refused, what it made worse. */
+  harms: Harm[];
   isMended?: boolean;
 }
 
@@ -26,14 +32,16 @@ export type ChecksByAgent = Map<string, Check[]>;
 const isRepair = (cure: Cure | undefined): cure is Cure => Boolean(cure?.variations.every((it) => it.keepsMeaning));
 const nameOf = ({ file, line, cause, change }: Variation) => JSON.stringify([file, line, cause, change]);
 
-/** Returns the variations of the patch, which may be none. Marks the inquiries that it mends. */
+/** Returns the variations of the patch, which may be none, and the checks with them. Marks the inquiries that it mends. */
 export async function proveRepairs(
   inquiries: Inquiry[],
   baseline: ChecksByAgent,
   runAll: (variations: Variation[]) => Promise<ChecksByAgent>,
-): Promise<Variation[]> {
+): Promise<{ repairs: Variation[]; patched: ChecksByAgent }> {
   const accepted = new Map<string, Variation>();
-  const refused = new Map<string, NonNullable<Inquiry['harm']>>();
+  const refused = new Map<string, Harm>();
+  const noteHarms = ({ cure, harms }: Inquiry) =>
+    harms.push(...(cure?.variations ?? []).flatMap((it) => refused.get(nameOf(it)) ?? []));
   const isTried = ({ variations }: Cure) =>
     variations.some((it) => refused.has(nameOf(it))) || variations.every((it) => accepted.has(nameOf(it)));
   let together = true;
@@ -42,7 +50,7 @@ export async function proveRepairs(
   for (let round = 0; round < MOST_ROUNDS; round++) {
     for (const inquiry of inquiries.filter(({ isMended }) => !isMended)) {
       while (isRepair(inquiry.cure) && isTried(inquiry.cure)) {
-        inquiry.harm ??= inquiry.cure.variations.map((it) => refused.get(nameOf(it))).find(Boolean);
+        noteHarms(inquiry);
         inquiry.cure = await inquiry.search.next();
       }
     }
@@ -76,9 +84,8 @@ export async function proveRepairs(
         refused.set(nameOf(it), { change: it.change, framework: harm.framework, check: harm.check });
     }
   }
-  for (const inquiry of inquiries)
-    inquiry.harm ??= inquiry.cure?.variations.map((it) => refused.get(nameOf(it))).find(Boolean);
-  return [...accepted.values()];
+  for (const inquiry of inquiries) noteHarms(inquiry);
+  return { repairs: [...accepted.values()], patched: current };
 }
 
 /** A tool, a prompt or a resource belongs to its server. */

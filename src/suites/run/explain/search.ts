@@ -17,9 +17,12 @@ export interface Cure {
   after: Check;
 }
 
+/** With these, a script that fails on the toss of a coin gets a false cause once in 64 times at most. */
+const CONFIRMATIONS = 3;
+
 export class Search {
   runs = 0;
-  /** Set where the failure did not come again. */
+  /** Set where two runs of the same files did not agree. */
   isFlaky = false;
   /** Set where it stopped with variations untried. */
   isCutShort = false;
@@ -67,6 +70,15 @@ export class Search {
       const after = healedCheck(check, await this.#run(variations, only));
       return after && { variations, before, after };
     };
+    const isSteady = async ({ variations }: Cure) => {
+      // The author's own code is where chance is most likely to come in.
+      for (let left = part.kind === 'hook' || part.kind === 'server' ? CONFIRMATIONS : 1; left > 0; left--) {
+        if (failureIn(await this.#run([], only)) && (await cure(variations))) continue;
+        this.isFlaky = !this.isCutShort;
+        return false;
+      }
+      return true;
+    };
     const [namesakes, rest] = [true, false].map((is) =>
       others.filter(({ cause }) => cause.endsWith('same name') === is),
     );
@@ -74,8 +86,10 @@ export class Search {
     for (const variation of [...(namesakes ?? []), ...(await this.#screened(own))]) {
       if (isFound && !variation.keepsMeaning) continue;
       const found = await cure([variation]);
-      isFound ||= found !== undefined;
-      if (found) yield found;
+      if (!found) continue;
+      if (!isFound && !(await isSteady(found))) return;
+      isFound = true;
+      yield found;
     }
     if (isFound) return;
 
@@ -88,7 +102,10 @@ export class Search {
     const groups = [rest ?? [], repairs.length > 1 ? repairs : [], around, removals.length > 1 ? removals : []];
     for (const group of groups.filter(({ length }) => length > 0)) {
       const all = await cure(group);
-      if (all) return yield await smallest(all, cure);
+      if (!all) continue;
+      const fewest = await smallest(all, cure);
+      if (await isSteady(fewest)) yield fewest;
+      return;
     }
   }
 

@@ -38,6 +38,7 @@ describe('a check is worse', () => {
     ['if it now warns', [check('pass')], [check('warn')], 1],
     ['if its part is gone', [check('pass')], [], 1],
     ['if it is no longer tried', [check('warn')], [check('skip')], 1],
+    ['if an effect is lost', [{ ...check('pass'), effects: ['context'] }], [{ ...check('pass'), effects: [] }], 1],
     ['if the cell now ends in an error', [], [check('error', 'completed', 'cell')], 1],
     [
       'not if a broken part gets further',
@@ -51,7 +52,7 @@ describe('a check is worse', () => {
 
 describe('the search for a cause', () => {
   const suspect = { part: { id: 'hook:a', kind: 'hook', file: 'f' }, check: check('fail'), pathOf: (file) => file };
-  const searching = (variations, heals, mostRuns = 20) =>
+  const searching = (variations, heals, mostRuns = 30) =>
     new Search(
       suspect,
       { own: [], others: [], around: [], ...variations },
@@ -73,6 +74,14 @@ describe('the search for a cause', () => {
   it('names none for a failure that does not come again', async () => {
     const search = searching({ own }, () => true);
     expect([await search.next(), search.isFlaky]).to.eql([undefined, true]);
+  });
+
+  it('seldom blames a change for a failure that comes by chance', async () => {
+    const tosses = fc.sample(fc.noBias(fc.boolean()), { seed: 7, numRuns: 5000 });
+    let blamed = 0;
+    for (let count = 0; count < 200; count++)
+      blamed += Number(Boolean(await searching({ own }, () => tosses.pop()).next()));
+    expect(blamed).to.be.below(6);
   });
 
   it('stops at its limit', async () => {
@@ -101,6 +110,7 @@ describe('a patch', () => {
       part: 'hook:a',
       check: check('fail'),
       cure: cures.shift(),
+      harms: [],
       search: { next: async () => cures.shift() },
     };
     const run = async (given) =>
@@ -108,7 +118,8 @@ describe('a patch', () => {
         ['one', [check(given.length > 0 ? 'pass' : 'fail')]],
         ['two', [check(causesOf(given).some((it) => harmful.includes(it)) ? 'fail' : 'pass')]],
       ]);
-    return [causesOf(await proveRepairs([inquiry], await run([]), run)), inquiry.isMended, inquiry.harm?.framework];
+    const { repairs } = await proveRepairs([inquiry], await run([]), run);
+    return [causesOf(repairs), inquiry.isMended, inquiry.harms.map(({ framework }) => framework).join()];
   }
 
   it('takes the first repair that harms no agent', async () =>
@@ -116,5 +127,5 @@ describe('a patch', () => {
   it('is empty where each repair harms another agent', async () =>
     expect(await prove([variation('a')], ['a'])).to.eql([[], undefined, 'two']));
   it("never takes a change to the author's meaning", async () =>
-    expect(await prove([variation('a', false)], [])).to.eql([[], undefined, undefined]));
+    expect(await prove([variation('a', false)], [])).to.eql([[], undefined, '']));
 });

@@ -52,7 +52,11 @@ export function* varyBytes(tree: Tree, path: string): Generator<Variation> {
   }
   if (tree.isLink(path)) {
     const link = posix.join(tree.get(posix.dirname(path).replace(/^\.$/, ''))?.path ?? '', posix.basename(path));
-    yield repair('that the file is a symbolic link', 'making it a copy', (files) => put(files, link, data, mode), link);
+    const copying = (files: Files) => {
+      const now = files.get(file);
+      if (now?.type === 'file') put(files, link, now.data, now.mode);
+    };
+    yield repair('that the file is a symbolic link', 'making it a copy', copying, link);
   }
   if (/(^|\/)skill\.md$/i.test(file) && !file.endsWith('SKILL.md')) {
     const named = file.replace(/skill\.md$/i, 'SKILL.md');

@@ -8,7 +8,9 @@ import { put, rewriting, type Suspect, setting, type Variation } from '../variat
 
 const ROOTS = ['CLAUDE_PLUGIN_ROOT', 'PLUGIN_ROOT', 'extensionPath'];
 const ROOT = /\$\{?(CLAUDE_PLUGIN_ROOT|PLUGIN_ROOT|extensionPath)\b\}?/g;
-const UNQUOTED_PATH = /(?<=^|\s)\$\{?\w*(ROOT|DIR|HOME|Path)\b\}?[^\s"';|&]*/g;
+/** A path from a variable, up to any wildcard. What is already in quotes is matched whole, so that it is passed over. */
+const PATH_OR_QUOTED =
+  /"(?:\\.|[^"\\])*"|'[^']*'|\$(?:\{\w*(?:ROOT|DIR|HOME|Path)\}|\w*(?:ROOT|DIR|HOME|Path)\b)[\w./@+-]*/g;
 /** Where each kind has a file of its own in a plugin. */
 const OWN_FILES = { hook: ['hooks', 'hooks/hooks.json'], server: ['mcpServers', '.mcp.json'] } as const;
 /** Without these, there is no part or no plugin left to judge. */
@@ -93,23 +95,29 @@ function* varyPlaceholders(
     [[...at, 'command'], fields.command],
     ...[fields.args].flat().map((arg, index): [KeyPath, unknown] => [[...at, 'args', index], arg]),
   ];
-  const replacing = (pattern: RegExp, by: string) =>
+  const replacing = (pattern: RegExp, by: (found: string) => string) =>
     words.flatMap(([path, word]): [KeyPath, unknown][] =>
       typeof word === 'string' && word.replace(pattern, by) !== word ? [[path, word.replace(pattern, by)]] : [],
     );
-  const vary = (cause: string, change: string, values: [KeyPath, unknown][]): Variation[] =>
+  const vary = (cause: string, change: string, values: [KeyPath, unknown][], keepsMeaning = true): Variation[] =>
     values[0]
-      ? [{ cause, change, file, line: lineOf(...values[0][0]), keepsMeaning: true, apply: setting(file, ...values) }]
+      ? [{ cause, change, file, line: lineOf(...values[0][0]), keepsMeaning, apply: setting(file, ...values) }]
       : [];
 
-  if (part.kind === 'hook' && !fields.args)
-    yield* vary('the unquoted path', 'putting it in double quotes', replacing(UNQUOTED_PATH, '"$&"'));
+  const quoted = replacing(PATH_OR_QUOTED, (it) => (it.startsWith('$') ? `"${it}"` : it));
+  if (part.kind === 'hook' && !fields.args) yield* vary('the unquoted path', 'putting it in double quotes', quoted);
   const [used] = JSON.stringify(words).match(ROOT) ?? [];
   if (!used) return;
   const cause = `the placeholder \`${used}\`, which this agent does not fill in`;
-  for (const root of ROOTS) yield* vary(cause, `writing \`\${${root}}\``, replacing(ROOT, `$\${${root}}`));
-  if (part.kind === 'server')
-    yield* vary(cause, 'writing a relative path with `"cwd": "."`', [...replacing(ROOT, '.'), [[...at, 'cwd'], '.']]);
+  for (const root of ROOTS)
+    yield* vary(
+      cause,
+      `writing \`\${${root}}\``,
+      replacing(ROOT, () => `\${${root}}`),
+    );
+  // The server then starts in the plugin's folder, where it may have wanted the project's.
+  const relative: [KeyPath, unknown][] = [...replacing(ROOT, () => '.'), [[...at, 'cwd'], '.']];
+  if (part.kind === 'server') yield* vary(cause, 'writing a relative path with `"cwd": "."`', relative, false);
 }
 
 function* moveToOwnFile({ part, subject, tree, pathOf }: Suspect, { document }: ConfigEntry): Generator<Variation> {

@@ -57,7 +57,9 @@ export function* varyFrontmatter({ part, tree, pathOf }: Suspect): Generator<Var
     if (!isOneLine || /^["'|>]|^[\w ./-]*$/.test(value)) continue;
     // Quotes around a list of tools would make it one tool.
     const isText = !/^[[{]/.test(value) || /description|hint/.test(key);
-    yield vary(key, `the unquoted value of \`${key}\``, 'putting it in quotes', JSON.stringify(value), isText);
+    // What follows ` #` may be a comment.
+    const isSame = isText && !/\s#/.test(value);
+    yield vary(key, `the unquoted value of \`${key}\``, 'putting it in quotes', JSON.stringify(value), isSame);
     if (/tools|skills/i.test(key) && /^[^[{(]*,[^(]*$/.test(value))
       yield vary(key, `that \`${key}\` is one text, and no list`, 'writing it as a list', `[${value}]`, true);
   }

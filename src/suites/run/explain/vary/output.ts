@@ -10,6 +10,7 @@ import { shellQuote } from '../../../../util/text.ts';
 import { eventOf } from '../../hooks/plan.ts';
 import { lineWith, rewriting, type Suspect, setting, type Variation } from '../variation.ts';
 import { type ConfigEntry, entryOf } from './config.ts';
+import { doesOneThing, endsAfter } from './shell.ts';
 
 type Form = { cause: string; change: string; output: unknown; field?: string };
 
@@ -121,20 +122,22 @@ function* refusingByExitCode(
 ): Generator<Variation> {
   const echo = `echo ${shellQuote([printed])}`;
   const exiting = (text: string) => text.replace(echo, () => `{ echo ${shellQuote([wanted.reason])} >&2; exit 2; }`);
-  const common = { cause: 'the form of its output', change: 'refusing with exit code 2', keepsMeaning: true };
+  const common = { cause: 'the form of its output', change: 'refusing with exit code 2' };
   const command = String(fields.command);
   if (command.includes(echo)) {
     const path = [...at, 'command'];
     yield {
       ...common,
+      keepsMeaning: endsAfter(command, echo),
       file: document.file,
       line: document.lineOf(...path),
       apply: setting(document.file, [path, exiting(command)]),
     };
   }
   for (const file of scriptsIn(suspect)) {
-    const line = lineWith(suspect.tree.text(file), echo);
-    if (line) yield { ...common, file, line, apply: rewriting(file, exiting) };
+    const text = suspect.tree.text(file);
+    const line = lineWith(text, echo);
+    if (line) yield { ...common, file, line, keepsMeaning: endsAfter(text, echo), apply: rewriting(file, exiting) };
   }
 }
 
@@ -164,13 +167,22 @@ function printing(
   };
   const inEntry = { file: document.file, line: document.lineOf(...at, key) };
   const commanding = (line: string) => setting(document.file, [[...at, key], line]);
-  if (inSource(command) !== command) return { ...inEntry, keepsMeaning: true, apply: commanding(inSource(command)) };
+  // Plain text can go on in a later line of output, and JSON cannot.
+  const isWhole = (...sources: string[]) =>
+    isRecord(parseJson(printed)) || sources.every((text) => doesOneThing(text, printed));
+  if (inSource(command) !== command)
+    return { ...inEntry, keepsMeaning: isWhole(command), apply: commanding(inSource(command)) };
 
   const scripts = scriptsIn(suspect).map((file) => ({ file, text: suspect.tree.text(file) }));
   const source = scripts.find(({ text }) => inSource(text) !== text);
   if (source) {
     const { file, text } = source;
-    return { file, line: lineWith(text, printed) ?? 1, keepsMeaning: true, apply: rewriting(file, inSource) };
+    return {
+      file,
+      line: lineWith(text, printed) ?? 1,
+      keepsMeaning: isWhole(command, text),
+      apply: rewriting(file, inSource),
+    };
   }
   const naming = scripts.flatMap(({ file, text }) =>
     [lineWith(text, field) ?? []].flat().map((line) => ({ file, line })),

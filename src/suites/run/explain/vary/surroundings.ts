@@ -1,30 +1,42 @@
 /** What lies around a part: files outside its plugin, and the other parts. */
 import { posix } from 'node:path';
 import type { Part } from '../../../../capability/subject.ts';
-import { inside, parentOf } from '../../../../capability/tree.ts';
+import { inside, parentOf, type Tree } from '../../../../capability/tree.ts';
 import { lineWith, put, rewriting, type Suspect, setting, type Variation } from '../variation.ts';
 import { scriptsIn } from './output.ts';
+
+const UPWARD_PATH = /(?<![\w./}])(?:\.\.\/)+[\w./-]*\w/g;
 
 export function* varyOutside(suspect: Suspect): Generator<Variation> {
   const { tree, pathOf, part } = suspect;
   const root = part.kind === 'skill' && part.formats.length === 0 ? pathOf(part.dir) : pathOf('');
   for (const file of root ? [pathOf(part.file), ...scriptsIn(suspect)] : []) {
     const text = tree.text(file);
-    for (const written of new Set(text.match(/(?<![\w./}])(\.\.\/)+[\w./-]*\w/g))) {
+    for (const written of new Set(text.match(UPWARD_PATH))) {
       const outside = inside(parentOf(file), written) ?? '';
-      const copy = posix.join(parentOf(file), posix.basename(outside));
-      if (!tree.isFile(outside) || outside.startsWith(`${root}/`) || tree.get(copy)) continue;
+      // The whole path is kept, since two files may have one name.
+      const copy = posix.join(parentOf(file), outside);
+      const entry = tree.get(outside);
+      if (entry?.type !== 'file' || outside.startsWith(`${root}/`) || tree.get(copy)) continue;
       yield {
         cause: `that ${outside} lies outside ${root}, so its users never get it`,
         change: 'copying it in',
-        ...{ file, line: lineWith(text, written) ?? 1, keepsMeaning: true },
+        ...{ file, line: lineWith(text, written) ?? 1, keepsMeaning: standsAlone(tree, outside) },
         apply(files) {
-          put(files, copy, tree.bytes(outside));
-          rewriting(file, (it) => it.replaceAll(written, `./${posix.basename(copy)}`))(files);
+          put(files, copy, entry.data, entry.mode);
+          rewriting(file, (now) => now.replace(UPWARD_PATH, (it) => (it === written ? `./${outside}` : it)))(files);
         },
       };
     }
   }
+}
+
+/** Whether a file names nothing around it. A script may name a module without its ending. */
+function standsAlone(tree: Tree, file: string): boolean {
+  const text = tree.text(file);
+  const words = new Set(text.match(/[\w-]+/g));
+  const others = tree.list(parentOf(file)).filter((it) => posix.basename(it) !== posix.basename(file));
+  return !text.includes('../') && !others.some((it) => words.has(posix.basename(it).match(/[\w-]+/)?.[0] ?? ''));
 }
 
 const nameOf = ({ id }: Part) => id.replace(/^\w+:|#\d+$/g, '').toLowerCase();
