@@ -49,6 +49,17 @@ describe('crosslab explain', function () {
     expect([patch, exitCode]).to.eql(['', 1]);
   });
 
+  it('finds that plain text is the cause, though the text is long and differs from run to run', async () => {
+    const files = {
+      ...MANIFEST,
+      'hooks/hooks.json': hook('SessionStart', 'node "${CLAUDE_PLUGIN_ROOT}/rules.js"'),
+      'rules.js': `console.log('- Keep to the "house" style.\\n'.repeat(80) + Math.random());`,
+    };
+    const { failures, patch } = await explain(files, 'copilot');
+    expect(failures.map(({ causes }) => causes[0]?.cause)).to.eql(['that its output is plain text']);
+    expect(patch).to.equal('');
+  });
+
   it('tells of a failure that the patch uncovers, and of the agents that it was not tried in', async () => {
     const files = {
       'skills/a/SKILL.md': `\ufeff${skill('a', 'Read [the guide](guide.md) first.')}`,

@@ -14,7 +14,7 @@ import { doesOneThing, endsAfter } from './shell.ts';
 
 type Form = { cause: string; change: string; output: unknown; field?: string };
 
-/** As the check shows it. A long output is clipped there, and then fits no run. */
+/** As the check shows it. A long output is clipped there, and long JSON then fits no run. */
 function printedIn({ check }: Suspect): string {
   return check.evidence.find(({ label }) => label === "The hook's output (exit 0)")?.text.trim() ?? '';
 }
@@ -187,8 +187,17 @@ function printing(
   const naming = scripts.flatMap(({ file, text }) =>
     [lineWith(text, field) ?? []].flat().map((line) => ({ file, line })),
   );
-  const swap = `out=$(${command}\n); code=$?; [ "$out" = ${shellQuote([printed])} ] && out=${shellQuote([output])}; printf '%s\\n' "$out"; exit $code`;
-  return { ...(naming[0] ?? inEntry), keepsMeaning: false, apply: commanding(swap) };
+  return { ...(naming[0] ?? inEntry), keepsMeaning: false, apply: commanding(swapping(command, printed, output)) };
+}
+
+/** The command, with `output` in the place of what it prints. Plain text goes into it whole, whatever it is in that run. */
+function swapping(command: string, printed: string, output: string): string {
+  const around = JSON.stringify(output.split(JSON.stringify(printed)));
+  const fill = shellQuote(['node', '-p', 'JSON.parse(process.argv[1]).join(JSON.stringify(process.argv[2]))', around]);
+  const swap = printed.startsWith('{')
+    ? `[ "$out" = ${shellQuote([printed])} ] && out=${shellQuote([output])}`
+    : `case $code$out in 0[!{]*) out=$(${fill} "$out");; esac`;
+  return `out=$(${command}\n); code=$?; ${swap}; printf '%s\\n' "$out"; exit $code`;
 }
 
 /** The scripts that a part runs, as paths of the checkout. */
