@@ -2,6 +2,7 @@ import { expect } from 'chai';
 import { resolveTargets } from '../../src/agents/target.ts';
 import { loadSubjects } from '../../src/capability/load.ts';
 import { subjectFor } from '../../src/lab/install/own-build.ts';
+import { filesLeftOut } from '../../src/suites/run/untested.ts';
 import { CLAUDE, CODEX, demo, hooks, ids, load, MARKETPLACE, marketplace, refusal, skill } from './support.ts';
 
 const built = (who) => skill('a', '', `For ${who}.`);
@@ -194,6 +195,40 @@ describe('the other files for agents', () => {
     'tides-mcp/package.json': { dependencies: { '@modelcontextprotocol/sdk': '1' } },
   };
   const noAgents = { '.vscode/settings.json': {}, '.github/workflows/a.md': '', 'docs/commands/a.md': '# A' };
+
+  it("include rules, prompts and extensions outside an agent's folder, and no lookalikes", async () => {
+    const loose = {
+      'rules/style.md': 'Be brief.',
+      'pi/prompts/go.md': '---\ndescription: Go\n---\nGo.',
+      'pi/extensions/tides.ts': 'export default (pi) => pi.registerTool(tides);',
+      'plugins/b/.cursor/plugin.json': { name: 'b' },
+    };
+    const lookalikes = {
+      'docs/rules/no-tabs.md': '# No tabs',
+      'src/prompts/summary.md': 'Sum it up.',
+      'src/extensions/dates.ts': 'export const today = 1;',
+    };
+    const { otherFiles } = await load({ ...product, ...loose, ...lookalikes });
+    expect(otherFiles.map(({ file }) => file)).to.have.members(Object.keys(loose));
+  });
+
+  it('are not those that a run tests in the build of another subject', async () => {
+    const theirs = 'plugins/codex/p/skills/a/SKILL.md';
+    const subjects = await loadSubjects(
+      demo({
+        'skills/b/SKILL.md': skill('b'),
+        [CLAUDE]: { name: 'root' },
+        [MARKETPLACE]: marketplace({ name: 'root', source: './' }, { name: 'p', source: './plugins/claude/p' }),
+        [`plugins/claude/p/${CLAUDE}`]: { name: 'p' },
+        'plugins/claude/p/skills/a/SKILL.md': built('one'),
+        [`plugins/codex/p/${CODEX}`]: { name: 'p' },
+        [theirs]: built('two'),
+      }),
+    );
+    const listedIn = (id) => subjects.flatMap((it) => filesLeftOut(it, [given(it, id)]).map(({ file }) => file));
+    expect(listedIn('claude-code')).to.include(theirs);
+    expect(listedIn('codex')).not.to.include(theirs);
+  });
 
   it('are all listed, each with a fault only if it cannot be parsed', async () => {
     const { otherFiles } = await load({ ...product, ...others, ...noAgents });

@@ -21,7 +21,10 @@ const IN_HIDDEN = String.raw`(^|/)\.[\w-]+/([^/]+/)?`;
 /** The first row that fits a path decides. Where a row has a third item, the file's text must match that too. */
 const KINDS: [FileKind, RegExp, RegExp?][] = [
   ['skill', /(^|\/)skill\.md$|\.skill$/i],
-  ['manifest', /(^|\/)(\.[\w-]+-plugin\/[\w-]+\.json|[\w-]+-extension\.json|[\w-]+\.plugin\.json)$|\.(mcpb|dxt)$/],
+  [
+    'manifest',
+    /(^|\/)(\.[\w-]+-plugin\/[\w-]+\.json|\.[\w-]+\/plugin\.json|[\w-]+-extension\.json|[\w-]+\.plugin\.json)$|\.(mcpb|dxt)$/,
+  ],
   ['manifest', /(^|\/)(plugin|marketplace)\.json$/, /agent-plugins|"(skills|hooks|mcpServers|plugins)"/],
   [
     'servers',
@@ -31,7 +34,7 @@ const KINDS: [FileKind, RegExp, RegExp?][] = [
   ['manifest', /(^|\/)plugin\.ya?ml$/, /^(provides_)?(hooks|tools|commands|skills):/m],
   ['servers', /mcp[^/]*\/package\.json$/, /"dependencies"[^}]*"@modelcontextprotocol\//],
   ['settings', /(^|\/)policies\/[^/]+\.toml$/, /^\[\[rule\]\]/m],
-  ['script', /(^|\/)\w+-extension\/index\.[cm]?[jt]s$/, /register(Command|Tool)/],
+  ['script', /(^|\/)(\w+-extension\/index|extensions\/[^/]+)\.[cm]?[jt]s$/, /register(Command|Tool)/],
   ['servers', /(^|\/)server\.json$/, /"(packages|remotes)"/],
   ['hooks', /(^|\/)([\w.-]+[._-])?hooks([._-][\w.-]+)?\.json$|(^|\/)hooks\/[^/]+\.json$/, /^[^"]*$|"hooks"|"command"/],
   ['settings', /(^|\/)opencode\.jsonc?$/],
@@ -41,6 +44,7 @@ const KINDS: [FileKind, RegExp, RegExp?][] = [
     'instructions',
     /(^|\/)(AGENTS|CLAUDE|GEMINI|QWEN|copilot-instructions)(\.override|\.local)?\.md$|\.(instructions\.md|mdc)$/,
   ],
+  ['instructions', /^rules\/.*\.md$/],
   [
     'instructions',
     new RegExp(
@@ -55,7 +59,7 @@ const KINDS: [FileKind, RegExp, RegExp?][] = [
   ],
   [
     'prompt',
-    /(^|\/)(commands?|agents?)\/(.*\/)?[^/]+\.(md|toml)$/,
+    /(^|\/)(commands?|agents?|prompts)\/(.*\/)?[^/]+\.(md|toml)$/,
     /^\W*---[\s\S]*?^description:|^(prompt|developer_instructions) *=/m,
   ],
   ['script', new RegExp(`${IN_HIDDEN}(plugins?|extensions|tools?)/[^/]+\\.[cm]?[jt]s$`)],

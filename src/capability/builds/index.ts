@@ -53,8 +53,18 @@ function withBuilds({ whole, subjects: all }: Reading, choices: Choices, isWhole
     .filter(({ file }) => !isExcluded(file) && !used.has(join(whole.root, file)))
     .map((found) => ({ ...found, path: join(whole.root, found.file), explain: () => explain(found) }));
   const deepestFirst = subjects.toSorted((a, b) => b.root.length - a.root.length);
+  // A build may lie outside its subject's folder, and only that subject's cells know whether an agent got it.
+  const inBuilds = new Map(
+    subjects.flatMap((it) =>
+      Object.values(it.builds ?? {})
+        .flatMap(filesUsedBy)
+        .map((path) => [path, it] as const),
+    ),
+  );
   const ownerOf = (path: string) =>
-    deepestFirst.find(({ root }) => path.startsWith(root + sep)) ?? (isWhole ? subjects[0] : undefined);
+    inBuilds.get(path) ??
+    deepestFirst.find(({ root }) => path.startsWith(root + sep)) ??
+    (isWhole ? subjects[0] : undefined);
   const byOwner = new Map(
     groupBy(others, ({ path }) => ownerOf(path)?.name ?? '').map((its) => [ownerOf(its[0].path), its]),
   );
