@@ -3,7 +3,7 @@
 #   docker compose up -d codex                              a container to look around in
 services:
   claude-code:
-    image: crosslab-claude-code:2.1.358-8c427821
+    image: crosslab-claude-code:2.1.358-55667381
     pull_policy: never
     build:
       context: frameworks
@@ -27,7 +27,7 @@ services:
       interval: 10s
       timeout: 60s
   codex:
-    image: crosslab-codex:0.177.3-aa3f27e2
+    image: crosslab-codex:0.177.3-28b8d3f1
     pull_policy: never
     build:
       context: frameworks
@@ -51,7 +51,7 @@ services:
       interval: 10s
       timeout: 60s
   continue:
-    image: crosslab-continue:1.5.47-9d4a18c6
+    image: crosslab-continue:1.5.47-a35077bd
     pull_policy: never
     build:
       context: frameworks
@@ -75,7 +75,7 @@ services:
       interval: 10s
       timeout: 60s
   copilot:
-    image: crosslab-copilot:1.0.102-dee7dcdb
+    image: crosslab-copilot:1.0.102-85c0274d
     pull_policy: never
     build:
       context: frameworks
@@ -99,7 +99,7 @@ services:
       interval: 10s
       timeout: 60s
   gemini-cli:
-    image: crosslab-gemini-cli:0.72.0-2eafcd3f
+    image: crosslab-gemini-cli:0.72.0-e91746ca
     pull_policy: never
     build:
       context: frameworks
@@ -123,7 +123,7 @@ services:
       interval: 10s
       timeout: 60s
   opencode:
-    image: crosslab-opencode:1.19.5-97fa085d
+    image: crosslab-opencode:1.19.5-f69984a2
     pull_policy: never
     build:
       context: frameworks
@@ -147,7 +147,7 @@ services:
       interval: 10s
       timeout: 60s
   qwen-code:
-    image: crosslab-qwen-code:0.24.4-5464548a
+    image: crosslab-qwen-code:0.24.4-f5277e7b
     pull_policy: never
     build:
       context: frameworks

@@ -1,7 +1,17 @@
 // Run in an installed pin's folder: links each program that its package.json names under `crosslab.bin` into `bin/`.
 // Agents are installed without their install scripts, so npm's own `.bin` may hold only stubs.
-import { chmodSync, existsSync, mkdirSync, readdirSync, readFileSync, symlinkSync } from 'node:fs';
+import {
+  chmodSync,
+  existsSync,
+  mkdirSync,
+  readdirSync,
+  readFileSync,
+  rmSync,
+  symlinkSync,
+  writeFileSync,
+} from 'node:fs';
 import { join } from 'node:path';
+import { brotliDecompressSync } from 'node:zlib';
 
 const { crosslab } = JSON.parse(readFileSync('package.json', 'utf8'));
 mkdirSync('bin', { recursive: true });
@@ -11,6 +21,11 @@ for (const [name, template] of Object.entries(crosslab.bin)) {
     (dir, segment) => join(dir, segment === '*' && existsSync(dir) ? readdirSync(dir)[0] : segment),
     'node_modules',
   );
+  // Some makers ship the program packed, and leave it to their launcher to unpack.
+  if (!existsSync(path) && existsSync(`${path}.br`)) {
+    writeFileSync(path, brotliDecompressSync(readFileSync(`${path}.br`)));
+    rmSync(`${path}.br`);
+  }
   if (!existsSync(path)) {
     console.error(`npm installed no ${path}: there may be no build for ${process.platform}-${process.arch}`);
     process.exit(1);

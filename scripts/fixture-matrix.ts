@@ -1,8 +1,11 @@
-import { readFileSync } from 'node:fs';
+import { existsSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import type { Cell, Status } from '../src/contract/report.ts';
+import { FRAMEWORKS } from '../src/util/framework-folders.ts';
 import { packageRoot } from '../src/util/package.ts';
 import { flagsOf } from '../src/util/text.ts';
+
+type Statuses = Record<string, Status>;
 
 export interface Fixture {
   name: string;
@@ -13,7 +16,8 @@ export interface Fixture {
   scopes?: string[];
   /** For one whose cells mostly wait. */
   jobs?: number;
-  expect: Record<string, Record<string, Status>>;
+  /** For every framework. One that differs says so in `expected.json`, in its folder. */
+  expect?: Statuses;
 }
 
 export const fixtures: Fixture[] = JSON.parse(readFileSync(join(packageRoot, 'fixtures.json'), 'utf8'));
@@ -43,9 +47,15 @@ export function runsOf(fixture: Fixture, real: string[], narrow: { sandboxes?: s
   );
 }
 
+export function expectedOf({ name, expect }: Fixture, framework: string, scope: string): Statuses {
+  const file = join(FRAMEWORKS, framework, 'expected.json');
+  const own: Record<string, Statuses> = existsSync(file) ? JSON.parse(readFileSync(file, 'utf8')) : {};
+  return { ...expect, ...own[name], ...own[`${name} ${scope}`] };
+}
+
 /** What some cells of one framework should show, and what they do show. Equal if the fixture holds. */
-export function compare({ expect }: Fixture, framework: string, scope: string, cells: Cell[]) {
-  const expected = { ...expect['*'], ...expect[framework], ...expect[`${framework} ${scope}`] };
+export function compare(fixture: Fixture, framework: string, scope: string, cells: Cell[]) {
+  const expected = expectedOf(fixture, framework, scope);
   const checks = cells.flatMap(({ checks }) => checks).filter(({ id }) => id !== 'lint');
   const notable = checks.filter(
     // On a busy machine any server may be slow to start.
@@ -57,6 +67,6 @@ export function compare({ expect }: Fixture, framework: string, scope: string, c
 
 /** The `problems` that its report must have. */
 export function problemsOf({ expect }: Fixture): string[] {
-  const testsNothing = Object.values(expect['*'] ?? {}).join() === 'skip';
+  const testsNothing = Object.values(expect ?? {}).join() === 'skip';
   return testsNothing ? ['Every check was skipped, so nothing was tested.'] : [];
 }

@@ -92,7 +92,7 @@ async function record(target: Target, { fixture, scope }: (typeof WANTED)[number
 }
 
 const words = process.argv.slice(2);
-const targets = await resolveTargets(undefined, settings);
+const targets = await resolveTargets(['all'], settings);
 const known = [...WANTED.map(({ fixture }) => fixture), ...targets.map(({ label }) => label)];
 const unknown = words.find((word) => !known.includes(word));
 if (unknown) throw new Error(`${unknown} is not recorded. Add it to WANTED, or name one of ${known.join(', ')}.`);

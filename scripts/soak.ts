@@ -6,7 +6,7 @@ import { join } from 'node:path';
 import { isDeepStrictEqual } from 'node:util';
 import { execa } from 'execa';
 import pLimit from 'p-limit';
-import { realFrameworks } from '../src/agents/registry.ts';
+import { defaultFrameworks } from '../src/agents/registry.ts';
 import type { Report } from '../src/contract/report.ts';
 import { packageRoot } from '../src/util/package.ts';
 import { compare, fixtures, problemsOf, runsOf } from './fixture-matrix.ts';
@@ -19,7 +19,7 @@ const LOADS = [
 ] as const;
 
 const [rounds = '20', ...names] = process.argv.slice(2);
-const real = (await realFrameworks()).map(({ id }) => id);
+const real = (await defaultFrameworks()).map(({ id }) => id);
 const runs = fixtures
   .filter(({ name }) => names.length === 0 || names.includes(name))
   .flatMap((fixture) => runsOf(fixture, real).map((run) => ({ ...run, fixture })))

@@ -1,13 +1,10 @@
-import { existsSync, readdirSync } from 'node:fs';
 import { join } from 'node:path';
 import type * as z from 'zod';
 import { LabError } from '../contract/errors.ts';
 import { clientSchema } from '../install/client-schema.ts';
-import { packageRoot } from '../util/package.ts';
+import { defaultIds, FRAMEWORKS, frameworkIds, isReal, realIds } from '../util/framework-folders.ts';
 import { didYouMean } from '../util/spelling.ts';
 import { readYamlFile } from '../util/user-file.ts';
-
-const FRAMEWORKS = join(packageRoot, 'frameworks');
 
 export interface Framework extends z.infer<typeof clientSchema> {
   id: string;
@@ -16,17 +13,9 @@ export interface Framework extends z.infer<typeof clientSchema> {
   real: boolean;
 }
 
-function frameworkIds(): string[] {
-  return readdirSync(FRAMEWORKS)
-    .filter((id) => existsSync(join(FRAMEWORKS, id, 'framework.yaml')))
-    .sort();
-}
-
-const isReal = (id: string) => existsSync(join(FRAMEWORKS, id, 'package.json'));
-
 async function load(id: string): Promise<Framework> {
   const dir = join(FRAMEWORKS, id);
-  return { ...(await readYamlFile(join(dir, 'framework.yaml'), clientSchema)), id, dir, real: isReal(id) };
+  return { ...(await readYamlFile(join(dir, 'framework.yaml'), clientSchema)), id, dir, real: isReal(dir) };
 }
 
 export function allFrameworks(): Promise<Framework[]> {
@@ -34,7 +23,11 @@ export function allFrameworks(): Promise<Framework[]> {
 }
 
 export function realFrameworks(): Promise<Framework[]> {
-  return Promise.all(frameworkIds().filter(isReal).map(load));
+  return Promise.all(realIds().map(load));
+}
+
+export function defaultFrameworks(): Promise<Framework[]> {
+  return Promise.all(defaultIds().map(load));
 }
 
 /** Takes an id or an alias, in any letter case. */

@@ -2,8 +2,9 @@ import { extname } from 'node:path';
 import { LabError } from '../contract/errors.ts';
 import { type AgentPin, readPin } from '../sandbox/pin.ts';
 import type { Settings } from '../sandbox/settings.ts';
+import { defaultIds, expandAll } from '../util/framework-folders.ts';
 import type { Driver } from './driver.ts';
-import { type Framework, findFramework, realFrameworks } from './registry.ts';
+import { type Framework, findFramework } from './registry.ts';
 
 /** A framework at one version. `agent` is absent for one that is config-only. */
 export interface Target {
@@ -56,9 +57,9 @@ async function agentAt(
   };
 }
 
-/** With no `specs`, every real framework. */
+/** With no `specs`, the default agents. `all` stands for every real one. */
 export async function resolveTargets(specs: string[] | undefined, settings: Settings, signal?: AbortSignal) {
-  const wanted = specs ?? (await realFrameworks()).map(({ id }) => id);
+  const wanted = specs ? expandAll(specs) : defaultIds();
   const targets = await Promise.all(wanted.map((spec) => resolveTarget(spec, settings, signal)));
   return [...new Map(targets.map((target) => [target.label, target])).values()];
 }

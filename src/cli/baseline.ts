@@ -1,4 +1,5 @@
 /** The baseline of `run --baseline`. It is read before the run empties its own folder. */
+
 import { findFramework } from '../agents/registry.ts';
 import { resolveSubject } from '../capability/fixtures.ts';
 import { LabError } from '../contract/errors.ts';
@@ -10,6 +11,7 @@ import { agentOf } from '../report/compare/pairs.ts';
 import { isSameFolder, readBaseline } from '../report/compare-folders.ts';
 import { showsProof } from '../report/proof.ts';
 import { eventsIn, folderOf, readEventLog } from '../report/read-report.ts';
+import { expandAll } from '../util/framework-folders.ts';
 import { groupBy } from '../util/lists.ts';
 
 interface Selection {
@@ -40,7 +42,9 @@ export async function narrowed(
   paths: string[],
   flags: Selection,
 ): Promise<Baseline> {
-  const asked = await Promise.all((flags.framework ?? []).map((spec) => findFramework(spec.replace(/@.*/s, ''))));
+  const asked = await Promise.all(
+    expandAll(flags.framework ?? []).map((spec) => findFramework(spec.replace(/@.*/s, ''))),
+  );
   const subjects = new Set(plan.map(({ subject }) => subject));
   const named = paths.map(resolveSubject);
   const byPath = groupBy(baseline.cells, pathOf);

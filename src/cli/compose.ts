@@ -1,7 +1,7 @@
 /** The entry point of the `test-runner` service: `docker compose run test-runner <framework|all> <fixture> [flags]`. */
 import { existsSync, lchownSync, readdirSync, statSync } from 'node:fs';
 import { join } from 'node:path';
-import { findFramework, realFrameworks } from '../agents/registry.ts';
+import { defaultFrameworks, findFramework } from '../agents/registry.ts';
 import { resolveSubject } from '../capability/fixtures.ts';
 import { LabError } from '../contract/errors.ts';
 import { isPluginFixture, pluginFixtureCases } from '../suites/conformance/fixture.ts';
@@ -33,8 +33,9 @@ async function dispatch([framework, fixture, ...flags]: string[]): Promise<void>
       throw new LabError('A plugin fixture takes no flags here.', 'Use `crosslab conformance` for those.');
     const context = createContext('docker');
     const backend = await context.backend();
+    // Here `all` has always meant the default agents.
     const chosen =
-      framework === 'all' ? await realFrameworks() : await Promise.all(framework.split(',').map(findFramework));
+      framework === 'all' ? await defaultFrameworks() : await Promise.all(framework.split(',').map(findFramework));
     const cases = await Promise.all(chosen.map(({ id }) => pluginFixtureCases(dir, id, backend)));
     return void (await execute(cases.flat(), { out: OUT }, context));
   }

@@ -1,6 +1,6 @@
 import { mkdirSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { findFramework, realFrameworks } from '../agents/registry.ts';
+import { findFramework } from '../agents/registry.ts';
 import { resolveTargets } from '../agents/target.ts';
 import { resolveSubject } from '../capability/fixtures.ts';
 import { loadSubjects } from '../capability/load.ts';
@@ -16,6 +16,7 @@ import { explainSubject } from '../suites/run/explain/explain.ts';
 import { applyChanges, changesBetween, diffOf } from '../suites/run/explain/patch.ts';
 import { type Variation, varied } from '../suites/run/explain/variation.ts';
 import type { LadderFlags } from '../suites/run/plan.ts';
+import { defaultIds, expandAll } from '../util/framework-folders.ts';
 import { unique } from '../util/lists.ts';
 import { inertJson, oneLine, withoutLogCommands } from '../util/printable.ts';
 import { Redactor } from '../util/redact.ts';
@@ -40,7 +41,7 @@ export async function runExplain(named: string, flags: ExplainFlags): Promise<vo
   const context = createContext(flags.sandbox);
   const { signal } = context;
   const stated = subjects[0]?.config.frameworks ?? [];
-  const usual = stated.length > 0 ? stated : (await realFrameworks()).map(({ id }) => id);
+  const usual = stated.length > 0 ? expandAll(stated) : defaultIds();
   const targets = await resolveTargets(flags.framework ?? usual, context.settings, signal);
   const usualIds = await Promise.all(usual.map(async (spec) => (await findFramework(spec.replace(/@.*/, ''))).id));
   const redactor = new Redactor([...inVariables(flags.env), ...subjects.flatMap(secretsIn)]);

@@ -1,6 +1,6 @@
 /** The commands about this machine, not about a subject. */
 
-import { allFrameworks, realFrameworks } from '../agents/registry.ts';
+import { allFrameworks, defaultFrameworks } from '../agents/registry.ts';
 import { loadDriver, pinOf, resolveTargets } from '../agents/target.ts';
 import { LabError, messageOf } from '../contract/errors.ts';
 import { prepareTarget } from '../lab/warm.ts';
@@ -9,6 +9,7 @@ import type { SandboxChoice } from '../sandbox/choose.ts';
 import { dockerBackend } from '../sandbox/docker.ts';
 import { connectEngine } from '../sandbox/engine.ts';
 import { localBackend } from '../sandbox/local.ts';
+import { defaultIds } from '../util/framework-folders.ts';
 import { version } from '../util/package.ts';
 import { plural } from '../util/text.ts';
 import { createContext } from './context.ts';
@@ -37,6 +38,7 @@ export async function listFrameworks(flags: { json?: boolean }): Promise<void> {
       id: it.id,
       name: it.name,
       real: it.real,
+      default: defaultIds().includes(it.id),
       version: it.real ? pinOf(it).version : null,
       oldest: it.real ? ((await loadDriver(it)).versions?.oldest ?? pinOf(it).version) : null,
       aliases: it.aliases,
@@ -44,12 +46,13 @@ export async function listFrameworks(flags: { json?: boolean }): Promise<void> {
   );
   if (flags.json) return console.log(JSON.stringify(rows, null, 2));
   const table = [
-    ['ID', 'NAME', 'AGENT', 'OLDEST', 'ALIASES'],
-    ...rows.map(({ id, name, version, oldest, aliases }) => [
+    ['ID', 'NAME', 'AGENT', 'OLDEST', 'DEFAULT', 'ALIASES'],
+    ...rows.map(({ id, name, version, oldest, default: isDefault, aliases }) => [
       id,
       name,
       version ?? 'config-only',
       oldest ?? '',
+      isDefault ? 'yes' : '',
       aliases.join(', '),
     ]),
   ];
@@ -89,7 +92,7 @@ export async function diagnose({ sandbox: choice = 'auto' }: { sandbox?: Sandbox
 
 /** Opens a sandbox, if that needs no download, and says which agents are ready. */
 async function examine(backend: Backend, signal: AbortSignal): Promise<string[]> {
-  const pins = (await realFrameworks()).map(pinOf);
+  const pins = (await defaultFrameworks()).map(pinOf);
   const ready = (await Promise.all(pins.map(async (pin) => ((await backend.isPrepared(pin)) ? [pin] : [])))).flat();
   const lines = [backend.description];
   if (ready[0] || backend.kind === 'local') {

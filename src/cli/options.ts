@@ -58,7 +58,10 @@ export function sandboxOption(description = 'where cells run; auto takes Docker 
 }
 
 export function frameworkOption(): Option {
-  return new Option('--framework <ids>', 'frameworks, such as claude-code,codex@latest').argParser(parseList);
+  return new Option(
+    '--framework <ids>',
+    'frameworks, such as claude-code,codex@latest; all; or ./a-folder of your own',
+  ).argParser(parseList);
 }
 
 export function scopeOption(): Option {

@@ -13,8 +13,8 @@ const installs = new WeakMap<Backend, Map<string, Promise<LabError | undefined>>
 
 /**
  * Makes a target ready for `AgentLab.open`: installs its agent, and lets it take one turn with no subject and no network,
- * so that cells find its code unpacked and compiled. If a release other than the pinned one cannot be installed, it is
- * `AgentLab.open` that throws, so that the other targets' cells still run.
+ * so that cells find its code unpacked and compiled. If the back end cannot run the agent, or a release other than
+ * the pinned one cannot be installed, it is `AgentLab.open` that throws, so that the other targets' cells still run.
  */
 export async function prepareTarget(
   backend: Backend,
@@ -23,8 +23,9 @@ export async function prepareTarget(
   signal?: AbortSignal,
 ): Promise<void> {
   const pin = target?.agent?.pin;
+  if (pin) pin.fault ??= await backend.refuses?.(pin);
   if (pin?.isOther) pin.fault ??= await tryInstall(backend, pin, progress, signal);
-  else await backend.prepare(pin, progress, signal);
+  else if (!pin?.fault) await backend.prepare(pin, progress, signal);
   if (!target?.agent?.driver.start || pin?.fault) return;
   const known = attempts.get(backend) ?? new Map<string, Promise<void>>();
   const attempt = known.get(target.label) ?? warm(backend, target, progress, signal);

@@ -1,5 +1,6 @@
 import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
+import type { LabError } from '../contract/errors.ts';
 import type { Progress } from '../contract/events.ts';
 import { packageRoot } from '../util/package.ts';
 import type { AgentPin } from './pin.ts';
@@ -27,6 +28,8 @@ export interface Backend {
   readonly settings: Settings;
   /** One line for people: what this is and what it can enforce. */
   readonly description: string;
+  /** Why an agent cannot run on this back end, if that is known beforehand. */
+  refuses?(agent: AgentPin): Promise<LabError | undefined>;
   /** Makes an agent ready, or without one a sandbox that has none. Cached, and safe beside other runs. */
   prepare(agent: AgentPin | undefined, progress: Progress, signal?: AbortSignal): Promise<void>;
   /**

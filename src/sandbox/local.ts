@@ -1,6 +1,7 @@
 import { existsSync, realpathSync } from 'node:fs';
 import { homedir, tmpdir } from 'node:os';
 import { delimiter, dirname, join } from 'node:path';
+import { LabError } from '../contract/errors.ts';
 import { type Backend, type OpenOptions, TRUST_VARIABLES, workerSource } from './backend.ts';
 import { cachedDir } from './cache.ts';
 import { bubblewrap, findIsolation, type Isolation, unshare } from './isolation.ts';
@@ -90,6 +91,14 @@ export async function localBackend(settings: Settings, wanted?: Isolation): Prom
     description: DESCRIPTIONS[isolation],
     isPrepared: async (pin) => existsSync(agentDir(pin)),
     close: async () => [],
+
+    async refuses({ id, node }) {
+      if (!node || (await import('semver')).default.satisfies(process.version, node)) return undefined;
+      return new LabError(
+        `${id} needs Node ${node}, and the local sandbox has this machine's ${process.version}.`,
+        'Use --sandbox docker, whose images have Node 24, or run crosslab on a newer Node.',
+      );
+    },
 
     async prepare(pin, progress, signal) {
       if (!pin) return;

@@ -16,20 +16,30 @@ export interface AgentPin {
   dir: string;
   package: string;
   version: string;
+  /** The versions of Node that it runs on, where that is not all of crosslab's: `engines.node` of the pin. */
+  node?: string | undefined;
   /** Changes whenever the installed files would. */
   content: string;
   /** Set for another release than the one in the framework's folder. */
   isOther?: true;
   /** Set where the install serves one run, which deletes it. */
   isTemporary?: true;
-  /** Why another release cannot be installed, once that is known. */
+  /** Why it cannot be installed or run here, once that is known. */
   fault?: LabError | undefined;
 }
 
 export function readPin(id: string, dir: string): AgentPin {
   const [manifest = '', lock = ''] = PIN_FILES.map((name) => readFileSync(join(dir, name), 'utf8'));
-  const [name = '', version = ''] = Object.entries<string>(JSON.parse(manifest).dependencies)[0] ?? [];
-  return { id, dir, package: name, version, content: digest(manifest, lock, readFileSync(LINKER)) };
+  const { dependencies, engines } = JSON.parse(manifest);
+  const [name = '', version = ''] = Object.entries<string>(dependencies)[0] ?? [];
+  return {
+    id,
+    dir,
+    package: name,
+    version,
+    node: engines?.node,
+    content: digest(manifest, lock, readFileSync(LINKER)),
+  };
 }
 
 /**

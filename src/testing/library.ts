@@ -1,9 +1,7 @@
-import { existsSync, readdirSync } from 'node:fs';
-import { join } from 'node:path';
 import { LabError } from '../contract/errors.ts';
 import { readSettings } from '../sandbox/settings.ts';
+import { defaultIds, expandAll } from '../util/framework-folders.ts';
 import { splitList } from '../util/lists.ts';
-import { packageRoot } from '../util/package.ts';
 import type { Lab } from './lab.ts';
 
 export interface OpenLabOptions {
@@ -21,14 +19,10 @@ export interface OpenLabOptions {
   onProgress?: ((message: string) => void) | undefined;
 }
 
-/** The frameworks to test: those in `CROSSLAB_FRAMEWORK`, which `crosslab test` sets, or else every real one. */
+/** The frameworks to test: those in `CROSSLAB_FRAMEWORK`, which `crosslab test` sets, or else the default agents. */
 export function frameworks(): string[] {
   const chosen = splitList(process.env.CROSSLAB_FRAMEWORK ?? '');
-  if (chosen.length > 0) return chosen;
-  const dir = join(packageRoot, 'frameworks');
-  return readdirSync(dir)
-    .filter((id) => existsSync(join(dir, id, 'package.json')))
-    .sort();
+  return chosen.length > 0 ? expandAll(chosen) : defaultIds();
 }
 
 /** Opens one real agent in a fresh sandbox. Dispose of it when done; it also ends with this process. */

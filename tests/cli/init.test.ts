@@ -2,7 +2,7 @@ import { readdirSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect } from 'chai';
 import { parse } from 'yaml';
-import { realFrameworks } from '../../src/agents/registry.ts';
+import { defaultFrameworks } from '../../src/agents/registry.ts';
 import { configSchema, readConfig } from '../../src/capability/config.ts';
 import { crosslab, folder, root } from '../support/cli.ts';
 
@@ -16,7 +16,7 @@ describe('crosslab init', () => {
     const cwd = folder({ 'skills/pdf/SKILL.md': SKILL });
     const first = await crosslab(['init'], { cwd });
     expect(first.stdout).to.include('Found 1 skill: pdf').and.include('needs crosslab as a dev dependency');
-    expect((await readConfig(cwd)).frameworks).to.eql((await realFrameworks()).map(({ id }) => id));
+    expect((await readConfig(cwd)).frameworks).to.eql((await defaultFrameworks()).map(({ id }) => id));
     expect(stepsIn(cwd)).to.eql([{ run: 'npm install' }, { uses: './node_modules/crosslab', with: { subjects: '.' } }]);
 
     const written = [read(cwd, 'crosslab.yaml'), read(cwd, WORKFLOW)];

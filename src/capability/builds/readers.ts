@@ -1,9 +1,9 @@
 /** Where each framework reads each kind of part, from its framework.yaml. */
-import { existsSync, readdirSync, readFileSync } from 'node:fs';
+import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { parse } from 'yaml';
+import { FRAMEWORKS, frameworkIds, isReal } from '../../util/framework-folders.ts';
 import { asRecord } from '../../util/json.ts';
-import { packageRoot } from '../../util/package.ts';
 import { asTexts, type Path } from '../document.ts';
 
 export const PLACE_KINDS = ['skills', 'mcp', 'hooks', 'scripts', 'commands', 'subagents', 'instructions'] as const;
@@ -34,10 +34,8 @@ let readers: Reader[] | undefined;
 
 /** Real agents come first. The files are the package's own, and the registry is what checks them. */
 export function allReaders(): Reader[] {
-  const dir = join(packageRoot, 'frameworks');
-  readers ??= readdirSync(dir)
-    .filter((id) => existsSync(join(dir, id, 'framework.yaml')))
-    .map((id) => readerOf(id, join(dir, id)))
+  readers ??= frameworkIds()
+    .map((id) => readerOf(id, join(FRAMEWORKS, id)))
     .sort((a, b) => Number(b.real) - Number(a.real) || a.id.localeCompare(b.id));
   return readers;
 }
@@ -63,7 +61,7 @@ function readerOf(id: string, dir: string): Reader {
     id,
     name: String(fields.name),
     names: [id, ...asTexts(fields.aliases)],
-    real: existsSync(join(dir, 'package.json')),
+    real: isReal(dir),
     places: Object.fromEntries(PLACE_KINDS.map((kind) => [kind, placesOf(kind)])) as Reader['places'],
     folders: [...new Set(own)],
     manifest: asTexts(fields.manifest)[0],

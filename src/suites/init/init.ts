@@ -1,6 +1,6 @@
 import { existsSync, lstatSync, mkdirSync, rmSync, statSync, writeFileSync } from 'node:fs';
 import { dirname, join, relative, resolve } from 'node:path';
-import { findFramework, realFrameworks } from '../../agents/registry.ts';
+import { findFramework } from '../../agents/registry.ts';
 import { CONFIG_FILES } from '../../capability/config.ts';
 import { Ignored } from '../../capability/ignored/git.ts';
 import { loadSubjects } from '../../capability/load.ts';
@@ -8,6 +8,7 @@ import { type Part, partsOf } from '../../capability/subject.ts';
 import { LabError, messageOf } from '../../contract/errors.ts';
 import type { Progress } from '../../contract/events.ts';
 import type { PlanContext } from '../../sandbox/backend.ts';
+import { defaultIds, expandAll } from '../../util/framework-folders.ts';
 import { groupBy, unique } from '../../util/lists.ts';
 import { pathWithin } from '../../util/paths.ts';
 import { oneLine, withoutLogCommands } from '../../util/printable.ts';
@@ -67,8 +68,8 @@ export async function initialize(
 }
 
 async function frameworkNames(wanted: string[]): Promise<string[]> {
-  if (wanted.length === 0) return (await realFrameworks()).map(({ id }) => id);
-  const names = wanted.map(async (name) => {
+  if (wanted.length === 0) return defaultIds();
+  const names = expandAll(wanted).map(async (name) => {
     const [id = '', ...version] = name.split('@');
     return [(await findFramework(id)).id, ...version].join('@');
   });

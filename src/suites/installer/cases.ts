@@ -6,6 +6,7 @@ import type { Scope } from '../../install/client-schema.ts';
 import { prepareTarget } from '../../lab/warm.ts';
 import type { Backend } from '../../sandbox/backend.ts';
 import type { Settings } from '../../sandbox/settings.ts';
+import { defaultIds } from '../../util/framework-folders.ts';
 import { didYouMean } from '../../util/spelling.ts';
 import { flagsOf } from '../../util/text.ts';
 import { builtin } from './builtin.ts';
@@ -38,7 +39,11 @@ export async function installerCases(
   const installer = await loadInstaller(nameOrFile, options, all);
   const homes = selectHomes(options.home);
   const chosen = options.framework ?? defaults(installer, scope, all).map(({ id }) => id);
-  const targets = await resolveTargets(chosen, context.settings, context.signal);
+  const usual = defaultIds();
+  // An agent outside the default runs only where it is asked for. Otherwise its files are checked.
+  const targets = (await resolveTargets(chosen, context.settings, context.signal)).map((target) =>
+    options.framework || usual.includes(target.framework.id) ? target : { ...target, agent: undefined },
+  );
   const expected = await Promise.all(
     installer.expectedFailures.map(async (it) => ({
       ...it,
@@ -51,17 +56,23 @@ export async function installerCases(
     sandbox: backend.kind,
     home: options.home && homes.join(','),
     scope: scope !== 'user' && scope,
-    'no-agents': !agents,
     files,
   });
-  const plan = { installer, backend, homes, scope, others: all.filter(({ real }) => real) };
+  const plan = { installer, backend, homes, scope, others: all.filter(({ id }) => usual.includes(id)) };
 
   return targets.map(({ label, framework, agent }) => ({
     id: `installer/${installer.name}/${label}`,
     suite: 'installer',
     subject: installer.name,
     framework: label,
-    rerun: ['installer', nameOrFile, '--framework', label, ...flags],
+    rerun: [
+      'installer',
+      nameOrFile,
+      '--framework',
+      label,
+      ...flags,
+      ...flagsOf({ 'no-agents': !agents || (framework.real && !agent) }),
+    ],
     timeoutMs: TIMEOUT_MS,
     fingerprint: JSON.stringify([installer.fingerprint, homes, scope, agents]),
     expectedFailures: expected.filter((it) => (it.framework ?? framework.id) === framework.id),

@@ -1,7 +1,7 @@
 // Each judging rule, on what the real agents sent, and on that with one piece of evidence taken out or changed.
 import { expect } from 'chai';
 import fc from 'fast-check';
-import { fixtures } from '../../../scripts/fixture-matrix.ts';
+import { expectedOf, fixtures } from '../../../scripts/fixture-matrix.ts';
 import { everyRecording, replay, withTexts } from '../../support/recordings.ts';
 
 const recordings = everyRecording();
@@ -86,8 +86,13 @@ describe('judging, on recordings of the real agents', () => {
         recording.replies,
       );
       expect(statuses).to.eql(recording.statuses);
-      const { expect: all } = fixtures.find(({ name }) => name === fixture);
-      const expected = Object.entries({ ...all['*'], ...all[framework], ...all[`${framework} ${scope}`] });
+      const expected = Object.entries(
+        expectedOf(
+          fixtures.find(({ name }) => name === fixture),
+          framework,
+          scope,
+        ),
+      );
       expect(statuses).to.include(Object.fromEntries(expected.filter(([check]) => check in statuses)));
     });
   }
