@@ -1,29 +1,17 @@
-import type { AgentStart, Driver, InstalledServer } from '../../src/agents/driver.ts';
+import type { AgentStart, Driver } from '../../src/agents/driver.ts';
 import { bulletList, promptText, section } from '../../src/agents/listing.ts';
 import { streamJson } from '../../src/agents/protocols/stream-json.ts';
+import { allowedTools, MCP, modelFlag, nameOf, prefixOf } from './flags.ts';
 import { hookBehaviour } from './hooks.ts';
+import { ui } from './ui.ts';
 import { versions } from './versions.ts';
 
-const MCP = 'mcp__';
 /** One search returns at most 64 tools. */
 const SEARCH_SIZE = 50;
 
 const STREAM = ['--input-format', 'stream-json', '--output-format', 'stream-json', '--verbose'];
 
-const claude = ({ model }: AgentStart, ...flags: string[]) => [
-  'claude',
-  ...flags,
-  ...(model ? ['--model', model] : []),
-  '-p',
-];
-
-const nameOf = ({ name, plugin }: InstalledServer) => (plugin ? `plugin:${plugin}:${name}` : name);
-const prefixOf = (server: InstalledServer) => MCP + nameOf(server).replace(/[^\w-]/g, '_');
-
-function allowedTools({ servers }: AgentStart): string[] {
-  const allowed = servers.map(prefixOf);
-  return ['--allowedTools', ['Bash', 'Read', 'Edit', 'Write', 'Skill', ...allowed].join(',')];
-}
+const claude = (start: AgentStart, ...flags: string[]) => ['claude', ...flags, ...modelFlag(start), '-p'];
 
 const deferred: NonNullable<Driver['deferred']> = {
   // Tools that a server adds later are announced in the same words, beside a result or inside it.
@@ -66,6 +54,7 @@ export default {
     protocol: streamJson,
     argv: (start) => claude(start, ...STREAM, '--permission-prompt-tool', 'stdio', '--permission-mode', 'default'),
   },
+  ui,
   shell: (command) => ({ name: 'Bash', args: { command } }),
 
   files: {

@@ -6,6 +6,7 @@ import { appServer } from './app-server.ts';
 import { applyPatch, callTool, discover, readResource, shell, unwrap, waitFor } from './code-mode.ts';
 import { hookBehaviour } from './hooks.ts';
 import { editPatch, writePatch } from './patch.ts';
+import { ui } from './ui.ts';
 import { versions } from './versions.ts';
 
 const UNATTENDED = ['--skip-git-repo-check', '--trust', '--dangerously-bypass-hook-trust'];
@@ -55,6 +56,10 @@ export default {
   approvals: appServer('untrusted'),
   ownFiles: /^~\/\.codex\/skills\/\.system\//,
   ownHosts: /(^|\.)(chatgpt|github)\.com$/,
+  ui,
+  // Its UI asks for a title with all tools on offer.
+  sideReply: ({ body }) =>
+    /"required":\["title"\]/.test(JSON.stringify(body.text ?? '')) ? '{"title":"Lab"}' : undefined,
   shell,
   waitFor,
   unwrap,

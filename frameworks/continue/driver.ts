@@ -2,6 +2,7 @@ import { stringify } from 'yaml';
 import type { Driver } from '../../src/agents/driver.ts';
 import { toolDescription } from '../../src/agents/listing.ts';
 import { shellQuote } from '../../src/util/text.ts';
+import { ui } from './ui.ts';
 import { versions } from './versions.ts';
 
 export default {
@@ -40,6 +41,7 @@ export default {
   launch: ({ prompt }) => ['cn', '--auto', '-p', '--', prompt],
   conversation: { resume: ({ prompt }) => ['cn', '--auto', '--resume', '-p', '--', prompt] },
   approvals: { lacks: "Continue's CLI asks for approval only in its terminal UI." },
+  ui,
   shell: (command) => ({ name: 'Bash', args: { command } }),
 
   files: {

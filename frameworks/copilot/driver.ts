@@ -2,6 +2,7 @@ import type { Driver } from '../../src/agents/driver.ts';
 import { bulletList, promptText, section, taggedList, toolDescription } from '../../src/agents/listing.ts';
 import { acp } from '../../src/agents/protocols/acp.ts';
 import { hookBehaviour } from './hooks.ts';
+import { ui } from './ui.ts';
 import { versions } from './versions.ts';
 
 const replace = (path: string, old_str: string, new_str: string) => ({
@@ -37,6 +38,7 @@ export default {
     protocol: acp,
     argv: ({ plugins }) => ['copilot', '--acp', ...plugins.flatMap((dir) => ['--plugin-dir', dir])],
   },
+  ui,
   shell: (command) => ({ name: 'bash', args: { command, description: 'Lab step' } }),
 
   files: {

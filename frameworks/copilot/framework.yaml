@@ -18,6 +18,7 @@ hooks:
   user: ~/.copilot/hooks/hooks.json
   project: .github/hooks/hooks.json
   also: [~/.copilot/hooks/*.json, .github/hooks/*.json]
+commands: { also: [.claude/commands] }
 subagents: { user: ~/.copilot/agents, project: .github/agents }
 instructions: { user: ~/.copilot/copilot-instructions.md, project: .github/copilot-instructions.md }
 manifest: plugin.json

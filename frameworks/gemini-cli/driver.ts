@@ -2,6 +2,7 @@ import type { AgentStart, Driver, Launch } from '../../src/agents/driver.ts';
 import { promptText, taggedList } from '../../src/agents/listing.ts';
 import { acp } from '../../src/agents/protocols/acp.ts';
 import { hookBehaviour } from './hooks.ts';
+import { ui } from './ui.ts';
 import { versions } from './versions.ts';
 
 const gemini = ({ model }: AgentStart, ...flags: string[]) => ['gemini', ...(model ? ['-m', model] : []), ...flags];
@@ -65,6 +66,7 @@ export default {
     const wanted = JSON.stringify(body.generationConfig ?? '');
     return JSON.stringify(SIDE_REPLIES.find((reply) => Object.keys(reply).every((key) => wanted.includes(key))));
   },
+  ui,
   shell: (command) => ({ name: 'run_shell_command', args: { command } }),
 
   files: {

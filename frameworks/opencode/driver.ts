@@ -3,6 +3,7 @@ import type { Driver } from '../../src/agents/driver.ts';
 import { bulletList, promptText, section, taggedList, toolDescription } from '../../src/agents/listing.ts';
 import { acp } from '../../src/agents/protocols/acp.ts';
 import { hookBehaviour } from './hooks.ts';
+import { ui } from './ui.ts';
 import { versions } from './versions.ts';
 
 const RUN = ['opencode', 'run', '--title', 'crosslab', '--auto'];
@@ -69,6 +70,7 @@ export default {
     // By default it asks for neither.
     env: { OPENCODE_PERMISSION: JSON.stringify({ bash: 'ask', edit: 'ask' }) },
   },
+  ui,
   shell: (command) => ({ name: 'bash', args: { command, description: 'Lab step' } }),
 
   files: {

@@ -2,6 +2,7 @@ import type { Driver } from '../../src/agents/driver.ts';
 import { bulletList, promptText, section, taggedList, toolDescription } from '../../src/agents/listing.ts';
 import { acp } from '../../src/agents/protocols/acp.ts';
 import { hookBehaviour } from './hooks.ts';
+import { ui } from './ui.ts';
 import { versions } from './versions.ts';
 
 const SEARCHES_IN_ONE_REPLY = 20;
@@ -54,6 +55,7 @@ export default {
   resume: ({ prompt }) => ['qwen', '--approval-mode', 'yolo', '--continue', `--prompt=${prompt}`],
   conversation: overAcp('yolo'),
   approvals: overAcp('default'),
+  ui,
   shell: (command) => ({ name: 'run_shell_command', args: { command } }),
 
   files: {

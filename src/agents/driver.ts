@@ -6,6 +6,7 @@ import type { DialectName } from '../model/dialects/index.ts';
 import type { Talk } from '../model/script.ts';
 import type { HookBehaviour } from './hook-behaviour.ts';
 import type { Protocol } from './protocols/protocol.ts';
+import type { Ui } from './ui.ts';
 
 export interface DriverContext {
   home: string;
@@ -89,7 +90,7 @@ export interface Listed {
 /** Says why an agent has no such feature, as a sentence. */
 export interface Lacks {
   lacks: string;
-  /** Set where its users do have the feature, in a terminal UI that the lab does not drive. */
+  /** Set where its users do have the feature, in its terminal UI. `ui.differs` can give it to the lab too. */
   inUi?: true;
 }
 
@@ -110,7 +111,7 @@ export interface InstalledPlugin {
   answers: string[];
 }
 
-/** A value to set in a JSON file. */
+/** A value to set in a config file: JSON, unless its name says TOML or YAML. */
 export interface JsonSetting {
   file: string;
   path: string[];
@@ -149,6 +150,8 @@ export interface Driver {
   conversation: ConversationPlan;
   /** Many prompts, with the agent set to ask before it runs a command or changes a file. */
   approvals: Lacks | ConversationPlan;
+  /** Its own terminal UI. Without this, it is only run headless. */
+  ui?: Ui;
   /** Ways to shorten the agent's start. None may change what it sends. */
   start?: {
     /** For an agent that is a Node script: Node's flags. It also gets a compile cache, on Node 22.8 and later. */
@@ -160,7 +163,7 @@ export interface Driver {
   overrides: string[];
   /** Hosts that the agent tries to reach by itself, which say nothing about a subject. */
   ownHosts?: RegExp;
-  /** The answer to a side request, such as a router's, where plain text will not do. */
+  /** The answer to a side request, such as a router's, where plain text will not do or the request offers tools. */
   sideReply?(request: ModelRequest): string | undefined;
   /** For an agent that also tells on stderr what the model did: that stderr, with only its warnings and errors. */
   complaints?(stderr: string): string;
@@ -237,7 +240,11 @@ export interface Driver {
         launch?(command: TypedCommand): string[];
         /** The name that the agent gives a command whose own name is taken. */
         renamed?(name: string, plugin: string | undefined, scope: Scope): string;
-        /** What may explain a command that was not expanded. */
+        /** For an agent that keeps commands in a list in the user's config: that list, and this command's entry. */
+        entry?(command: { name: string; description: string; prompt: string }, context: DriverContext): JsonSetting;
+        /** Set by `run` where only the UI expands them: the sentence that says so. */
+        onlyInUi?: string;
+        /** What may explain a command that a headless run does not expand. */
         hint?: string;
       };
 

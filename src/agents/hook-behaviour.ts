@@ -38,3 +38,9 @@ export interface HookBehaviour {
 
 /** What every agent with hooks has. */
 export const COMMON_EVENTS: string[] = ['UserPromptSubmit', 'PreToolUse', 'PostToolUse'];
+
+/** The same, for a mode in which a turn's session ends with this reason. */
+export function endingWith(reason: string, behaviour: HookBehaviour): HookBehaviour {
+  const others = (behaviour.fires.turn ?? []).filter((event) => !event.startsWith('SessionEnd'));
+  return { ...behaviour, fires: { ...behaviour.fires, turn: [...others, `SessionEnd:${reason}`] } };
+}

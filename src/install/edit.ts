@@ -38,3 +38,7 @@ function checkPath(data: unknown, path: KeyPath): void {
     throw invalidConfig(`${path.slice(0, depth).join('.')} is not a ${typeof key === 'number' ? 'list' : 'map'}.`);
   }
 }
+
+export function formatOf(file: string): ConfigFormat {
+  return file.endsWith('.toml') ? 'toml' : /\.ya?ml$/.test(file) ? 'yaml' : 'jsonc';
+}

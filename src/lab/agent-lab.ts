@@ -1,8 +1,10 @@
+import type { Ui } from '../agents/ui.ts';
 import { LabError } from '../contract/errors.ts';
 import type { Backend } from '../sandbox/backend.ts';
 import type { Sandbox } from '../sandbox/sandbox.ts';
 import { Conversation } from './conversation/conversation.ts';
 import { headless, type LaunchChanges } from './conversation/headless.ts';
+import { interactive } from './conversation/interactive.ts';
 import { protocolMode } from './conversation/protocol-mode.ts';
 import type { AskOptions, Transcript } from './conversation/transcript.ts';
 import { Installation, type InstallOptions } from './install/installation.ts';
@@ -41,18 +43,30 @@ export class AgentLab extends SandboxedAgent implements AsyncDisposable {
     return installation;
   }
 
-  /** The simplest conversation: one prompt, in a headless process of its own. */
-  async ask(prompt: string, options?: AskOptions & LaunchChanges): Promise<Transcript> {
-    const conversation = new Conversation(this, headless(this, { flags: options?.flags, env: options?.env }));
+  /** The simplest conversation: one prompt, in a process of its own. `inUi` takes the terminal UI whatever the lab's mode. */
+  async ask(prompt: string, options: AskOptions & LaunchChanges & { inUi?: boolean } = {}): Promise<Transcript> {
+    const { flags, env, inUi } = options;
+    const ui = this.#ui(inUi);
+    const conversation = new Conversation(
+      this,
+      ui ? interactive(this, ui, { flags, env }) : headless(this, { flags, env }),
+    );
     return conversation.ask(prompt, options).finally(() => conversation.close());
   }
 
   /** Many prompts with one history. The agent starts at the first. Close it before the next `ask` or conversation. */
-  converse({ approvals = false, resumed = false } = {}): Conversation {
+  converse({ approvals = false, resumed = false, inUi = false } = {}): Conversation {
     const { resume, conversation } = this.driver;
+    const ui = this.#ui(inUi);
+    if (ui && !resumed && (ui.asking || !approvals))
+      return new Conversation(this, interactive(this, ui, { asking: approvals }));
     const plan = approvals ? this.driver.approvals : resumed && resume ? { resume } : conversation;
     if ('lacks' in plan) throw new LabError(plan.lacks, "Ask `supports('approvals')` first.");
     return new Conversation(this, 'resume' in plan ? headless(this, plan) : protocolMode(this, plan));
+  }
+
+  #ui(isWanted = false): Ui | undefined {
+    return isWanted || this.mode === 'interactive' ? this.driver.ui : undefined;
   }
 
   dispose(): Promise<void> {

@@ -1,12 +1,15 @@
 import type { Server } from 'node:http';
 import { stripVTControlCharacters } from 'node:util';
-import type { AgentStart, Driver, DriverContext } from '../agents/driver.ts';
+import type { AgentStart, Driver, DriverContext, JsonSetting } from '../agents/driver.ts';
 import { quickStart } from '../agents/quick-start.ts';
 import { realAgent, type Target } from '../agents/target.ts';
+import type { RunMode } from '../agents/ui.ts';
 import { LabError } from '../contract/errors.ts';
 import type { Scope } from '../install/client-schema.ts';
+import { formatOf, setValue } from '../install/edit.ts';
 import type { Command, RunCommand, RunResult, Sandbox, SandboxProcess } from '../sandbox/sandbox.ts';
 import { tail } from '../util/tail.ts';
+import { inTerminal } from './conversation/terminal.ts';
 import { addWitness, type Witness } from './conversation/witness.ts';
 
 export interface AgentChoices {
@@ -16,6 +19,8 @@ export interface AgentChoices {
   scope?: Scope | undefined;
   /** Default: the agent's own choice. */
   model?: string | undefined;
+  /** Default: `headless`. */
+  mode?: RunMode | undefined;
 }
 
 /** One framework in one sandbox, pointed at the lab's model. It starts the agent's programs, and knows no more. */
@@ -23,12 +28,15 @@ export class SandboxedAgent {
   readonly sandbox: Sandbox;
   readonly target: Target;
   readonly scope: Scope;
+  readonly mode: RunMode;
   /** The version that is installed in the sandbox. Null for a config-only framework. */
   version: string | null = null;
   /** Time inside the agent's processes so far. */
   agentMs = 0;
   /** The end of what the agent's newest process has written to stderr, even while it hangs. */
   stderr: () => string = () => '';
+  /** What its terminal UI showed at the end of its newest turn there. */
+  screen = '';
   /** Variables for the agent and all that it starts. */
   readonly env: Record<string, string> = {};
   /** The MCP servers that the agent may call. Installing a subject adds its own. */
@@ -46,10 +54,11 @@ export class SandboxedAgent {
   /** What the driver set. */
   #driverEnv: Record<string, string> = {};
 
-  protected constructor(sandbox: Sandbox, { target, scope = 'user', model }: AgentChoices) {
+  protected constructor(sandbox: Sandbox, { target, scope = 'user', model, mode = 'headless' }: AgentChoices) {
     this.sandbox = sandbox;
     this.target = target;
     this.scope = scope;
+    this.mode = mode;
     const { home, project, agent = '' } = sandbox.paths;
     this.context = { home, project, path: sandbox.env.PATH ?? '', agentDir: agent, modelUrl: '', model };
   }
@@ -113,6 +122,21 @@ export class SandboxedAgent {
     const child = await this.sandbox.spawn(this.#command(argv, env));
     this.#watch(child);
     return child;
+  }
+
+  /** Starts one in a pseudo-terminal. Its stdout is what it draws. */
+  async spawnInTerminal(argv: string[], env?: Record<string, string>): Promise<SandboxProcess> {
+    const child = await this.sandbox.spawn(inTerminal(this.#command(argv, env), this.sandbox.system.platform));
+    this.#watch(child);
+    return child;
+  }
+
+  /** Sets values in the agent's config for good, as its user's answers would. */
+  async applySettings(settings: JsonSetting[]): Promise<void> {
+    for (const { file, path, value } of settings) {
+      const text = (await this.sandbox.read(file))?.toString();
+      await this.sandbox.write(file, setValue(text, formatOf(file), path, value) ?? '');
+    }
   }
 
   /** The program is the pin's, never a namesake from the PATH. */

@@ -25,6 +25,12 @@ export function run(program: Command): void {
         'loads',
       ]),
     )
+    .addOption(
+      new Option('--mode <mode>', "interactive runs the checks in each agent's own terminal UI").choices([
+        'headless',
+        'interactive',
+      ]),
+    )
     .option('--ignore <rules>', 'lint rules to leave out, such as name-folder,skill-length', parseList)
     .addOption(excludeOption())
     .addOption(

@@ -9,7 +9,7 @@ import { isStarved } from '../evidence/starvation.ts';
 import type { SandboxedAgent } from '../sandboxed-agent.ts';
 import { Approver } from './approvals.ts';
 import { ScriptedModel } from './scripted-model.ts';
-import type { AskOptions, Transcript, TurnOutput } from './transcript.ts';
+import { type AskOptions, describeEnd, type Transcript, type TurnOutput } from './transcript.ts';
 
 const MAX_REQUESTS = 100;
 const CHILD_PATIENCE_MS = 10_000;
@@ -22,6 +22,28 @@ export interface UserInput {
   approver: Approver;
   /** Kills the agent. */
   signal: AbortSignal;
+  model: ModelState;
+}
+
+/** What the model has seen of a turn so far, for a mode that is not told when the turn ends. */
+export interface ModelState {
+  /** The number of the turn's requests, side requests aside. */
+  requests(): number;
+  isAnswering(): boolean;
+  /** Whether it has given its last word. */
+  hasEnded(): boolean;
+  /** Holds back the first reply until this resolves. */
+  hold(wait: () => Promise<unknown>): void;
+}
+
+/** Ends a cell whose every turn needs a UI that cannot be driven. */
+export class UiError extends LabError {
+  constructor(agent: string, output: TurnOutput) {
+    super(
+      `${agent} ${describeEnd(output)}.`,
+      'Its screen shows why. Try the pinned version, lower --jobs, or use --mode headless.',
+    );
+  }
 }
 
 /** One way to get prompts to an agent. */
@@ -54,6 +76,11 @@ export class Conversation {
     const { driver, sandbox } = agent;
     const command = options.command && { ...options.command, args: prompt };
     const text = command ? this.#typed(command) : prompt;
+    // A UI may show its prompt before it has read its commands. After one turn, a command that it does not know is lost.
+    if (this.#mode.name === 'interactive' && this.#turns === 0 && text.startsWith('/')) {
+      const greeting = await this.ask('Hello.', { maxComebacks: options.maxComebacks, signal: options.signal });
+      if (greeting.stuck || greeting.exit) return { ...greeting, request: undefined, added: [], requests: [] };
+    }
     const approver = new Approver();
     const scripted = new ScriptedModel(driver, options.script, {
       approver,
@@ -63,10 +90,25 @@ export class Conversation {
     const requests: ModelRequest[] = [];
     const broken = new AbortController();
     const looping = new AbortController();
+    const isAside = (request: ModelRequest) => request.tools.length === 0 || scripted.isAside(request);
+    let answering = 0;
+    let held: (() => Promise<unknown>) | undefined;
     const watched: Model = {
-      async respond(...args) {
-        await scripted.respond(...args);
+      async respond(request, ...rest) {
+        const wait = isAside(request) ? undefined : held;
+        if (wait) held = undefined;
+        answering++;
+        await wait?.();
+        await scripted.respond(request, ...rest).finally(() => answering--);
         if (scripted.comebacks > (options.maxComebacks ?? Infinity)) looping.abort();
+      },
+    };
+    const model: ModelState = {
+      requests: () => requests.filter((it) => !isAside(it)).length,
+      isAnswering: () => answering > 0,
+      hasEnded: () => scripted.hasEnded,
+      hold(wait) {
+        held = wait;
       },
     };
     this.#turn = {
@@ -78,11 +120,13 @@ export class Conversation {
 
     await sandbox.takeHosts();
     const signal = AbortSignal.any([broken.signal, looping.signal, ...(options.signal ? [options.signal] : [])]);
-    const output = await this.#mode.send({ text, command, approver, signal });
+    const output = await this.#mode.send({ text, command, approver, signal, model });
     broken.signal.throwIfAborted();
+    if (output.screen !== undefined) agent.screen = output.screen;
+    if (output.stuck && agent.mode === 'interactive') throw new UiError(agent.target.framework.name, output);
     // Some agents end the turn at a refusal. The step that was refused still has an outcome.
     if (approver.asked.at(-1)?.allowed === false) await scripted.abandon();
-    const request = requests.find(({ tools }) => tools.length > 0);
+    const request = requests.find((it) => !isAside(it));
     const added = request ? addedSince(this.#history, request) : [];
     this.#history = scripted.newest ?? this.#history;
     const hosts = (await sandbox.takeHosts()).filter((host) => !driver.ownHosts?.test(host));
@@ -94,7 +138,8 @@ export class Conversation {
       mode: this.#mode.name,
       request,
       added,
-      requests,
+      // One that offers tools would be taken for the turn's own.
+      requests: requests.filter((it) => it.tools.length === 0 || !isAside(it)),
       afterwards: scripted.afterwards,
       cutOff: looping.signal.aborted,
       approvals: approver.asked,

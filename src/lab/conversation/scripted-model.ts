@@ -52,7 +52,7 @@ export class ScriptedModel implements Model {
   }
 
   async reply(request: ModelRequest): Promise<ModelReply> {
-    const aside = request.tools.length === 0 ? this.#driver.sideReply?.(request) : undefined;
+    const aside = this.#driver.sideReply?.(request);
     if (aside) return { text: aside };
     const continues = request.supplied.some(({ callId }) => callId?.includes(`call_${this.#name}_`));
     const ofChild = continues ? undefined : this.#replyToChild(request);
@@ -65,6 +65,16 @@ export class ScriptedModel implements Model {
     if (!continues && prompt !== this.#opening) return DONE;
     this.newest = request;
     return this.#runner.reply(request);
+  }
+
+  /** Whether the driver knows it for a side request, such as one for a title. */
+  isAside(request: ModelRequest): boolean {
+    return Boolean(this.#driver.sideReply?.(request));
+  }
+
+  /** Whether the script has come to its last word. */
+  get hasEnded(): boolean {
+    return this.#hasEnded;
   }
 
   /** The most times that the agent, or a subagent, came back after the model had ended. */

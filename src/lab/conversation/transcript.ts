@@ -28,11 +28,15 @@ export interface TurnOutput {
   exit: Exit | undefined;
   /** The error that the agent answered the prompt with, in a protocol that has such answers. */
   complaint?: string | undefined;
+  /** What its terminal UI showed at the end of the turn. */
+  screen?: string;
+  /** Why the lab could not drive that UI. Such a turn shows nothing about a subject. */
+  stuck?: string | undefined;
 }
 
 /** All that was seen of one turn. */
 export interface Transcript extends TurnOutput {
-  /** How the agent was driven: `headless`, `resumed`, or a protocol's name. Agents behave differently in each. */
+  /** How the agent was driven: `headless`, `resumed`, `interactive`, or a protocol's name. Agents behave differently in each. */
   mode: string;
   /** `stderr`, less the agent's account of the lab's own prompts and calls. This is what reports show. */
   complaints: string;
@@ -50,7 +54,8 @@ export interface Transcript extends TurnOutput {
 }
 
 /** How the turn ended, such as "exited with code 1". */
-export function describeEnd({ exit, complaint }: TurnOutput): string {
+export function describeEnd({ exit, complaint, stuck }: TurnOutput): string {
+  if (stuck) return `could not be driven in its terminal UI (${stuck})`;
   if (exit) return describeExit(exit);
   return complaint ? `ended its turn with an error (${complaint})` : 'ended its turn';
 }

@@ -1,5 +1,6 @@
 /** Runs the commands with which an author's users install and remove the subject. */
 import type { AuthorsCommands, Part, Subject } from '../../capability/subject.ts';
+import { formatOf } from '../../install/edit.ts';
 import { expand } from '../../install/placeholders.ts';
 import { describeExit } from '../../rpc/client.ts';
 import type { Sandbox } from '../../sandbox/sandbox.ts';
@@ -8,7 +9,7 @@ import { shellQuote } from '../../util/text.ts';
 import { diffTrees } from '../../util/tree-diff.ts';
 import type { Entry, EntryInfo } from '../../worker/protocol.ts';
 import type { SandboxedAgent } from '../sandboxed-agent.ts';
-import { type Changes, formatOf } from './changes.ts';
+import type { Changes } from './changes.ts';
 import { pathOfPlace } from './copy-build.ts';
 import { type Installed, installedFrom, partsInChanges } from './installed-parts.ts';
 

@@ -127,7 +127,3 @@ export async function setIfParsable(sandbox: Sandbox, file: string, values: [Key
   }
   if (text !== undefined) await sandbox.write(file, text);
 }
-
-export function formatOf(file: string): ConfigFormat {
-  return file.endsWith('.toml') ? 'toml' : /\.ya?ml$/.test(file) ? 'yaml' : 'jsonc';
-}

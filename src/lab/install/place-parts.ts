@@ -5,8 +5,8 @@ import { stringify } from 'smol-toml';
 import type { Lacks } from '../../agents/driver.ts';
 import type { Hook, Instructions, Part, Server, Skill, SlashCommand, Subagent } from '../../capability/subject.ts';
 import { isFunction } from '../../capability/subject.ts';
-import { type Places, resolvePlace } from '../../install/client-schema.ts';
-import type { KeyPath } from '../../install/edit.ts';
+import { type Places, placesRead, resolvePlace } from '../../install/client-schema.ts';
+import { formatOf, type KeyPath } from '../../install/edit.ts';
 import type { Placeholders } from '../../install/placeholders.ts';
 import { expand, expandServer } from '../../install/placeholders.ts';
 import { addServer, removeServer, serverEntry } from '../../install/servers.ts';
@@ -177,11 +177,19 @@ async function placeHook(hook: Hook, into: Destination): Promise<Placement> {
 async function placeCommand(command: SlashCommand, into: Destination): Promise<Placement> {
   const { commands } = into.lab.driver;
   if ('lacks' in commands) return excludedBy(commands);
-  const dir = locate(into.lab.target.framework.commands, into);
-  if (!dir) return nowhere('commands', into);
-  const path = `${dir}/${command.name.replaceAll(':', '/')}.${commands.syntax === 'toml' ? 'toml' : 'md'}`;
   const { description = command.name } = command;
   const prompt = command.body.replace(/\$ARGUMENTS|\{\{args\}\}/g, () => commands.placeholder);
+  const { sandbox, scope, context, target } = into.lab;
+  if (commands.entry) {
+    if (scope !== 'user') return nowhere('commands', into);
+    const { file, path, value } = commands.entry({ name: command.name, description, prompt }, context);
+    await into.changes.set(file, path, (list) => [...(Array.isArray(list) ? list : []), value], formatOf(file));
+    return { path: file };
+  }
+  // An agent may have no place of its own, and read another's.
+  const [dir] = placesRead(target.framework.commands, scope, { ...sandbox.paths, platform: sandbox.system.platform });
+  if (!dir) return nowhere('commands', into);
+  const path = `${dir}/${command.name.replaceAll(':', '/')}.${commands.syntax === 'toml' ? 'toml' : 'md'}`;
   const converted =
     commands.syntax === 'toml'
       ? stringify({ description, prompt })

@@ -3,7 +3,7 @@
 import { createPatch } from 'diff';
 import { LabError } from '../../contract/errors.ts';
 import type { Evidence } from '../../contract/report.ts';
-import { parseConfig } from '../../install/edit.ts';
+import { formatOf, parseConfig } from '../../install/edit.ts';
 import type { Sandbox } from '../../sandbox/sandbox.ts';
 import { evidence } from '../../util/checks.ts';
 import { unique } from '../../util/lists.ts';
@@ -11,7 +11,6 @@ import { Redactor } from '../../util/redact.ts';
 import { inFields } from '../../util/secrets.ts';
 import { diffTrees } from '../../util/tree-diff.ts';
 import type { EntryInfo } from '../../worker/protocol.ts';
-import { formatOf } from './changes.ts';
 import type { Installation } from './installation.ts';
 
 const CONFIG = /\.(jsonc?|toml|ya?ml)$/;

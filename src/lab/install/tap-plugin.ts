@@ -2,8 +2,8 @@
 import { posix } from 'node:path';
 import { type Hook, isFunction, type Part, type Server } from '../../capability/subject.ts';
 import { LabError } from '../../contract/errors.ts';
-import { type KeyPath, setValue } from '../../install/edit.ts';
-import { Changes, formatOf } from './changes.ts';
+import { formatOf, type KeyPath, setValue } from '../../install/edit.ts';
+import { Changes } from './changes.ts';
 import { HookTaps } from './hook-taps.ts';
 import type { Destination } from './place-parts.ts';
 import { ServerTaps } from './server-taps.ts';

@@ -1,13 +1,18 @@
 /** What needs a user: skills that only a user may invoke, and parts that may need an approval. It judges nothing. */
+
+import { driverIn } from '../../agents/ui.ts';
 import type { Part, Skill, SlashCommand } from '../../capability/subject.ts';
 import type { AgentLab } from '../../lab/agent-lab.ts';
 import type { ActionResult } from '../../lab/conversation/actions.ts';
 import type { Approval } from '../../lab/conversation/approvals.ts';
 import type { Transcript } from '../../lab/conversation/transcript.ts';
+import { type Arrival, arrival, markerLines, SentText } from '../../lab/evidence/arrival.ts';
 import { namesakes } from '../../lab/evidence/names.ts';
+import { visibleText } from '../../lab/evidence/seen.ts';
 import { ARGUMENT } from './commands.ts';
 import type { Observation } from './observation.ts';
 import { MAX_COMEBACKS, USERS_SKILL } from './observe.ts';
+import { type TypedTurn, typeAsUser } from './typing.ts';
 
 /** Frontmatter that only describes a skill. Any other key may grant it something, for which an agent may ask. */
 const DESCRIBING = [
@@ -21,18 +26,28 @@ const TYPED_MS = 30_000;
 type PluginOf = (part: Part) => string | undefined;
 
 /** Types each skill that the agent keeps from the model, each in a start of its own. */
-export async function typeHiddenSkills(
-  lab: AgentLab,
-  main: Observation,
-  pluginOf: PluginOf,
-): Promise<Map<Skill, Transcript>> {
-  const typed = new Map<Skill, Transcript>();
-  for (const [skill, listed] of main.skills) {
-    if (!skill.hidden || listed.length > 0) continue;
-    const prompt = lab.driver.skills.typed?.({ ...skill, name: skill.name ?? skill.folder, plugin: pluginOf(skill) });
-    if (prompt) typed.set(skill, await lab.ask(`${prompt} ${ARGUMENT}`, { maxComebacks: MAX_COMEBACKS }));
-  }
-  return typed;
+export function typeHiddenSkills(lab: AgentLab, main: Observation, pluginOf: PluginOf): Promise<Map<Skill, TypedTurn>> {
+  const typed = lab.driver.skills.typed ?? driverIn('interactive', lab.driver).skills.typed;
+  const hidden = [...main.skills].flatMap(([skill, listed]) =>
+    typed && skill.hidden && listed.length === 0 ? skill : [],
+  );
+  return typeAsUser(lab, hidden, {
+    needsUi: !lab.driver.skills.typed,
+    hasWorked: (skill, turn) => typedSkillArrival(skill, turn, main).state !== 'absent',
+    async type(skills, inUi) {
+      const turns = new Map<Skill, TypedTurn>();
+      for (const skill of skills) {
+        const prompt = typed?.({ ...skill, name: skill.name ?? skill.folder, plugin: pluginOf(skill) });
+        turns.set(skill, await lab.ask(`${prompt} ${ARGUMENT}`, { maxComebacks: MAX_COMEBACKS, inUi }));
+      }
+      return turns;
+    },
+  });
+}
+
+export function typedSkillArrival({ body }: Skill, { requests }: Transcript, main: Observation): Arrival {
+  const opening = new SentText(visibleText(main.transcript.request));
+  return arrival(markerLines(body, opening), 'The expanded prompt', new SentText(requests.map(visibleText).join('\n')));
 }
 
 export interface AskedUse {
@@ -59,7 +74,7 @@ export async function useWithApprovals(
       ? { skill, name: first.listed.name }
       : [],
   );
-  const canType = !('omits' in plan && plan.omits?.kinds.includes('command'));
+  const canType = !('onlyInUi' in lab.driver.commands) && !('omits' in plan && plan.omits?.kinds.includes('command'));
   const typed = canType ? commands.filter(({ body }) => RUNS_COMMAND.test(body)) : [];
   // What a skill or a command is granted lasts for its turn, so each gets one of its own.
   const conversation = lab.converse({ approvals: true });
@@ -82,7 +97,8 @@ export async function useWithApprovals(
     }
     for (const command of typed) {
       const options = { command: { name: command.name, plugin: pluginOf(command) }, maxComebacks: MAX_COMEBACKS };
-      const run = await conversation.ask(ARGUMENT, { ...options, signal: AbortSignal.timeout(TYPED_MS) });
+      const signal = lab.mode === 'interactive' ? undefined : AbortSignal.timeout(TYPED_MS);
+      const run = await conversation.ask(ARGUMENT, { ...options, signal });
       if (!run.exit) uses.set(command, { approvals: run.approvals, run });
     }
   } finally {

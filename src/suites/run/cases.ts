@@ -1,4 +1,5 @@
 import type { Target } from '../../agents/target.ts';
+import { driverIn, type RunMode } from '../../agents/ui.ts';
 import type { Overrides } from '../../capability/builds/index.ts';
 import { type LintFinding, lintSubject } from '../../capability/lint/index.ts';
 import { secretsIn } from '../../capability/secrets.ts';
@@ -18,7 +19,7 @@ import { displayPath } from '../../util/paths.ts';
 import { digest, flagsOf } from '../../util/text.ts';
 import { explained, findingsAbout, lintWarnings } from './checks/lint.ts';
 import { ofTakenCopies } from './copies.ts';
-import { climb } from './ladder.ts';
+import { climbIn } from './modes.ts';
 import { attachRequests } from './requests.ts';
 import { spaceChecks, spacesMayMatter } from './spaces.ts';
 import { filesLeftOut, untestedFiles, untestedParts } from './untested.ts';
@@ -32,6 +33,7 @@ export interface LadderOptions {
   backend: Backend;
   scope: Scope;
   require?: RequiredProof | undefined;
+  mode?: RunMode | undefined;
   /** The subject as the user named it. */
   path: string;
   /** What the flags leave out, for the command that reruns a cell. */
@@ -67,10 +69,11 @@ interface Shared {
   findings?: LintFinding[];
 }
 
-function commonTo(subject: Subject, { require, path, leftOut = {} }: LadderOptions) {
+function commonTo(subject: Subject, { require, mode, path, leftOut = {} }: LadderOptions) {
   const flags = {
     plugin: subject.plugin,
     require,
+    mode: mode === 'interactive' && mode,
     exclude: leftOut.exclude ?? undefined,
     ignore: leftOut.ignore?.join(),
   };
@@ -85,7 +88,8 @@ function caseOf(
   otherFiles: AgentFile[],
   options: LadderOptions,
 ): Case {
-  const { backend, scope, require } = options;
+  const { backend, scope, require, mode = 'headless' } = options;
+  const agent = target.agent && { ...target.agent, driver: driverIn(mode, target.agent.driver) };
   const common = commonTo(subject, options);
   const costly = subject.parts.filter(
     (part) => ['command', 'server', 'hook'].includes(part.kind) || (part.kind === 'skill' && part.hidden),
@@ -103,13 +107,14 @@ function caseOf(
       backend.kind,
       ...(scope === 'user' ? [] : ['--scope', scope]),
     ],
-    timeoutMs: BASE_TIMEOUT_MS + starts * PER_START_MS,
+    timeoutMs: (BASE_TIMEOUT_MS + starts * PER_START_MS) * (mode === 'interactive' ? 3 : 1),
     fingerprint: digest(
       shared.content,
       JSON.stringify(subject.config),
       scope,
       target.agent?.pin.version ?? '',
       require ?? '',
+      ...(mode === 'interactive' ? [mode] : []),
     ),
     expectedFailures: subject.config.expectedFailures.filter(
       ({ framework, plugin, check }) =>
@@ -129,9 +134,9 @@ function caseOf(
       let installed = subject;
       const attempt = async (spaces: boolean, checks: Check[]) => {
         cell.facts.evidence.length = 0;
-        const lab = await labForCell(cell, { backend, target, scope, spaces });
+        const lab = await labForCell(cell, { backend, target: { ...target, agent }, scope, spaces, mode });
         const recorder = { ...cell, check: (...more: Check[]) => void checks.push(...more) };
-        const seen = await climb(lab, ready, recorder, (found) => {
+        const seen = await climbIn(lab, ready, recorder, (found) => {
           installed = found;
         });
         if (seen && options.attachRequests) await attachRequests(cell, lab, seen);

@@ -7,6 +7,7 @@ import type { Transcript } from '../../lab/conversation/transcript.ts';
 import { type Arrival, arrival, markerLines, SentText } from '../../lab/evidence/arrival.ts';
 import type { ModelRequest, Supplied } from '../../model/dialect.ts';
 import { MAX_COMEBACKS, PROMPT } from './observe.ts';
+import { type TypedTurn, typeAsUser } from './typing.ts';
 
 export const ARGUMENT = 'crosslab-argument';
 export const PLACEHOLDER = /(?<!\\)\$ARGUMENTS(?!\[)|\{\{args\}\}/;
@@ -14,7 +15,7 @@ export const PLACEHOLDER = /(?<!\\)\$ARGUMENTS(?!\[)|\{\{args\}\}/;
 const SHARED_TURN_MS = 30_000;
 
 /** `renamed` is the name that worked, where the command's own did not. */
-export type CommandRun = Transcript & { renamed?: string };
+export type CommandRun = TypedTurn & { renamed?: string };
 
 const ofUser = (pieces: Supplied[] = []) =>
   pieces.flatMap(({ role, text }) => (role === 'user' ? [text] : [])).join('\n');
@@ -37,55 +38,76 @@ export function expansionOf({ name, body }: SlashCommand, typed: SentText | unde
   return PLACEHOLDER.test(body) && text.includes(ARGUMENT) ? { ...seen, state: 'whole' } : seen;
 }
 
+type PluginOf = (command: SlashCommand) => string | undefined;
+type IsExpanded = (command: SlashCommand, run: Transcript) => boolean;
+
+export function runCommands(
+  lab: AgentLab,
+  commands: SlashCommand[],
+  pluginOf: PluginOf,
+  opening: ModelRequest | undefined,
+): Promise<Map<SlashCommand, CommandRun>> {
+  const isExpanded: IsExpanded = (command, run) => expansionOf(command, typedIn(run, opening)).state !== 'absent';
+  return typeAsUser(lab, commands, {
+    needsUi: 'onlyInUi' in lab.driver.commands,
+    type: (some, inUi) => typeCommands(lab, some, inUi, pluginOf, isExpanded),
+    hasWorked: isExpanded,
+  });
+}
+
 /**
  * Commands share a conversation where that saves starts of the agent. One that is not expanded there is tried again
  * alone, so no failure is ever the work of the commands before it.
  */
-export async function runCommands(
+async function typeCommands(
   lab: AgentLab,
   commands: SlashCommand[],
-  pluginOf: (command: SlashCommand) => string | undefined,
-  opening: ModelRequest | undefined,
+  inUi: boolean,
+  pluginOf: PluginOf,
+  isExpanded: IsExpanded,
 ): Promise<Map<SlashCommand, CommandRun>> {
-  const isExpanded = (command: SlashCommand, run: Transcript) =>
-    expansionOf(command, typedIn(run, opening)).state !== 'absent';
   const runs = new Map<SlashCommand, CommandRun>();
   const { conversation: plan } = lab.driver;
+  const isTerminal = inUi || lab.mode === 'interactive';
+  const canShare = isTerminal || ('protocol' in plan && !plan.omits?.kinds.includes('command'));
   let shared: Conversation | undefined;
-  for (const command of commands.length > 1 && 'protocol' in plan && !plan.omits?.kinds.includes('command')
-    ? commands
-    : []) {
-    shared ??= lab.converse();
-    const typed = { name: command.name, plugin: pluginOf(command) };
+  /** A UI that could not be driven is not started again. */
+  let stuck: CommandRun | undefined;
+  for (const command of commands.length > 1 && canShare ? commands : []) {
+    const isFirst = !shared;
+    shared ??= lab.converse({ inUi });
     const run = await shared.ask(ARGUMENT, {
-      command: typed,
+      command: { name: command.name, plugin: pluginOf(command) },
       maxComebacks: MAX_COMEBACKS,
-      signal: AbortSignal.timeout(SHARED_TURN_MS),
+      // The UI has limits of its own.
+      signal: isTerminal ? undefined : AbortSignal.timeout(SHARED_TURN_MS),
     });
     if (isExpanded(command, run)) runs.set(command, run);
-    if (runs.has(command) && !run.exit && !run.complaint) continue;
+    if (runs.has(command) && !run.exit && !run.complaint && !run.stuck) continue;
     // What ran in its place, such as /model or /plan, may have changed the session.
     await shared.close();
     shared = undefined;
+    if (isFirst && run.stuck) stuck = run;
+    if (stuck) break;
   }
   await shared?.close();
-  for (const command of commands)
-    if (!runs.has(command))
-      runs.set(command, await runAlone(lab, command, pluginOf(command), (run) => isExpanded(command, run)));
+  for (const command of commands.filter((it) => !runs.has(it)))
+    runs.set(command, stuck ?? (await runAlone(lab, command, inUi, pluginOf(command), isExpanded)));
   return runs;
 }
 
 async function runAlone(
   lab: AgentLab,
   command: SlashCommand,
+  inUi: boolean,
   plugin: string | undefined,
-  isExpanded: (run: Transcript) => boolean,
+  isExpanded: IsExpanded,
 ): Promise<CommandRun> {
   const { commands } = lab.driver;
-  const type = (name: string) => lab.ask(ARGUMENT, { command: { name, plugin }, maxComebacks: MAX_COMEBACKS });
+  const type = (name: string) => lab.ask(ARGUMENT, { command: { name, plugin }, maxComebacks: MAX_COMEBACKS, inUi });
   const run = await type(command.name);
   const renamed = 'lacks' in commands ? undefined : commands.renamed?.(command.name, plugin, lab.scope);
-  if (isExpanded(run) || !renamed || renamed === command.name) return run;
+  if (isExpanded(command, run) || !renamed || renamed === command.name) return run;
   const again = await type(renamed);
-  return isExpanded(again) ? { ...again, renamed } : run;
+  return isExpanded(command, again) ? { ...again, renamed } : run;
 }

@@ -13,7 +13,7 @@ import { agendaOf, controlAgenda } from './agenda.ts';
 import { typeHiddenSkills, useWithApprovals } from './by-hand.ts';
 import { hasCrashed } from './checks/hooks/crashes.ts';
 import { hookChecks, neverLetsGo } from './checks/hooks/index.ts';
-import { type Judge, outputOf } from './checks/judge.ts';
+import { type Judge, outputOf, screenOf } from './checks/judge.ts';
 import type { CellEvidence } from './checks/parts.ts';
 import { hookEvidence } from './checks/parts.ts';
 import { runCommands } from './commands.ts';
@@ -121,7 +121,9 @@ async function observeWithoutCulprits(
 ): Promise<Observation> {
   const { changes, lab } = installation;
   const seen = await watch();
-  const output = seen.transcript.request ? '' : seen.transcript.stdout + seen.transcript.complaints;
+  const output = seen.transcript.request
+    ? ''
+    : seen.transcript.stdout + seen.transcript.complaints + (seen.transcript.screen ?? '');
   const suspects = [...placed].filter(([, path]) => changes.holds(path) && output.includes(path));
   if (suspects.length === 0) return seen;
 
@@ -174,7 +176,7 @@ export async function runControl(
 function unfinished({ transcript: run, finished }: Observation, when: string, { agent }: Judge): Check | undefined {
   if (run.request && finished && !run.exit?.signal) return undefined;
   const { error } = verdicts('completed', 'cell');
-  const output = outputOf(run);
+  const output = [...outputOf(run), ...screenOf(run)];
   if (run.exit?.signal === 'SIGKILL') {
     return error(`${agent} was killed ${when}, as happens when memory runs out.`, {
       hint: 'Lower --jobs, and look for a hook or server that eats memory.',

@@ -1,5 +1,6 @@
 import { findFramework } from '../../agents/registry.ts';
 import { resolveTargets, type Target } from '../../agents/target.ts';
+import type { RunMode } from '../../agents/ui.ts';
 import type { Overrides } from '../../capability/builds/index.ts';
 import { resolveSubject } from '../../capability/fixtures.ts';
 import { checkRuleNames } from '../../capability/lint/rules.ts';
@@ -19,6 +20,7 @@ export interface LadderFlags extends Overrides {
   plugin?: string;
   env?: Record<string, string>;
   require?: RequiredProof;
+  mode?: RunMode;
   /** For a command that plans these cases for targets of its own, and reads their requests. */
   targets?: Target[];
   attachRequests?: boolean;
@@ -58,6 +60,7 @@ async function casesOf(subject: Subject, path: string, flags: LadderFlags, conte
     backend: withHostPaths(await context.backend(), subject.hostPaths),
     scope: flags.scope,
     require: flags.require,
+    mode: flags.mode,
     path,
     leftOut: flags,
     attachRequests: flags.attachRequests,

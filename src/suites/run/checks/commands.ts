@@ -1,10 +1,11 @@
 import type { SlashCommand } from '../../../capability/subject.ts';
 import type { Check } from '../../../contract/report.ts';
-import { describeEnd, modeOf } from '../../../lab/conversation/transcript.ts';
+import { describeEnd } from '../../../lab/conversation/transcript.ts';
 import { lostText } from '../../../lab/evidence/arrival.ts';
 import type { ModelRequest } from '../../../model/dialect.ts';
 import { excerpt } from '../../../util/checks.ts';
 import { ARGUMENT, type CommandRun, expansionOf, PLACEHOLDER, typedIn } from '../commands.ts';
+import { asTyped } from '../typing.ts';
 import { type Judge, NOTHING_TO_SEEK, outputOf, stderrAbout } from './judge.ts';
 
 interface CommandSetting {
@@ -15,7 +16,7 @@ interface CommandSetting {
 }
 
 export function commandCheck(command: SlashCommand, run: CommandRun, setting: CommandSetting, judge: Judge): Check {
-  return { ...judgeCommand(command, run, setting, judge), ...modeOf(run) };
+  return asTyped(judgeCommand(command, run, setting, judge), run, judge.agent, setting.hint);
 }
 
 function judgeCommand(command: SlashCommand, run: CommandRun, { opening, hint }: CommandSetting, judge: Judge): Check {
@@ -33,7 +34,7 @@ function judgeCommand(command: SlashCommand, run: CommandRun, { opening, hint }:
     const typedLine = typed.text.split('\n').findLast((line) => line.includes(ARGUMENT));
     return on.fail(`${judge.agent} did not expand /${command.name}.`, {
       cause: 'agent',
-      hint: `Check the file's syntax, and that nothing else has its name. ${hint ?? ''}`.trim(),
+      hint: `Check the file's syntax, and that nothing else has its name. ${(run.mode !== 'interactive' && hint) || ''}`.trim(),
       evidence: [...excerpt('The prompt as sent', typed.text, typedLine ?? '\0'), ...stderrAbout(run, command.name)],
     });
   }

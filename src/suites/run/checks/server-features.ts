@@ -3,7 +3,6 @@
 import type { Driver } from '../../../agents/driver.ts';
 import type { Check } from '../../../contract/report.ts';
 import type { ActionResult } from '../../../lab/conversation/actions.ts';
-import { modeOf } from '../../../lab/conversation/transcript.ts';
 import { arrival, lostText, SentText, sampleLines } from '../../../lab/evidence/arrival.ts';
 import { fatesOf } from '../../../lab/evidence/blocks.ts';
 import { visibleText } from '../../../lab/evidence/seen.ts';
@@ -13,6 +12,7 @@ import { asRecord } from '../../../util/json.ts';
 import { MAX_PROMPTS, promptsOf, WORD } from '../mcp/follow-up.ts';
 import type { Observation } from '../observation.ts';
 import { resourcesOf, type SurveyedServer } from '../servers.ts';
+import { asTyped } from '../typing.ts';
 import { fatesText, lossCheck } from './blocks.ts';
 import { UNREACHABLE, wantsCredentials } from './failed-calls.ts';
 import type { Judge } from './judge.ts';
@@ -38,7 +38,7 @@ export function featureChecks(server: SurveyedServer, main: Observation, { mcp =
         alongside: '',
         media: added.flatMap(({ media = [] }) => media),
       };
-      return { ...fetchedCheck(on, name, server, outcome, needed, mcp.unshown), ...modeOf(turn) };
+      return asTyped(fetchedCheck(on, name, server, outcome, needed, mcp.unshown), turn, agent);
     });
   const resources = resourcesOf(server).map(({ id, uri }) => {
     const on = judge.on('used', part, id);

@@ -7,7 +7,9 @@ import { type Arrival, arrival, lostText, markerLines, SentText } from '../../..
 import { isRefusal } from '../../../lab/evidence/refusal.ts';
 import { visibleText } from '../../../lab/evidence/seen.ts';
 import { evidence, excerpt } from '../../../util/checks.ts';
+import { typedSkillArrival } from '../by-hand.ts';
 import type { Observation } from '../observation.ts';
+import { asTyped } from '../typing.ts';
 import { type Judge, NOTHING_TO_SEEK, outputOf, stderrAbout } from './judge.ts';
 
 export function listingEvidence(kind: string, listed: Listed[]) {
@@ -57,10 +59,10 @@ export class SkillChecks {
                 ...listingEvidence('skills', listedSkills),
               ],
             });
-      if (typed) return [check, this.#usedByUser(skill, typed)];
+      if (typed) return [check, asTyped(this.#usedByUser(skill, typed), typed, judge.agent)];
       if (check.status === 'fail') return [check, ...judge.notReached(check, ['described', 'used'], skill)];
       const why = skill.hidden
-        ? `Only a user may invoke it, which in ${judge.agent} needs the terminal UI.`
+        ? `Only a user may invoke it, which in ${judge.agent} needs a terminal UI that the lab cannot drive.`
         : 'It is offered only once the model has touched a file that its `paths` fit.';
       return [check, judge.on('used', skill).skip(why, { hint: 'Write a scenario for it: `crosslab test`.' })];
     }
@@ -113,8 +115,7 @@ export class SkillChecks {
 
   #usedByUser(skill: Skill, turn: Transcript): Check {
     const used = this.#judge.on('used', skill);
-    const sent = new SentText(turn.requests.map(visibleText).join('\n'));
-    const { state, missing, evidence } = arrival(markerLines(skill.body, this.#opening), 'The expanded prompt', sent);
+    const { state, missing, evidence } = typedSkillArrival(skill, turn, this.#main);
     if (state === 'unknown') return used.skip(NOTHING_TO_SEEK);
     if (state === 'whole') return used.pass('A user invoked it by name, and its body reached the model.', { evidence });
     if (state === 'cut')

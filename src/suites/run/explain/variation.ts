@@ -3,8 +3,7 @@ import { posix } from 'node:path';
 import type { Part, Subject } from '../../../capability/subject.ts';
 import type { Tree } from '../../../capability/tree.ts';
 import type { Check } from '../../../contract/report.ts';
-import { type KeyPath, setValue } from '../../../install/edit.ts';
-import { formatOf } from '../../../lab/install/changes.ts';
+import { formatOf, type KeyPath, setValue } from '../../../install/edit.ts';
 import type { Entry } from '../../../worker/protocol.ts';
 
 /** The checkout, by path. */

@@ -68,7 +68,8 @@ export async function furtherTurns(
   }
   for (const hook of wanting('command')) {
     const prompt = waiting().includes(hook) && promptFitting(hook, parts, lab, installation);
-    if (prompt) turns.push(await watch('command', { prompt }));
+    const inUi = lab.mode === 'interactive' && { conversation: lab.converse(), warmUp: true };
+    if (prompt) turns.push(await watch('command', { prompt, ...inUi }));
   }
   if (waiting().some(wantsAnyServer)) turns.push(await withSoundServer(lab, () => watch('turn', { callsTool: true })));
   return turns;
@@ -153,7 +154,8 @@ async function stage(occasion: Occasion, staging: Staging, lab: AgentLab, { taps
   try {
     if (warmUp) await ask('Hello.');
     await timeline.mark('opening');
-    if (typed) lead = (await ask(typed, { signal: AbortSignal.timeout(TYPED_MS) })).requests;
+    if (typed)
+      lead = (await ask(typed, lab.mode === 'interactive' ? {} : { signal: AbortSignal.timeout(TYPED_MS) })).requests;
     const transcript = await ask(prompt, {
       async script(actions) {
         for (const trigger of triggers) await takeTrigger(trigger, lab, actions, timeline);

@@ -14,6 +14,7 @@ import { unfilledIn } from '../checks/server-start.ts';
 import type { Observation } from '../observation.ts';
 import { MAX_COMEBACKS } from '../observe.ts';
 import { INSPECTION_MS, type StartFault, type SurveyedServer } from '../servers.ts';
+import { type TypedTurn, typeAsUser } from '../typing.ts';
 import { inOrder, type PlannedCall } from './calls.ts';
 
 /** Agents wait a second or two by themselves. A server that is quicker than this is not tried, since load would decide. */
@@ -125,17 +126,30 @@ async function typePrompts(server: SurveyedServer, lab: AgentLab, installation: 
     .sort((a, b) => a.needed - b.needed)
     .slice(0, MAX_PROMPTS);
   if (!commandOf || !traffic || prompts.length === 0) return;
-  server.prompted = new Map();
-  const shared = 'protocol' in lab.driver.conversation ? lab.converse() : undefined;
-  for (const { name, needed } of prompts) {
-    const text = `/${commandOf({ name: part.name, plugin: installation.pluginOf(part) }, name)}${` ${WORD}`.repeat(needed)}`;
-    const turn = await (shared ?? lab).ask(text, {
-      maxComebacks: MAX_COMEBACKS,
-      signal: AbortSignal.timeout(TYPED_MS),
-    });
-    server.prompted.set(name, turn);
-    if (shared && turn.exit) break;
-  }
-  await shared?.close();
-  traffic.fetched = { ...traffic.fetched, ...(await installation.serverTaps.take(part))?.fetched };
+  const typed = new Map(
+    prompts.map(({ name, needed }) => [
+      name,
+      `/${commandOf({ name: part.name, plugin: installation.pluginOf(part) }, name)}${` ${WORD}`.repeat(needed)}`,
+    ]),
+  );
+  server.prompted = await typeAsUser(lab, [...typed.keys()], {
+    needsUi: false,
+    hasWorked: (name) => Object.hasOwn(traffic.fetched ?? {}, name),
+    async type(names, inUi) {
+      const isTerminal = inUi || lab.mode === 'interactive';
+      const shared = isTerminal || 'protocol' in lab.driver.conversation ? lab.converse({ inUi }) : undefined;
+      const turns = new Map<string, TypedTurn>();
+      for (const name of names) {
+        const signal = isTerminal ? undefined : AbortSignal.timeout(TYPED_MS);
+        const turn = await (shared ?? lab).ask(typed.get(name) ?? '', { maxComebacks: MAX_COMEBACKS, signal });
+        // A prompt that was never fetched is untested, and stays so if the UI cannot be driven.
+        if (turn.stuck) break;
+        turns.set(name, turn);
+        if (shared && turn.exit) break;
+      }
+      await shared?.close();
+      traffic.fetched = { ...traffic.fetched, ...(await installation.serverTaps.take(part))?.fetched };
+      return turns;
+    },
+  });
 }

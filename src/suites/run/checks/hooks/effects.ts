@@ -166,7 +166,7 @@ function holdEffect(
   agent: string,
 ): Effect | undefined {
   const { label, done, asked } = action;
-  if (decision === 'ask' && turn.occasion === 'approval')
+  if (decision === 'ask' && (asked || turn.occasion === 'approval'))
     return asked ? { status: 'pass', message: `It had the user asked about ${label}.` } : undefined;
   if (done) {
     const [wish, hint] =

@@ -1,0 +1,27 @@
+import type { AgentStart } from '../../src/agents/driver.ts';
+import { endingWith } from '../../src/agents/hook-behaviour.ts';
+import type { Ui } from '../../src/agents/ui.ts';
+import { allowedTools, modelFlag } from './flags.ts';
+import { hookBehaviour } from './hooks.ts';
+
+const manual = (start: AgentStart) => ['claude', '--permission-mode', 'default', ...modelFlag(start)];
+
+export const ui: Ui = {
+  argv: (start) => [...manual(start), ...allowedTools(start)],
+  asking: { argv: manual },
+  overrides: [
+    "--permission-mode default: its automatic mode has Anthropic's servers check each action",
+    "its first-run dialogs are answered: the project, the dummy key and the project's servers are trusted",
+  ],
+  settings: ({ home, project }) => [
+    { file: `${home}/.claude.json`, path: ['hasCompletedOnboarding'], value: true },
+    { file: `${home}/.claude.json`, path: ['projects', project, 'hasTrustDialogAccepted'], value: true },
+    { file: `${home}/.claude.json`, path: ['customApiKeyResponses', 'approved'], value: ['dummy'] },
+    { file: `${home}/.claude/settings.json`, path: ['enableAllProjectMcpServers'], value: true },
+  ],
+  box: /^─{20}.*\n❯(.*)\n(?: .*\n)*─{20}/m,
+  busy: /─\n.*esc to interrupt/,
+  refusal: /Unknown (command|skill)|blocked by hook/,
+  approval: { asks: /^─{20}.*\n (.*)\n[^─]*?Do you want to .*\n *❯ 1\. Yes/m, no: '\x1b' },
+  differs: () => ({ hookBehaviour: endingWith('prompt_input_exit', hookBehaviour) }),
+};

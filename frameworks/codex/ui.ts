@@ -1,0 +1,14 @@
+import type { Ui } from '../../src/agents/ui.ts';
+
+export const ui: Ui = {
+  // Its daemon would copy 400 MB into the home, and outlive the UI.
+  argv: ({ project }) => [
+    ...['codex', '--no-daemon', '--dangerously-bypass-hook-trust'],
+    ...['-c', `projects={${JSON.stringify(project)}={trust_level="trusted"}}`],
+  ],
+  overrides: ['--no-daemon: one process instead of three'],
+  box: /^─{20}.*\n›(.*)\n(?: .*\n)*─{20}/m,
+  ready: / default · /,
+  busy: /^\S .*\(.*esc to interrupt\)/m,
+  refusal: /Unrecognized command/,
+};

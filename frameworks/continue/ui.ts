@@ -1,0 +1,18 @@
+import type { Ui } from '../../src/agents/ui.ts';
+
+export const ui: Ui = {
+  // Without --config it asks for a key at its first start.
+  argv: ({ home }) => ['cn', '--auto', '--config', `${home}/.continue/config.yaml`],
+  box: /^│ ● (.*?) *│$/m,
+  busy: /esc to interrupt/,
+  refusal: /Unknown command/,
+  differs: () => ({
+    commands: {
+      syntax: 'markdown',
+      // It has no placeholder, and puts the arguments after the text.
+      placeholder: '$ARGUMENTS',
+      prompt: ({ name, args }) => `/${name} ${args}`,
+      entry: (value, { home }) => ({ file: `${home}/.continue/config.yaml`, path: ['prompts'], value }),
+    },
+  }),
+};

@@ -1,0 +1,23 @@
+import { endingWith } from '../../src/agents/hook-behaviour.ts';
+import type { Ui } from '../../src/agents/ui.ts';
+import { hookBehaviour } from './hooks.ts';
+
+const prefixed = (name: string, plugin: string | undefined) => `/${plugin ? `${plugin}:` : ''}${name}`;
+
+export const ui: Ui = {
+  argv: () => ['copilot', '--allow-all-tools'],
+  asking: { argv: () => ['copilot'] },
+  box: /^─{20}.*\n❯(.*)\n(?: .*\n)*─{20}/m,
+  busy: /─\n \S .*\besc\b/,
+  refusal: /Unknown command/,
+  approval: { asks: /╭─+╮\n│ (.*?) *│\n[^╰]*?❯ 1\. Yes/, no: '\x1b' },
+  differs: ({ skills }) => ({
+    skills: { ...skills, typed: ({ name, plugin }) => prefixed(name, plugin) },
+    commands: {
+      syntax: 'markdown',
+      placeholder: '$ARGUMENTS',
+      prompt: ({ name, args, plugin }) => `${prefixed(name, plugin)} ${args}`,
+    },
+    hookBehaviour: endingWith('user_exit', hookBehaviour),
+  }),
+};

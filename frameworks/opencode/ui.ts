@@ -1,0 +1,10 @@
+import type { Ui } from '../../src/agents/ui.ts';
+
+export const ui: Ui = {
+  argv: () => ['opencode', '--auto'],
+  asking: { argv: () => ['opencode'], env: { OPENCODE_PERMISSION: JSON.stringify({ bash: 'ask', edit: 'ask' }) } },
+  // A side bar may stand to the right of the box.
+  box: /┃.*\n *┃(.{0,100}).*\n *┃.*\n *┃ +\S.* · .*\n *╹/,
+  busy: /╹▀.*\n.* esc (again to )?interrupt/,
+  approval: { asks: /Permission required.*\n *┃ *(.*)\n[^╹]*?Allow once/, no: '\x1b' },
+};

@@ -1,0 +1,11 @@
+import type { Ui } from '../../src/agents/ui.ts';
+
+export const ui: Ui = {
+  argv: () => ['qwen', '--approval-mode', 'yolo'],
+  // Otherwise the first prompt goes out without the servers' tools.
+  env: { QWEN_CODE_LEGACY_MCP_BLOCKING: '1' },
+  box: /^─{20}.*\n[*>] (.*)\n(?: .*\n)*─{20}/m,
+  busy: /^ +\S .*esc to cancel\)|Enter to steer/m,
+  refusal: /Unknown command/,
+  exit: '/quit',
+};

@@ -1,0 +1,45 @@
+/** How an agent's own terminal UI is driven. Patterns are tried on the text of the screen. */
+import type { AgentStart, Driver, DriverContext, JsonSetting } from './driver.ts';
+
+export type RunMode = 'headless' | 'interactive';
+
+export interface Ui {
+  /** Starts it with the tools approved in advance that `launch` approves. */
+  argv(start: AgentStart): string[];
+  env?: Record<string, string>;
+  /** Starts it so that it asks before it runs a command or changes a file. Without this, `approvals` of the driver serves. */
+  asking?: { argv(start: AgentStart): string[]; env?: Record<string, string> };
+  /** The answers to its first-run dialogs. */
+  settings?(context: DriverContext): JsonSetting[];
+  /** Each default that the UI needs changed beyond the driver's `overrides`, and why. */
+  overrides?: string[];
+  /** The box that a user types in. The last match counts, and its first group is the text in the box. */
+  box: RegExp;
+  /** For a UI that draws its box before it can take a prompt: what shows that it can. */
+  ready?: RegExp;
+  /** Is on the screen from a prompt to the end of its turn. */
+  busy: RegExp;
+  /** What it prints, in place of asking the model, for a prompt that it does not take. */
+  refusal?: RegExp;
+  /** A request for approval, whose first group names the tool. Enter allows it once, and `no` refuses it. */
+  approval?: { asks: RegExp; no: string };
+  /** What a user types to end it. Default: `/exit`. */
+  exit?: string;
+  /** The fields of the driver that are otherwise in the UI. */
+  differs?(headless: Driver): Partial<Driver>;
+}
+
+/** The driver that `run` goes by. Headless, it still takes from the UI the commands that only the UI expands. */
+export function driverIn(mode: RunMode, driver: Driver): Driver {
+  const { ui, commands, overrides, approvals } = driver;
+  if (!ui) return driver;
+  const inUi = { ...driver, ...ui.differs?.(driver) };
+  if (mode === 'interactive') {
+    // What a protocol leaves out, the UI has.
+    const whole =
+      ui.asking && 'omits' in approvals ? { protocol: approvals.protocol, argv: approvals.argv } : approvals;
+    return { ...inUi, approvals: whole, overrides: [...overrides, ...(ui.overrides ?? [])] };
+  }
+  if (!('lacks' in commands) || 'lacks' in inUi.commands) return driver;
+  return { ...driver, commands: { ...inUi.commands, onlyInUi: commands.lacks } };
+}

@@ -1,0 +1,155 @@
+/** The agent's own terminal UI, driven as a user would: it waits for what the screen or the model shows. */
+import { setTimeout as delay } from 'node:timers/promises';
+import type { Ui } from '../../agents/ui.ts';
+import type { SandboxProcess } from '../../sandbox/sandbox.ts';
+import type { Exit } from '../../worker/protocol.ts';
+import type { UserInput } from './conversation.ts';
+import { Terminal } from './terminal.ts';
+
+/** How long the UI may take to start, and after that to answer a key. Past these, the lab could not drive it. */
+const START_MS = 90_000;
+const ANSWER_MS = 45_000;
+/** A UI shows no sign when it drops a prompt, or when a hook ends its turn. One that is idle this long has done so. */
+const IDLE_MS = 8000;
+/** Some take an Enter right after other keys for part of a paste. It is then pressed again. */
+const AGAIN_MS = 1500;
+const LOOK_MS = 25;
+const [ENTER, BACKSPACE, END] = ['\r', '\x7f', '\x05'];
+/** Is typed and erased again, to learn that the UI has drawn all that came before. */
+const PROBE = 'q';
+
+/** The UI did not do what its driver says, or has ended. */
+export class Stuck extends Error {}
+
+export class UiSession {
+  readonly child: SandboxProcess;
+  readonly terminal: Terminal;
+  exit: Exit | undefined;
+  readonly #ui: Ui;
+
+  constructor(child: SandboxProcess, ui: Ui) {
+    this.child = child;
+    this.#ui = ui;
+    this.terminal = new Terminal(child);
+    child.exited.then(
+      (exit) => {
+        this.exit = exit;
+      },
+      () => {
+        this.exit = { code: null, signal: 'SIGKILL', durationMs: 0 };
+      },
+    );
+  }
+
+  #matches(pattern: RegExp | undefined): RegExpExecArray[] {
+    return pattern ? [...this.terminal.screen.matchAll(new RegExp(pattern, `${pattern.flags}g`))] : [];
+  }
+
+  /** Undefined while there is no box. */
+  get #box(): string | undefined {
+    const last = this.#matches(this.#ui.box).at(-1);
+    return last && (last[1] ?? '').trim();
+  }
+
+  get #isBusy(): boolean {
+    return this.#ui.busy.test(this.terminal.screen);
+  }
+
+  get #question(): RegExpExecArray | undefined {
+    return this.#matches(this.#ui.approval?.asks).at(-1);
+  }
+
+  get #isIdle(): boolean {
+    return this.#box !== undefined && !this.#isBusy && !this.#question;
+  }
+
+  async #look(): Promise<void> {
+    await delay(LOOK_MS);
+    if (this.exit) throw new Stuck('it ended');
+  }
+
+  /** Whether `holds` came true in time. */
+  async #until(ms: number, holds: () => boolean): Promise<boolean> {
+    for (const deadline = performance.now() + ms; !holds(); await this.#look())
+      if (performance.now() > deadline) return false;
+    return true;
+  }
+
+  async #expect(what: string, holds: () => boolean, ms = ANSWER_MS): Promise<void> {
+    if (!(await this.#until(ms, holds))) throw new Stuck(`it did not ${what} within ${ms / 1000} s`);
+  }
+
+  /** A UI may draw its box before it listens, and drop the keys that come until then. */
+  async start(): Promise<void> {
+    const isReady = () => this.#isIdle && (this.#ui.ready?.test(this.terminal.screen) ?? true);
+    await this.#expect('show its prompt', isReady, START_MS);
+    await this.#probe();
+  }
+
+  async #probe(): Promise<void> {
+    const typed = () => new RegExp(`^${PROBE}+`).exec(this.#box ?? '')?.[0].length ?? 0;
+    let presses = 0;
+    await this.#press(
+      PROBE,
+      'take a key',
+      () => typed() > 0,
+      () => presses++,
+    );
+    this.terminal.press(BACKSPACE.repeat(presses));
+    await this.#expect('erase a key', () => typed() === 0);
+  }
+
+  /** Presses a key, and again while that has no effect. */
+  async #press(key: string, what: string, hasWorked: () => boolean, onPress?: () => void): Promise<void> {
+    for (let waited = 0; waited < ANSWER_MS; waited += AGAIN_MS) {
+      this.terminal.press(key);
+      onPress?.();
+      if (await this.#until(AGAIN_MS, hasWorked)) return;
+    }
+    throw new Stuck(`it did not ${what} within ${ANSWER_MS / 1000} s`);
+  }
+
+  /** Returns whether the UI has refused it so far. */
+  async enter(text: string, isTaken: () => boolean = () => false): Promise<() => boolean> {
+    const refusals = this.#matches(this.#ui.refusal).length;
+    const isRefused = () => this.#matches(this.#ui.refusal).length > refusals;
+    const isInBox = () => this.#box?.startsWith(text.split('\n', 1)[0]?.trim().slice(0, 100) ?? '') ?? false;
+    this.terminal.paste(text);
+    await this.#expect('show what was typed', isInBox);
+    await this.#press(ENTER, 'take the prompt', () => !isInBox() || isRefused() || isTaken());
+    if (isRefused() && isInBox()) {
+      this.terminal.press(END + BACKSPACE.repeat(text.length));
+      await this.#expect('empty its box', () => !isInBox());
+    }
+    return isRefused;
+  }
+
+  async turn({ text, approver, model }: UserInput, hesitate: () => Promise<void>): Promise<void> {
+    // With the reply held back until the UI is seen at work, an idle UI after that reply is one that has finished.
+    model.hold(() => this.#until(IDLE_MS, () => this.#isBusy).catch(() => {}));
+    const isRefused = await this.enter(text, () => model.requests() > 0);
+    let [lastSign, lastIdle, requests] = [performance.now(), performance.now(), 0];
+    for (; ; await this.#look()) {
+      const now = performance.now();
+      const question = this.#question;
+      if (question) await this.#answer(question, approver, hesitate);
+      if (question || this.#isBusy || model.isAnswering() || model.requests() > requests) lastSign = performance.now();
+      requests = model.requests();
+      if (this.#isIdle) lastIdle = now;
+      else if (now - Math.max(lastSign, lastIdle) > ANSWER_MS)
+        throw new Stuck('it shows what its driver does not know');
+      if (!this.#isIdle || model.isAnswering()) continue;
+      if (!model.hasEnded() && !isRefused() && now - lastSign < IDLE_MS) continue;
+      await this.#probe();
+      if (this.#isIdle && model.requests() === requests) return;
+    }
+  }
+
+  async #answer([words, tool = '']: RegExpExecArray, approver: UserInput['approver'], hesitate: () => Promise<void>) {
+    const isGone = () => this.#question?.[0] !== words;
+    await hesitate();
+    if (isGone()) return;
+    const allowed = approver.answer({ tool: tool.trim(), input: words });
+    await this.#press(allowed ? ENTER : (this.#ui.approval?.no ?? ''), 'take the answer to its question', isGone);
+  }
+}
