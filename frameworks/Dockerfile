@@ -12,7 +12,9 @@ LABEL crosslab.base=${BASE_IMAGE}
 FROM tools AS agent
 ARG FRAMEWORK
 WORKDIR /opt/agent
-COPY link-bins.mjs ${FRAMEWORK}/package.json ${FRAMEWORK}/package-lock.json ./
+ARG npm_config_registry
+ARG NPM_CONFIG_REGISTRY
+COPY link-bins.mjs ${FRAMEWORK}/ ./
 RUN npm install --ignore-scripts --no-audit --no-fund --fetch-retries=1 --cache /tmp/npm \
  && rm -rf /tmp/npm \
  && node link-bins.mjs

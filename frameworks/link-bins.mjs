@@ -13,7 +13,7 @@ import {
 import { join } from 'node:path';
 import { brotliDecompressSync } from 'node:zlib';
 
-const { crosslab } = JSON.parse(readFileSync('package.json', 'utf8'));
+const { crosslab } = JSON.parse(new TextDecoder().decode(readFileSync('package.json')));
 mkdirSync('bin', { recursive: true });
 for (const [name, template] of Object.entries(crosslab.bin)) {
   const segments = template.replace('{os}', process.platform).replace('{arch}', process.arch).split('/');

@@ -147,7 +147,7 @@ export interface Driver {
   /** A headless turn that takes up the newest session. Only needed where `conversation` does not work that way. */
   resume?: ResumePlan['resume'];
   /** Many prompts, with the same tools approved in advance as in `launch`. */
-  conversation: ConversationPlan;
+  conversation: Lacks | ConversationPlan;
   /** Many prompts, with the agent set to ask before it runs a command or changes a file. */
   approvals: Lacks | ConversationPlan;
   /** Its own terminal UI. Without this, it is only run headless. */

@@ -3,12 +3,13 @@ import { LabError } from '../contract/errors.ts';
 import { type AgentPin, readPin } from '../sandbox/pin.ts';
 import type { Settings } from '../sandbox/settings.ts';
 import { defaultIds, expandAll } from '../util/framework-folders.ts';
+import { splitVersion } from '../util/framework-spec.ts';
 import type { Driver } from './driver.ts';
 import { type Framework, findFramework } from './registry.ts';
 
 /** A framework at one version. `agent` is absent for one that is config-only. */
 export interface Target {
-  /** As reports show it: the id, with `@version` where one was asked for. */
+  /** As reports show it: the framework's `spec`, with `@version` where one was asked for. */
   label: string;
   framework: Framework;
   /** `caveat` is a sentence, for a release that the driver is not known to work on. */
@@ -19,21 +20,28 @@ export function pinOf({ id, dir }: Framework): AgentPin {
   return readPin(id, dir);
 }
 
-export async function loadDriver({ id }: Framework): Promise<Driver> {
+async function outsidePin({ id, dir }: Framework): Promise<AgentPin> {
+  return readPin(id, dir, await (await import('./pin-schema.ts')).readPinManifest(dir));
+}
+
+export async function loadDriver({ id, dir, spec }: Framework): Promise<Driver> {
+  if (spec !== id) return (await import('./outside-driver.ts')).loadOutsideDriver(dir);
   const driver = new URL(`../../frameworks/${id}/driver${extname(import.meta.url)}`, import.meta.url);
   return (await import(driver.href)).default;
 }
 
 /** Takes `ID`, `ID@1.2.3`, `ID@1.2` or `ID@latest`. Another version needs the network once, and a range or tag always. */
 export async function resolveTarget(spec: string, settings: Settings, signal?: AbortSignal): Promise<Target> {
-  const [, name = '', version] = /^(.*?)(?:@(.+))?$/s.exec(spec) ?? [];
-  const framework = await findFramework(name);
-  const label = version ? `${framework.id}@${version}` : framework.id;
+  const { version } = splitVersion(spec);
+  const framework = await findFramework(spec);
+  const label = version ? `${framework.spec}@${version}` : framework.spec;
   if (!framework.real) {
-    if (version) throw new LabError(`${framework.name} is config-only, so it has no versions.`, `Use ${framework.id}.`);
+    if (version)
+      throw new LabError(`${framework.name} is config-only, so it has no versions.`, `Use ${framework.spec}.`);
     return { label, framework, agent: undefined };
   }
-  const pinned = { pin: pinOf(framework), driver: await loadDriver(framework) };
+  const pin = framework.spec === framework.id ? pinOf(framework) : await outsidePin(framework);
+  const pinned = { pin, driver: await loadDriver(framework) };
   return { label, framework, agent: version ? await agentAt(pinned, version, settings, signal) : pinned };
 }
 
@@ -76,6 +84,6 @@ export function realAgent({ agent, framework }: Target): Agent {
 export async function modelFor(specs: string[] = [], { framework }: Target): Promise<string | undefined> {
   let own: string | undefined;
   for (const [name = '', model] of specs.map((spec) => spec.split(/=(.*)/s)))
-    if (model !== undefined && (await findFramework(name)).id === framework.id) own = model;
+    if (model !== undefined && (await findFramework(name)).spec === framework.spec) own = model;
   return own || specs.findLast((spec) => !spec.includes('='));
 }

@@ -1,6 +1,7 @@
 import { existsSync } from 'node:fs';
 import { join, relative } from 'node:path';
 import * as z from 'zod';
+import { isFolderSpec, ONLY_BY_FLAG } from '../util/framework-spec.ts';
 import { didYouMean } from '../util/spelling.ts';
 import { readYamlFile } from '../util/user-file.ts';
 import { allReaders, readerNamed } from './builds/readers.ts';
@@ -79,7 +80,9 @@ const rule = z.string().refine((name) => Object.hasOwn(RULES, name), {
 export const configSchema = z
   .strictObject({
     $schema: z.string().optional(),
-    frameworks: list(z.string()).describe('The frameworks to run when --framework is not given.'),
+    frameworks: list(z.string().refine((spec) => !isFolderSpec(spec), ONLY_BY_FLAG)).describe(
+      'The frameworks to run when --framework is not given.',
+    ),
     builds: builds.describe('By framework: what its users install, where crosslab cannot tell by itself.'),
     exclude: z
       .array(z.string().min(1))

@@ -42,9 +42,7 @@ export async function narrowed(
   paths: string[],
   flags: Selection,
 ): Promise<Baseline> {
-  const asked = await Promise.all(
-    expandAll(flags.framework ?? []).map((spec) => findFramework(spec.replace(/@.*/s, ''))),
-  );
+  const asked = await Promise.all(expandAll(flags.framework ?? []).map((spec) => findFramework(spec)));
   const subjects = new Set(plan.map(({ subject }) => subject));
   const named = paths.map(resolveSubject);
   const byPath = groupBy(baseline.cells, pathOf);
@@ -58,7 +56,7 @@ export async function narrowed(
   const isLeftOut = (cell: Cell) =>
     ofOtherPaths.has(cell) ||
     (flags.plugin !== undefined && !subjects.has(cell.subject)) ||
-    (asked.length > 0 && cell.framework !== null && !asked.some(({ id }) => id === agentOf(cell)));
+    (asked.length > 0 && cell.framework !== null && !asked.some(({ spec }) => spec === agentOf(cell)));
   return { ...baseline, leftOut: baseline.cells.filter(isLeftOut).map(plannedOnly) };
 }
 

@@ -43,7 +43,7 @@ export async function runExplain(named: string, flags: ExplainFlags): Promise<vo
   const stated = subjects[0]?.config.frameworks ?? [];
   const usual = stated.length > 0 ? expandAll(stated) : defaultIds();
   const targets = await resolveTargets(flags.framework ?? usual, context.settings, signal);
-  const usualIds = await Promise.all(usual.map(async (spec) => (await findFramework(spec.replace(/@.*/, ''))).id));
+  const usualIds = await Promise.all(usual.map(async (spec) => (await findFramework(spec)).id));
   const redactor = new Redactor([...inVariables(flags.env), ...subjects.flatMap(secretsIn)]);
   const backend = await context.backend();
   const progress = (text: string) => void process.stderr.write(withoutLogCommands(`${oneLine(redactor.text(text))}\n`));

@@ -36,7 +36,7 @@ export const clientSchema = z.strictObject({
   aliases: z.array(z.string()).default([]),
   /** Its id in other tools, by tool. */
   ids: z.record(z.string(), z.string()).default({}),
-  sources: z.array(z.string()).min(1),
+  sources: z.array(z.string()).default([]),
   skills: placesSchema.optional(),
   mcp: mcpSchema.optional(),
   /** Files with `hooks: { Event: [...] }`. Under `also`, `*.json` stands for each such file of a folder. */

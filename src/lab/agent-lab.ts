@@ -61,7 +61,8 @@ export class AgentLab extends SandboxedAgent implements AsyncDisposable {
     if (ui && !resumed && (ui.asking || !approvals))
       return new Conversation(this, interactive(this, ui, { asking: approvals }));
     const plan = approvals ? this.driver.approvals : resumed && resume ? { resume } : conversation;
-    if ('lacks' in plan) throw new LabError(plan.lacks, "Ask `supports('approvals')` first.");
+    if ('lacks' in plan)
+      throw new LabError(plan.lacks, `Ask \`supports('${approvals ? 'approvals' : 'conversation'}')\` first.`);
     return new Conversation(this, 'resume' in plan ? headless(this, plan) : protocolMode(this, plan));
   }
 

@@ -7,10 +7,13 @@ import type { RunMode } from '../agents/ui.ts';
 import { LabError } from '../contract/errors.ts';
 import type { Scope } from '../install/client-schema.ts';
 import { formatOf, setValue } from '../install/edit.ts';
+import type { AgentPin } from '../sandbox/pin.ts';
 import type { Command, RunCommand, RunResult, Sandbox, SandboxProcess } from '../sandbox/sandbox.ts';
 import { tail } from '../util/tail.ts';
 import { inTerminal } from './conversation/terminal.ts';
 import { addWitness, type Witness } from './conversation/witness.ts';
+
+const VERSION_MS = 15_000;
 
 export interface AgentChoices {
   /** Its agent must have been prepared. */
@@ -75,16 +78,24 @@ export class SandboxedAgent {
   protected async setUp(): Promise<void> {
     const { sandbox, target, context } = this;
     if (!target.agent) return;
-    const { package: name } = target.agent.pin;
-    const manifest = await sandbox.read(`${context.agentDir}/node_modules/${name}/package.json`);
-    if (!manifest) throw new LabError(`The sandbox has no ${name} under ${context.agentDir}.`, 'Run `crosslab setup`.');
-    this.version = JSON.parse(manifest.toString()).version;
     const port = await sandbox.listen((socket) => this.modelServer?.emit('connection', socket) || socket.destroy());
     context.modelUrl = `http://127.0.0.1:${port}`;
     const { files = {}, env } = this.driver.setup(context);
     this.#driverEnv = env;
     Object.assign(this.env, env);
     await Promise.all(Object.entries(files).map(([path, text]) => sandbox.write(path, text)));
+    this.version = await this.#installedVersion(target.agent.pin);
+  }
+
+  async #installedVersion({ package: name, disk, content }: AgentPin): Promise<string> {
+    const { agentDir } = this.context;
+    if (disk) {
+      const { stdout } = await this.runAgent([name, '--version'], { signal: AbortSignal.timeout(VERSION_MS) });
+      return /\d+\.\d+(\.\d+(-[\w.]+)?)?/.exec(stdout)?.[0] ?? `build ${content.slice(0, 8)}`;
+    }
+    const manifest = await this.sandbox.read(`${agentDir}/node_modules/${name}/package.json`);
+    if (!manifest) throw new LabError(`The sandbox has no ${name} under ${agentDir}.`, 'Run `crosslab setup`.');
+    return JSON.parse(manifest.toString()).version;
   }
 
   /** The driver's variables that `env` would now point away from the model, or blank. The agent keeps the driver's. */

@@ -1,5 +1,6 @@
 import { REPORT_SCHEMA } from '../contract/formats.ts';
 import type { Report } from '../contract/report.ts';
+import { splitVersion } from '../util/framework-spec.ts';
 import { groupBy, unique } from '../util/lists.ts';
 import { oneLine } from '../util/printable.ts';
 import { listOf, plural } from '../util/text.ts';
@@ -49,7 +50,7 @@ function widthOf(text: string): number {
 
 function message(agents: AgentResult[], inEach: Standing[]): [text: string, color: string] {
   // Several versions of one agent count once, and as working only if all do.
-  const standings = groupBy(agents, ({ framework }) => framework.replace(/@.*/s, '')).map((versions) =>
+  const standings = groupBy(agents, ({ framework }) => splitVersion(framework).name).map((versions) =>
     combined([...versions.map(({ standing }) => standing), ...inEach]),
   );
   const count = (...wanted: Standing[]) => standings.filter((standing) => wanted.includes(standing)).length;

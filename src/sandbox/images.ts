@@ -8,7 +8,7 @@ import { packageRoot } from '../util/package.ts';
 import { digest } from '../util/text.ts';
 import { withLock } from './cache.ts';
 import { type Engine, statusOf } from './engine.ts';
-import { type AgentPin, LINKER, PIN_FILES } from './pin.ts';
+import { type AgentPin, LINKER, layOutPin } from './pin.ts';
 import { fetchEnv, type Settings } from './settings.ts';
 
 const DOCKERFILE = join(packageRoot, 'frameworks/Dockerfile');
@@ -47,11 +47,19 @@ export async function ensureImage(
       ['Dockerfile', DOCKERFILE],
       ['link-bins.mjs', LINKER],
     ]);
-    if (pin) for (const name of PIN_FILES) files.set(`${pin.id}/${name}`, join(pin.dir, name));
+    await rm(context, { recursive: true, force: true });
     await mkdir(join(context, pin?.id ?? ''), { recursive: true });
     for (const [name, source] of files) await copyFile(source, join(context, name));
+    if (pin) await layOutPin(pin, join(context, pin.id));
     try {
-      await build(engine, { context, src: [...files.keys()] }, pin, settings, progress, signal);
+      await build(
+        engine,
+        { context, src: [...files.keys(), ...(pin ? [pin.id] : [])] },
+        pin,
+        settings,
+        progress,
+        signal,
+      );
     } catch (error) {
       signal?.throwIfAborted();
       throw new LabError(

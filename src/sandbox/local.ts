@@ -103,7 +103,7 @@ export async function localBackend(settings: Settings, wanted?: Isolation): Prom
     async prepare(pin, progress, signal) {
       if (!pin) return;
       await cachedDir(agentDir(pin), signal, (draft) => {
-        progress(`Installing ${pin.package}@${pin.version}`);
+        progress(pin.disk ? `Copying ${pin.package}` : `Installing ${pin.package}@${pin.version}`);
         return installPin(pin, draft, settings, signal);
       });
     },

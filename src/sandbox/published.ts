@@ -15,7 +15,13 @@ export interface Published {
   times: Record<string, unknown>;
 }
 
+export function requireReleases({ disk, id }: AgentPin): void {
+  if (disk)
+    throw new LabError(`${id} is a program on disk, so it has no other releases.`, 'Pin it to a package of npm.');
+}
+
 export async function readPublished(pin: AgentPin, settings: Settings, signal?: AbortSignal): Promise<Published> {
+  requireReleases(pin);
   const argv = ['npm', 'view', pin.package, 'versions', 'dist-tags', 'time', '--json'];
   const answer = await installStep(argv, pin.dir, `list the releases of ${pin.package}`, settings, signal);
   // Some versions of npm wrap the answer in a list, and unwrap a list of one.

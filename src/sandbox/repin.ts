@@ -8,13 +8,14 @@ import { digest } from '../util/text.ts';
 import { cachedDir } from './cache.ts';
 import { installStep } from './npm.ts';
 import { type AgentPin, readPin } from './pin.ts';
-import { pickVersion, readPublished } from './published.ts';
+import { pickVersion, readPublished, requireReleases } from './published.ts';
 import type { Settings } from './settings.ts';
 
 const EXACT = /^\d+\.\d+\.\d+(-[\w.-]+)?$/;
 
 /** `wanted` is a version, a range or a tag. A full version is taken on trust, so that it needs no network. */
 export async function findVersion(pin: AgentPin, wanted: string, settings: Settings, signal?: AbortSignal) {
+  requireReleases(pin);
   if (EXACT.test(wanted) && semver.valid(wanted)) return wanted;
   return pickVersion(await readPublished(pin, settings, signal), wanted);
 }
@@ -31,7 +32,7 @@ export async function repin(
   const dir = join(settings.cacheDir, 'pins', `${pin.id}-${version}-${content}`);
   try {
     await cachedDir(dir, signal, async (draft) => {
-      const manifest = JSON.parse(readFileSync(join(pin.dir, 'package.json'), 'utf8'));
+      const manifest = JSON.parse(new TextDecoder().decode(readFileSync(join(pin.dir, 'package.json'))));
       manifest.dependencies[pin.package] = version;
       Object.assign(manifest.crosslab.bin, bin);
       await writeFile(join(draft, 'package.json'), JSON.stringify(manifest, null, 2));

@@ -2,6 +2,7 @@ import { LabError } from '../contract/errors.ts';
 import type { World } from './gherkin/ready-steps.ts';
 import type { DefineHook, DefineStep, StepApi } from './gherkin/steps.ts';
 
+export type { Driver } from '../agents/driver.ts';
 export type { Approval } from '../lab/conversation/approvals.ts';
 export type { DataTable } from './gherkin/steps.ts';
 export type { Lab, LabConversation } from './lab.ts';

@@ -10,6 +10,7 @@ export const NEEDS = [
   'commands',
   'subagents',
   'instructions',
+  'conversation',
   'approvals',
   'elicitation',
 ] as const;

@@ -49,7 +49,7 @@ export function hiddenFolderOf(path: string): string | undefined {
   return /^\.[^/]+(?=\/)/.exec(path)?.[0];
 }
 
-function readerOf(id: string, dir: string): Reader {
+export function readerOf(id: string, dir: string): Reader {
   const fields = asRecord(parse(readFileSync(join(dir, 'framework.yaml'), 'utf8')));
   const placesOf = (kind: PlaceKind) => {
     const { project, user, also } = asRecord(fields[kind]);

@@ -2,6 +2,7 @@ import type { Command } from 'commander';
 import { agentZero } from './agent-zero.ts';
 import { bench } from './bench.ts';
 import { bisect } from './bisect.ts';
+import { checkDriver } from './check-driver.ts';
 import { compare } from './compare.ts';
 import { conformance } from './conformance.ts';
 import { evalCommand } from './eval.ts';
@@ -24,6 +25,6 @@ export const commands: Record<string, ((program: Command) => void)[]> = {
   'Test a capability:': [run, lint, probe, test],
   'Find out why, and since when:': [explain, compare, bisect],
   'Run an agent:': [exec, validateEvents, evalCommand],
-  'Test other tools:': [installer, conformance, listScenarios, bench, agentZero],
+  'Test other tools:': [checkDriver, installer, conformance, listScenarios, bench, agentZero],
   'Set up and tidy:': [init, setup, doctor, frameworks, merge, sweep],
 };

@@ -7,7 +7,7 @@ import { numberedAfter } from '../../capability/builds/assemble.ts';
 import { excluder } from '../../capability/builds/exclude.ts';
 import { partsInPlaces } from '../../capability/builds/in-places.ts';
 import { holdsManifest } from '../../capability/builds/manifests.ts';
-import { type Reader, readerNamed } from '../../capability/builds/readers.ts';
+import { readerOf } from '../../capability/builds/readers.ts';
 import { discover } from '../../capability/discover.ts';
 import type { Manifest, Part, Subject } from '../../capability/subject.ts';
 import { Tree } from '../../capability/tree.ts';
@@ -31,7 +31,7 @@ export interface Installed {
 
 /** `changed` has the home's files as `~/…`, and the project's. */
 export function partsInChanges(changed: Entry[], { framework }: Target): Pick<Subject, 'parts' | 'untested'> {
-  return partsInPlaces(treeOf(changed), readerNamed(framework.id) as Reader, (place) => place);
+  return partsInPlaces(treeOf(changed), readerOf(framework.id, framework.dir), (place) => place);
 }
 
 export function installedFrom(checkout: Subject, changed: Entry[], target: Target): Installed {

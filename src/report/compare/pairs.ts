@@ -1,5 +1,7 @@
 /** Which old cell each new one is held against. */
+
 import type { PlannedCell } from '../../contract/report.ts';
+import { splitVersion } from '../../util/framework-spec.ts';
 import { groupBy, unique } from '../../util/lists.ts';
 import { showsProof } from '../proof.ts';
 
@@ -7,7 +9,7 @@ type Versioned = PlannedCell & { frameworkVersion?: string | null };
 
 /** `codex`, for `codex@latest` too. */
 export function agentOf({ framework }: PlannedCell): string {
-  return (framework ?? '').replace(/@.*/s, '');
+  return splitVersion(framework ?? '').name;
 }
 
 /** What stays the same between the cells of one case in two versions of an agent. */

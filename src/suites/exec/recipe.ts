@@ -5,6 +5,7 @@ import { resolveTarget, type Target } from '../../agents/target.ts';
 import { readTree } from '../../capability/read-tree.ts';
 import { LabError } from '../../contract/errors.ts';
 import type { Settings } from '../../sandbox/settings.ts';
+import { isFolderSpec, ONLY_BY_FLAG } from '../../util/framework-spec.ts';
 import { didYouMean } from '../../util/spelling.ts';
 import { readUserFile, readYamlFile } from '../../util/user-file.ts';
 import type { Entry } from '../../worker/protocol.ts';
@@ -91,7 +92,8 @@ export async function loadRecipe(dir: string): Promise<Recipe> {
   };
 }
 
-export function targetOf({ framework, file }: Recipe, settings: Settings): Promise<Target> {
+export async function targetOf({ framework, file }: Recipe, settings: Settings): Promise<Target> {
+  if (isFolderSpec(framework)) throw new LabError(`${file}: ${framework} is a folder.`, ONLY_BY_FLAG);
   return resolveTarget(framework, settings).catch((error) => {
     throw error instanceof LabError ? new LabError(`${file}: ${error.message}`, error.hint) : error;
   });

@@ -9,6 +9,7 @@ import { LabError, messageOf } from '../../contract/errors.ts';
 import type { Progress } from '../../contract/events.ts';
 import type { PlanContext } from '../../sandbox/backend.ts';
 import { defaultIds, expandAll } from '../../util/framework-folders.ts';
+import { isFolderSpec, ONLY_BY_FLAG } from '../../util/framework-spec.ts';
 import { groupBy, unique } from '../../util/lists.ts';
 import { pathWithin } from '../../util/paths.ts';
 import { oneLine, withoutLogCommands } from '../../util/printable.ts';
@@ -70,6 +71,7 @@ export async function initialize(
 async function frameworkNames(wanted: string[]): Promise<string[]> {
   if (wanted.length === 0) return defaultIds();
   const names = expandAll(wanted).map(async (name) => {
+    if (isFolderSpec(name)) throw new LabError(`crosslab.yaml cannot list ${name}.`, ONLY_BY_FLAG);
     const [id = '', ...version] = name.split('@');
     return [(await findFramework(id)).id, ...version].join('@');
   });

@@ -35,7 +35,7 @@ echo "$line" | tee -a "$GITHUB_STEP_SUMMARY"
 export async function weeklyText({ subject, install }: Project, frameworks: string[]): Promise<string> {
   const include = [];
   for (const specs of groupBy(frameworks, (spec) => spec.replace(/@.*/s, ''))) {
-    const { id, real } = await findFramework(specs[0].replace(/@.*/s, ''));
+    const { id, real } = await findFramework(specs[0]);
     if (real) include.push({ agent: id, pinned: specs.find((spec) => /^[\w-]+(@\d[\w.+-]*)?$/.test(spec)) ?? id });
   }
   if (include.length === 0) {

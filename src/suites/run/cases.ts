@@ -15,6 +15,7 @@ import { prepareTarget } from '../../lab/warm.ts';
 import { PROBE_CHECKS } from '../../mcp/probe-checks.ts';
 import type { Backend } from '../../sandbox/backend.ts';
 import { digestEntries } from '../../sandbox/prepared.ts';
+import { splitVersion } from '../../util/framework-spec.ts';
 import { displayPath } from '../../util/paths.ts';
 import { digest, flagsOf } from '../../util/text.ts';
 import { explained, findingsAbout, lintWarnings } from './checks/lint.ts';
@@ -112,7 +113,7 @@ function caseOf(
       shared.content,
       JSON.stringify(subject.config),
       scope,
-      target.agent?.pin.version ?? '',
+      (target.agent?.pin.disk ? target.agent.pin.content : target.agent?.pin.version) ?? '',
       require ?? '',
       ...(mode === 'interactive' ? [mode] : []),
     ),
@@ -171,6 +172,10 @@ function isProbes(check: string | undefined): boolean {
 /** Whether an expectation's `framework`, an id or alias with or without a version, means this target. */
 function isFor(spec: string | undefined, { framework, agent, label }: Target): boolean {
   if (spec === undefined || spec === label) return true;
-  const [name = '', version] = spec.toLowerCase().split('@');
-  return [framework.id, ...framework.aliases].includes(name) && (version ?? agent?.pin.version) === agent?.pin.version;
+  const { name, version } = splitVersion(spec);
+  const isNamed =
+    framework.spec === framework.id
+      ? [framework.id, ...framework.aliases].includes(name.toLowerCase())
+      : name === framework.spec;
+  return isNamed && (version ?? agent?.pin.version) === agent?.pin.version;
 }

@@ -11,6 +11,7 @@ import { LabError } from '../../contract/errors.ts';
 import type { Scope } from '../../install/client-schema.ts';
 import type { PlanContext } from '../../sandbox/backend.ts';
 import { withHostPaths } from '../../sandbox/host-paths.ts';
+import { isFolderSpec } from '../../util/framework-spec.ts';
 import { flagsOf } from '../../util/text.ts';
 import { ladderCases } from './cases.ts';
 
@@ -53,7 +54,8 @@ export async function planCommand(argv: string[], flags: LadderFlags, context: P
 async function casesOf(subject: Subject, path: string, flags: LadderFlags, context: PlanContext): Promise<Case[]> {
   const { frameworks, expectedFailures } = subject.config;
   // A misspelt framework would otherwise switch an expectation off in silence.
-  for (const { framework } of expectedFailures) if (framework) await findFramework(framework.replace(/@.*/, ''));
+  for (const { framework } of expectedFailures)
+    if (framework && !isFolderSpec(framework)) await findFramework(framework);
   const wanted = flags.framework ?? (frameworks.length > 0 ? frameworks : undefined);
   const targets = flags.targets ?? (await resolveTargets(wanted, context.settings, context.signal));
   const cases = ladderCases(subject, targets, {

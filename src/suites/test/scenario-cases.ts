@@ -25,6 +25,7 @@ export async function scenarioCases(file: string, run: TestRun): Promise<Case[]>
   const asks = steps.some(({ prompt }) => prompt !== undefined);
   const needs = [
     ...(scenario.requires ?? []),
+    ...(scenario.steps.some((step) => 'conversation' in step && step.conversation) ? (['conversation'] as const) : []),
     ...(steps.some(usesApprovals) ? (['approvals'] as const) : []),
     ...(steps.some(answersServer) ? (['elicitation'] as const) : []),
   ];
