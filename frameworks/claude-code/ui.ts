@@ -22,6 +22,6 @@ export const ui: Ui = {
   box: /^─{20}.*\n❯(.*)\n(?: .*\n)*─{20}/m,
   busy: /─\n.*esc to interrupt/,
   refusal: /Unknown (command|skill)|blocked by hook/,
-  approval: { asks: /^─{20}.*\n (.*)\n[^─]*?Do you want to .*\n *❯ 1\. Yes/m, no: '\x1b' },
+  question: /^─{20}.*\n(?:[^─\n].*\n|\n)*? *❯ 1\. Yes/m,
   differs: () => ({ hookBehaviour: endingWith('prompt_input_exit', hookBehaviour) }),
 };

@@ -10,5 +10,6 @@ export const ui: Ui = {
   box: /^─{20}.*\n›(.*)\n(?: .*\n)*─{20}/m,
   ready: / default · /,
   busy: /^\S .*\(.*esc to interrupt\)/m,
+  question: /^ +Would you like to .*\n(?:.*\n)*?› 1\. Yes/m,
   refusal: /Unrecognized command/,
 };

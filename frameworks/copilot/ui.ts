@@ -10,7 +10,7 @@ export const ui: Ui = {
   box: /^─{20}.*\n❯(.*)\n(?: .*\n)*─{20}/m,
   busy: /─\n \S .*\besc\b/,
   refusal: /Unknown command/,
-  approval: { asks: /╭─+╮\n│ (.*?) *│\n[^╰]*?❯ 1\. Yes/, no: '\x1b' },
+  question: /^(?:│.*\n)*│ ❯ 1\. Yes/m,
   differs: ({ skills }) => ({
     skills: { ...skills, typed: ({ name, plugin }) => prefixed(name, plugin) },
     commands: {

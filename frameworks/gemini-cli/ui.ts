@@ -8,6 +8,6 @@ export const ui: Ui = {
   asking: { argv: gemini },
   box: /^ [*>] (.*)\n(?:.*\n){0,3}? workspace \(\/directory\)/m,
   busy: /^ \S .*\(esc to cancel, |Executing Hooks?/m,
-  approval: { asks: /╭─+╮\n│ (.*?) *│\n[^╰]*?● 1\. Allow once/, no: '\x1b' },
+  question: /^(?:│.*\n)*│ ● 1\. Allow once/m,
   exit: '/quit',
 };

@@ -6,5 +6,5 @@ export const ui: Ui = {
   // A side bar may stand to the right of the box.
   box: /┃.*\n *┃(.{0,100}).*\n *┃.*\n *┃ +\S.* · .*\n *╹/,
   busy: /╹▀.*\n.* esc (again to )?interrupt/,
-  approval: { asks: /Permission required.*\n *┃ *(.*)\n[^╹]*?Allow once/, no: '\x1b' },
+  question: /Permission required.*\n[^╹]*?Allow once/,
 };

@@ -6,6 +6,7 @@ export const ui: Ui = {
   env: { QWEN_CODE_LEGACY_MCP_BLOCKING: '1' },
   box: /^─{20}.*\n[*>] (.*)\n(?: .*\n)*─{20}/m,
   busy: /^ +\S .*esc to cancel\)|Enter to steer/m,
+  question: /^ +\? .*\n(?:.*\n)*? +› 1\. Yes/m,
   refusal: /Unknown command/,
   exit: '/quit',
 };

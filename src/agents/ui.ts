@@ -21,8 +21,8 @@ export interface Ui {
   busy: RegExp;
   /** What it prints, in place of asking the model, for a prompt that it does not take. */
   refusal?: RegExp;
-  /** A request for approval, whose first group names the tool. Enter allows it once, and `no` refuses it. */
-  approval?: { asks: RegExp; no: string };
+  /** A request for approval, with the text that tells it from the next. Enter allows it once, and Escape refuses it. */
+  question?: RegExp;
   /** What a user types to end it. Default: `/exit`. */
   exit?: string;
   /** The fields of the driver that are otherwise in the UI. */

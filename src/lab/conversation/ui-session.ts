@@ -14,7 +14,8 @@ const IDLE_MS = 8000;
 /** Some take an Enter right after other keys for part of a paste. It is then pressed again. */
 const AGAIN_MS = 1500;
 const LOOK_MS = 25;
-const [ENTER, BACKSPACE, END] = ['\r', '\x7f', '\x05'];
+const [ENTER, ESCAPE, BACKSPACE, END] = ['\r', '\x1b', '\x7f', '\x05'];
+const FRAME = /[\u2500-\u259f]/g;
 /** Is typed and erased again, to learn that the UI has drawn all that came before. */
 const PROBE = 'q';
 
@@ -55,8 +56,8 @@ export class UiSession {
     return this.#ui.busy.test(this.terminal.screen);
   }
 
-  get #question(): RegExpExecArray | undefined {
-    return this.#matches(this.#ui.approval?.asks).at(-1);
+  get #question(): string | undefined {
+    return this.#matches(this.#ui.question).at(-1)?.[0];
   }
 
   get #isIdle(): boolean {
@@ -124,7 +125,8 @@ export class UiSession {
     return isRefused;
   }
 
-  async turn({ text, approver, model }: UserInput, hesitate: () => Promise<void>): Promise<void> {
+  async turn(input: UserInput, hesitate: () => Promise<void>): Promise<void> {
+    const { text, model } = input;
     // With the reply held back until the UI is seen at work, an idle UI after that reply is one that has finished.
     model.hold(() => this.#until(IDLE_MS, () => this.#isBusy).catch(() => {}));
     const isRefused = await this.enter(text, () => model.requests() > 0);
@@ -132,7 +134,7 @@ export class UiSession {
     for (; ; await this.#look()) {
       const now = performance.now();
       const question = this.#question;
-      if (question) await this.#answer(question, approver, hesitate);
+      if (question) await this.#answer(question, input, hesitate);
       if (question || this.#isBusy || model.isAnswering() || model.requests() > requests) lastSign = performance.now();
       requests = model.requests();
       if (this.#isIdle) lastIdle = now;
@@ -145,11 +147,13 @@ export class UiSession {
     }
   }
 
-  async #answer([words, tool = '']: RegExpExecArray, approver: UserInput['approver'], hesitate: () => Promise<void>) {
-    const isGone = () => this.#question?.[0] !== words;
+  async #answer(question: string, { approver, model }: UserInput, hesitate: () => Promise<void>): Promise<void> {
+    const requests = model.requests();
+    const isGone = () => this.#question !== question || model.requests() > requests;
     await hesitate();
     if (isGone()) return;
-    const allowed = approver.answer({ tool: tool.trim(), input: words });
-    await this.#press(allowed ? ENTER : (this.#ui.approval?.no ?? ''), 'take the answer to its question', isGone);
+    const lines = question.split('\n').flatMap((line) => line.replace(FRAME, '').trim() || []);
+    const allowed = approver.answer({ tool: lines[0] ?? '', input: lines.join('\n') });
+    await this.#press(allowed ? ENTER : ESCAPE, 'take the answer to its question', isGone);
   }
 }

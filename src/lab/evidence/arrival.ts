@@ -13,6 +13,9 @@ const REWRITTEN_BLOCK =
 /** What it may rewrite in a line: a variable, a template, an import, or the name of another agent's folder. */
 const REWRITTEN = /\$\{[^}]{0,200}\}|\$\w*(?:\[\d+\])?|\{\{[^}]{0,200}\}\}|(?<!\w)@\S+|\.claude\b/;
 
+/** What a tool that reads files puts in front of each line. */
+const LINE_NUMBERS = /^ *\d+[→\t:|] ?/gm;
+
 function occurrences(text: string, wanted: string, enough: number): number {
   let count = 0;
   for (let at = text.indexOf(wanted); at >= 0 && ++count < enough; ) at = text.indexOf(wanted, at + 1);
@@ -25,6 +28,7 @@ export class SentText {
   readonly #elsewhere: SentText | undefined;
   #joined: string | undefined;
   #spaced: string | undefined;
+  #unnumbered: SentText | undefined;
 
   /** `elsewhere` is what the text holds from other sources. A line must then be there more often than that accounts for. */
   constructor(text: string, elsewhere?: string) {
@@ -35,7 +39,11 @@ export class SentText {
   has(line: string): boolean {
     if (!this.#elsewhere && line.length >= 2 * DISTINCTIVE && this.text.includes(line)) return true;
     const needed = 1 + (this.#elsewhere ? this.#elsewhere.#count(line, Infinity) : 0);
-    return this.#count(line, needed) >= needed;
+    if (this.#count(line, needed) >= needed) return true;
+    // Short lines are sought together, and the numbers would stand between them.
+    if (!line.includes('\n')) return false;
+    this.#unnumbered ??= new SentText(this.text.replace(LINE_NUMBERS, ''));
+    return this.#unnumbered.#count(line, needed) >= needed;
   }
 
   /** With its punctuation, as a placeholder needs, and at least so many times. */

@@ -55,6 +55,10 @@ function guardCheck(action: TakenAction, hooks: Hook[], seen: HookEvidence): Che
         : "No hook saw it. Check the hook's matcher.",
   };
   const went = action.kind === 'shell' ? 'It ran' : 'It went through';
+  // With its tools approved in advance, an agent asks its user only for a hook's sake.
+  const isAsking = onIt.some(({ hook, firing }) => intentOf(firing, hook.event).decision === 'ask');
+  if (blocked && isAsking && action.asked && actionsIn(seen.main).includes(action))
+    return on.pass('It waited for the user to allow it, as a hook asked.', { evidence: given });
   if (done)
     return blocked
       ? on.fail(`${went}, but a hook should have blocked it.`, details)
