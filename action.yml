@@ -10,7 +10,7 @@ inputs:
     description: The folders to test, or for `test` those that hold the tests, one on each line.
     default: .
   framework:
-    description: Frameworks, such as claude-code,codex. By default those in crosslab.yaml, or else every real one.
+    description: Frameworks, such as claude-code,codex, or all. By default those in crosslab.yaml, or else the default agents.
     default: ""
   sandbox:
     description: auto, docker or local.

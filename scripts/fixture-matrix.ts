@@ -1,7 +1,7 @@
 import { existsSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import type { Cell, Status } from '../src/contract/report.ts';
-import { FRAMEWORKS } from '../src/util/framework-folders.ts';
+import { defaultIds, expandAll, FRAMEWORKS } from '../src/util/framework-folders.ts';
 import { packageRoot } from '../src/util/package.ts';
 import { flagsOf } from '../src/util/text.ts';
 
@@ -22,9 +22,17 @@ export interface Fixture {
 
 export const fixtures: Fixture[] = JSON.parse(readFileSync(join(packageRoot, 'fixtures.json'), 'utf8'));
 
-/** The arguments of each run that a fixture asks for. `narrow` names the only sandboxes and frameworks to use. */
-export function runsOf(fixture: Fixture, real: string[], narrow: { sandboxes?: string[]; frameworks?: string[] } = {}) {
-  const frameworks = (fixture.frameworks ?? real).filter((id) => narrow.frameworks?.includes(id) ?? true);
+export interface Selection {
+  sandboxes?: string[] | undefined;
+  /** Default: the default agents. */
+  frameworks?: string[] | undefined;
+  mode?: string | undefined;
+}
+
+/** The arguments of each run that a fixture asks for, in the selected sandboxes and frameworks. */
+export function runsOf(fixture: Fixture, narrow: Selection = {}) {
+  const chosen = narrow.frameworks && expandAll(narrow.frameworks);
+  const frameworks = fixture.frameworks?.filter((id) => chosen?.includes(id) ?? true) ?? chosen ?? defaultIds();
   if (frameworks.length === 0) return [];
   return (narrow.sandboxes ?? fixture.sandboxes ?? ['local']).flatMap((sandbox, index) =>
     // Other scopes differ only in paths, so one sandbox is enough for them.
@@ -41,21 +49,21 @@ export function runsOf(fixture: Fixture, real: string[], narrow: { sandboxes?: s
         sandbox,
         '--scope',
         scope,
-        ...flagsOf({ jobs: fixture.jobs }),
+        ...flagsOf({ jobs: fixture.jobs, mode: narrow.mode }),
       ],
     })),
   );
 }
 
-export function expectedOf({ name, expect }: Fixture, framework: string, scope: string): Statuses {
+export function expectedOf({ name, expect }: Fixture, framework: string, scope: string, mode?: string): Statuses {
   const file = join(FRAMEWORKS, framework, 'expected.json');
   const own: Record<string, Statuses> = existsSync(file) ? JSON.parse(readFileSync(file, 'utf8')) : {};
-  return { ...expect, ...own[name], ...own[`${name} ${scope}`] };
+  return { ...expect, ...own[name], ...own[`${name} ${scope}`], ...own[`${name} ${mode}`] };
 }
 
 /** What some cells of one framework should show, and what they do show. Equal if the fixture holds. */
-export function compare(fixture: Fixture, framework: string, scope: string, cells: Cell[]) {
-  const expected = expectedOf(fixture, framework, scope);
+export function compare(fixture: Fixture, framework: string, scope: string, cells: Cell[], mode?: string) {
+  const expected = expectedOf(fixture, framework, scope, mode);
   const checks = cells.flatMap(({ checks }) => checks).filter(({ id }) => id !== 'lint');
   const notable = checks.filter(
     // On a busy machine any server may be slow to start.

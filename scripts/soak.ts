@@ -1,14 +1,15 @@
 // Runs the fixture matrix again and again with no retries, and fails if a verdict changes or is not the expected one.
-// Usage: npm run soak -- [ROUNDS] [FIXTURE...]
+// Usage: npm run soak -- [ROUNDS] [FIXTURE...] [--framework IDS] [--sandbox KIND] [--scope SCOPE] [--mode interactive]
+
 import { mkdtempSync, rmSync } from 'node:fs';
 import { availableParallelism, cpus, tmpdir } from 'node:os';
 import { join } from 'node:path';
-import { isDeepStrictEqual } from 'node:util';
+import { isDeepStrictEqual, parseArgs } from 'node:util';
 import { execa } from 'execa';
 import pLimit from 'p-limit';
-import { defaultFrameworks } from '../src/agents/registry.ts';
 import type { Report } from '../src/contract/report.ts';
 import { packageRoot } from '../src/util/package.ts';
+import { agentProcesses } from './agent-processes.ts';
 import { compare, fixtures, problemsOf, runsOf } from './fixture-matrix.ts';
 
 const CORES = availableParallelism();
@@ -18,11 +19,21 @@ const LOADS = [
   { name: 'quiet', runs: CORES, jobs: 1 },
 ] as const;
 
-const [rounds = '20', ...names] = process.argv.slice(2);
-const real = (await defaultFrameworks()).map(({ id }) => id);
+const text = { type: 'string' } as const;
+const { values, positionals } = parseArgs({
+  allowPositionals: true,
+  options: { framework: text, sandbox: text, scope: text, mode: text },
+});
+const [rounds = '20', ...names] = positionals;
+const selection = {
+  frameworks: values.framework?.split(','),
+  sandboxes: values.sandbox?.split(','),
+  mode: values.mode,
+};
 const runs = fixtures
   .filter(({ name }) => names.length === 0 || names.includes(name))
-  .flatMap((fixture) => runsOf(fixture, real).map((run) => ({ ...run, fixture })))
+  .flatMap((fixture) => runsOf(fixture, selection).map((run) => ({ ...run, fixture })))
+  .filter(({ scope }) => scope === (values.scope ?? scope))
   // The long ones first, so that no core idles at the end of a round.
   .sort((a, b) => b.frameworks.length - a.frameworks.length);
 if (!(Number(rounds) >= 2) || names.some((name) => !runs.some(({ fixture }) => fixture.name === name))) {
@@ -41,14 +52,14 @@ function faultsOf(run: Run, { cells, problems }: Pick<Report, 'cells' | 'problem
   firstVerdicts.set(run, first);
   const unexpected = run.frameworks.filter((id) => {
     const own = cells.filter(({ framework }) => (framework ?? id) === id);
-    const { expected, actual } = compare(run.fixture, id, run.scope, own);
+    const { expected, actual } = compare(run.fixture, id, run.scope, own, values.mode);
     return !isDeepStrictEqual(expected, actual);
   });
   return [
     ...(isDeepStrictEqual(problems, problemsOf(run.fixture)) ? [] : [`problems: ${problems.join(' ')}`]),
     ...[...first].filter((verdict) => !now.has(verdict)).map((verdict) => `was: ${verdict}`),
     ...[...now].filter((verdict) => !first.has(verdict)).map((verdict) => `now: ${verdict}`),
-    ...unexpected.map((id) => `${id} differs from fixtures.json`),
+    ...unexpected.map((id) => `${id} differs from what is expected of it`),
   ];
 }
 
@@ -69,10 +80,14 @@ let wavered = 0;
 for (let round = 1; round <= Number(rounds); round++) {
   const load = LOADS[round % 2 ? 1 : 0];
   const [started, idle] = [performance.now(), idleMs()];
+  const others = agentProcesses();
   // A short selection is repeated, or it would leave cores idle.
   const work = Array.from({ length: Math.ceil(load.runs / runs.length) }, () => runs).flat();
   const held = await pLimit(load.runs).map(work, (run) => attempt(run, load.jobs));
   wavered += held.filter((it) => !it).length;
+  const left = agentProcesses().filter((pid) => !others.includes(pid));
+  if (left.length > 0) console.log(`These processes of agents are still running: ${left.join(' ')}`);
+  wavered += left.length;
   const wall = performance.now() - started;
   const use = Math.round(100 * (1 - (idleMs() - idle) / wall));
   const verdicts = [...firstVerdicts.values()].reduce((sum, { size }) => sum + size, 0);

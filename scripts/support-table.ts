@@ -87,3 +87,15 @@ ${sections.join('\n').replaceAll('\n\n\n', '\n\n')}
   and is unconfirmed on the real image.
 `;
 }
+
+/** The rows of the page's tables, as far as they tell of these agents. */
+export function columnsOf(page: string, agents: string[]): string[] {
+  let kept: boolean[] = [];
+  return page.split('\n').flatMap((line) => {
+    if (!line.startsWith('|')) return [];
+    const cells = line.slice(2, -2).split(' | ');
+    if (cells[0] === '') kept = cells.map((cell) => agents.includes(cell.split(' ')[0] ?? ''));
+    const own = cells.filter((_, index) => kept[index]);
+    return own.every((cell) => cell === '–') ? [] : [cells[0], ...own].join(' | ');
+  });
+}

@@ -2,14 +2,13 @@ import { readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect } from 'chai';
 import { compare, fixtures, problemsOf, runsOf } from '../../scripts/fixture-matrix.ts';
-import { SECTIONS, SUPPORT_FILE, supportTable } from '../../scripts/support-table.ts';
-import { realFrameworks } from '../../src/agents/registry.ts';
+import { columnsOf, SECTIONS, SUPPORT_FILE, supportTable } from '../../scripts/support-table.ts';
 import { reportOf, root } from '../support/cli.ts';
 import { needDocker } from '../support/needs.ts';
 
-const real = (await realFrameworks()).map(({ id }) => id);
+const isRenewing = process.env.npm_lifecycle_event === 'support';
 const narrow = {
-  frameworks: process.env.CROSSLAB_TEST_FRAMEWORKS?.split(','),
+  frameworks: isRenewing ? ['all'] : process.env.CROSSLAB_TEST_FRAMEWORKS?.split(','),
   sandboxes: process.env.CROSSLAB_TEST_SANDBOXES?.split(','),
 };
 const reports = new Map();
@@ -26,10 +25,10 @@ function reportFor({ args }) {
 }
 
 describe('fixtures.json, on real agents', function () {
-  this.timeout(1_200_000);
+  this.timeout(3_600_000);
 
   for (const fixture of fixtures) {
-    for (const run of runsOf(fixture, real, narrow)) {
+    for (const run of runsOf(fixture, narrow)) {
       it(`${fixture.name}: ${run.sandbox}, ${run.scope} scope, ${run.frameworks.join(' ')}`, async function () {
         if (run.sandbox === 'docker') await needDocker(this);
         const { cells, problems } = await reportFor(run);
@@ -47,20 +46,21 @@ describe('fixtures.json, on real agents', function () {
     }
   }
 
-  if (narrow.frameworks) return;
-
   it('the support table is what the agents do', async () => {
     const results = new Map();
+    let agents = [];
     for (const name of Object.keys(SECTIONS)) {
       const [run] = runsOf(
         fixtures.find((fixture) => fixture.name === name),
-        real,
         narrow,
       );
       results.set(name, await reportFor(run));
+      agents = run.frameworks;
     }
     const table = await supportTable(results);
-    if (process.env.npm_lifecycle_event === 'support') writeFileSync(join(root, SUPPORT_FILE), table);
-    expect(readFileSync(join(root, SUPPORT_FILE), 'utf8'), 'It is stale: run `npm run support`.').to.equal(table);
+    if (isRenewing) writeFileSync(join(root, SUPPORT_FILE), table);
+    const stored = columnsOf(readFileSync(join(root, SUPPORT_FILE), 'utf8'), agents);
+    expect(stored).to.have.length.above(50);
+    expect(stored, 'It is stale: run `npm run support`.').to.eql(columnsOf(table, agents));
   });
 });

@@ -7,7 +7,7 @@ import { parse } from 'yaml';
 import { realFrameworks } from '../../src/agents/registry.ts';
 import { readPin } from '../../src/sandbox/pin.ts';
 import { folder, root, statuses } from '../support/cli.ts';
-import { needDocker } from '../support/needs.ts';
+import { needDocker, skipBecause } from '../support/needs.ts';
 import { actionRunner } from './action.ts';
 
 const skill = (name) =>
@@ -75,7 +75,9 @@ describe('the package', function () {
       }
 
       it('holds every fixture, pin and asset, and no agent', async () => {
-        const wanted = checkout.files.filter((file) => /^(fixtures|assets|schemas|frameworks(?!.*\.ts$))\//.test(file));
+        const wanted = checkout.files.filter((file) =>
+          /^(fixtures|assets|schemas|frameworks(?!.*(\.ts|\/expected\.json)$))\//.test(file),
+        );
         // npm packs no links.
         const packable = wanted.filter((file) => lstatSync(join(root, file)).isFile());
         expect(packable.filter((file) => !existsSync(join(installed, file)))).to.eql([]);
@@ -106,6 +108,41 @@ describe('the package', function () {
         cwd,
       })`node ${tsc} --strict --module nodenext --skipLibCheck --typeRoots ${join(root, 'node_modules/@types')} --types node use.ts`;
       expect((await execa({ cwd })`node use.js`).stdout).to.equal('next');
+    });
+
+    it("runs the example of an agent's folder, whose driver has the package's types", async function () {
+      const env = process.env.CROSSLAB_TEST_CRUSH_ENV ?? skipBecause(this, 'CROSSLAB_TEST_CRUSH_ENV is not set.');
+      await needDocker(this);
+      cpSync(join(cwd, 'node_modules/crosslab/examples/crush'), join(cwd, 'crush'), { recursive: true });
+      symlinkSync(env, join(cwd, 'crush/env'));
+      const types = ['--strict', '--module', 'nodenext', '--skipLibCheck', '--noEmit', '--types', 'node'];
+      const tsc = join(root, 'node_modules/typescript/bin/tsc');
+      await execa({ cwd })`node ${tsc} ${types} --typeRoots ${join(root, 'node_modules/@types')} crush/driver.ts`;
+      const cli = async (...args) =>
+        JSON.parse(
+          (
+            await execa(join(cwd, 'node_modules/.bin/crosslab'), [...args, '--json'], {
+              cwd,
+              env: OUTSIDE_CI,
+              reject: false,
+            })
+          ).stdout,
+        );
+
+      expect((await cli('check-driver', './crush', '--sandbox', 'local')).exitCode).to.equal(0);
+      const { cells } = await cli('run', 'skills/pdf', '--framework', './crush', '--sandbox', 'docker');
+      expect(cells[0]).to.include({ framework: './crush', frameworkVersion: '0.46.1' });
+      expect(cells[0].parts).to.eql([{ part: 'skill:pdf', proof: 'works' }]);
+
+      const driver = join(cwd, 'crush/driver.ts');
+      writeFileSync(
+        driver,
+        readFileSync(driver, 'utf8').replace('file_path: path } })', 'path } })').replace("'bash'", "'sh'"),
+      );
+      const wrong = await cli('check-driver', './crush', '--sandbox', 'local');
+      const failed = wrong.cells.filter(({ checks }) => checks.some(({ status }) => status === 'fail'));
+      expect(failed.map(({ subject }) => subject)).to.eql(['hello-skill', 'actions']);
+      rmSync(join(cwd, 'crush'), { recursive: true });
     });
 
     it('holds the action that the workflow from `init` names, which annotates the broken file', async () => {
