@@ -20,7 +20,8 @@ export const ui: Ui = {
     { file: `${home}/.claude/settings.json`, path: ['enableAllProjectMcpServers'], value: true },
   ],
   box: /^─{20}.*\n❯(.*)\n(?: .*\n)*─{20}/m,
-  busy: /─\n.*esc to interrupt/,
+  // Its UI runs subagents in the background, and stands idle while it waits for them.
+  busy: /─\n.*esc to interrupt|Waiting for \d+ background agent(?![\s\S]*\n● )/,
   refusal: /Unknown (command|skill)|blocked by hook/,
   question: /^─{20}.*\n(?:[^─\n].*\n|\n)*? *❯ 1\. Yes/m,
   differs: () => ({ hookBehaviour: endingWith('prompt_input_exit', hookBehaviour) }),

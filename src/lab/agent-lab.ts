@@ -1,4 +1,4 @@
-import type { Ui } from '../agents/ui.ts';
+import type { RunMode, Ui } from '../agents/ui.ts';
 import { LabError } from '../contract/errors.ts';
 import type { Backend } from '../sandbox/backend.ts';
 import type { Sandbox } from '../sandbox/sandbox.ts';
@@ -43,10 +43,10 @@ export class AgentLab extends SandboxedAgent implements AsyncDisposable {
     return installation;
   }
 
-  /** The simplest conversation: one prompt, in a process of its own. `inUi` takes the terminal UI whatever the lab's mode. */
-  async ask(prompt: string, options: AskOptions & LaunchChanges & { inUi?: boolean } = {}): Promise<Transcript> {
-    const { flags, env, inUi } = options;
-    const ui = this.#ui(inUi);
+  /** The simplest conversation: one prompt, in a process of its own. `mode` overrides the lab's. */
+  async ask(prompt: string, options: AskOptions & LaunchChanges & { mode?: RunMode } = {}): Promise<Transcript> {
+    const { flags, env, mode } = options;
+    const ui = this.#ui(mode);
     const conversation = new Conversation(
       this,
       ui ? interactive(this, ui, { flags, env }) : headless(this, { flags, env }),
@@ -55,9 +55,9 @@ export class AgentLab extends SandboxedAgent implements AsyncDisposable {
   }
 
   /** Many prompts with one history. The agent starts at the first. Close it before the next `ask` or conversation. */
-  converse({ approvals = false, resumed = false, inUi = false } = {}): Conversation {
+  converse({ approvals = false, resumed = false, mode = this.mode } = {}): Conversation {
     const { resume, conversation } = this.driver;
-    const ui = this.#ui(inUi);
+    const ui = this.#ui(mode);
     if (ui && !resumed && (ui.asking || !approvals))
       return new Conversation(this, interactive(this, ui, { asking: approvals }));
     const plan = approvals ? this.driver.approvals : resumed && resume ? { resume } : conversation;
@@ -66,8 +66,8 @@ export class AgentLab extends SandboxedAgent implements AsyncDisposable {
     return new Conversation(this, 'resume' in plan ? headless(this, plan) : protocolMode(this, plan));
   }
 
-  #ui(isWanted = false): Ui | undefined {
-    return isWanted || this.mode === 'interactive' ? this.driver.ui : undefined;
+  #ui(mode = this.mode): Ui | undefined {
+    return mode === 'interactive' ? this.driver.ui : undefined;
   }
 
   dispose(): Promise<void> {

@@ -1,6 +1,7 @@
 /** Which of a repository's folders are builds for single agents, as opposed to its contributors' settings. */
 
 import { posix } from 'node:path';
+import { defaultIds } from '../../util/framework-folders.ts';
 import { groupBy } from '../../util/lists.ts';
 import { readDocument } from '../document.ts';
 import { commandLineOf } from '../hook-source.ts';
@@ -118,5 +119,9 @@ function unlessAlike(builds: [Reader, FolderBuild][], tree: Tree, { parts }: Bar
     real &&
     (build.parts.some((part) => !known.has(key(part))) ||
       places.mcp.some((file) => isInAgentsFolder(file) && syntaxFault(tree, file)));
-  return builds.some(differs) ? builds : [];
+  const usual = defaultIds();
+  const differing = builds.filter(differs);
+  // An agent outside the default does not change what the default agents get.
+  if (differing.some(([{ id }]) => usual.includes(id))) return builds;
+  return differing.length > 0 ? builds.filter(([{ id }]) => !usual.includes(id)) : [];
 }

@@ -54,7 +54,7 @@ export function interactive(agent: SandboxedAgent, ui: Ui, { flags = [], env, as
       if (!session) return;
       const { child } = session;
       if (isSound && !session.exit) {
-        const leave = session.enter(ui.exit ?? '/exit').catch(() => {});
+        const leave = session.leave().catch(() => {});
         await within(
           GOODBYE_MS,
           leave.then(() => child.exited),

@@ -110,41 +110,67 @@ export class UiSession {
     throw new Stuck(`it did not ${what} within ${ANSWER_MS / 1000} s`);
   }
 
-  /** Returns whether the UI has refused it so far. */
-  async enter(text: string, isTaken: () => boolean = () => false): Promise<() => boolean> {
-    const refusals = this.#matches(this.#ui.refusal).length;
-    const isRefused = () => this.#matches(this.#ui.refusal).length > refusals;
-    const isInBox = () => this.#box?.startsWith(text.split('\n', 1)[0]?.trim().slice(0, 100) ?? '') ?? false;
+  #holds(text: string): boolean {
+    return this.#box?.startsWith(text.split('\n', 1)[0]?.trim().slice(0, 100) ?? '') ?? false;
+  }
+
+  async #type(text: string): Promise<void> {
     this.terminal.paste(text);
-    await this.#expect('show what was typed', isInBox);
-    await this.#press(ENTER, 'take the prompt', () => !isInBox() || isRefused() || isTaken());
-    if (isRefused() && isInBox()) {
-      this.terminal.press(END + BACKSPACE.repeat(text.length));
-      await this.#expect('empty its box', () => !isInBox());
-    }
-    return isRefused;
+    await this.#expect('show what was typed', () => this.#holds(text));
+  }
+
+  /** Types the command that ends it. Rejects once it has ended. */
+  async leave(): Promise<void> {
+    await this.#type(this.#ui.exit ?? '/exit');
+    await this.#press(ENTER, 'end', () => false);
   }
 
   async turn(input: UserInput, hesitate: () => Promise<void>): Promise<void> {
     const { text, model } = input;
+    const refusals = this.#matches(this.#ui.refusal).length;
+    const isRefused = () => this.#matches(this.#ui.refusal).length > refusals;
     // With the reply held back until the UI is seen at work, an idle UI after that reply is one that has finished.
     model.hold(() => this.#until(IDLE_MS, () => this.#isBusy).catch(() => {}));
-    const isRefused = await this.enter(text, () => model.requests() > 0);
+    await this.#type(text);
+    await this.#send(text, () => isRefused() || model.requests() > 0);
+
     let [lastSign, lastIdle, requests] = [performance.now(), performance.now(), 0];
+    let mayBeMenu = text.startsWith('/');
     for (; ; await this.#look()) {
-      const now = performance.now();
       const question = this.#question;
       if (question) await this.#answer(question, input, hesitate);
-      if (question || this.#isBusy || model.isAnswering() || model.requests() > requests) lastSign = performance.now();
+      const now = performance.now();
+      if (question || this.#isBusy || model.isAnswering() || model.requests() > requests) lastSign = now;
       requests = model.requests();
       if (this.#isIdle) lastIdle = now;
-      else if (now - Math.max(lastSign, lastIdle) > ANSWER_MS)
-        throw new Stuck('it shows what its driver does not know');
+      const unknownMs = now - Math.max(lastSign, lastIdle);
+      if (unknownMs > ANSWER_MS) throw new Stuck('it shows what its driver does not know');
+      // One of the agent's own commands, by the same name, may have opened a menu.
+      if (mayBeMenu && requests === 0 && unknownMs > IDLE_MS) {
+        mayBeMenu = false;
+        this.terminal.press(ESCAPE);
+      }
       if (!this.#isIdle || model.isAnswering()) continue;
       if (!model.hasEnded() && !isRefused() && now - lastSign < IDLE_MS) continue;
+      // Some put back in the box a prompt that they refused, or whose turn was stopped.
+      if (this.#holds(text)) await this.#erase(text);
       await this.#probe();
       if (this.#isIdle && model.requests() === requests) return;
     }
+  }
+
+  /** A menu may take the place of the box. But half a picture has no box either, so that must last. */
+  async #send(text: string, isTaken: () => boolean): Promise<void> {
+    let lastSeen = performance.now();
+    await this.#press(ENTER, 'take the prompt', () => {
+      if (this.#holds(text)) lastSeen = performance.now();
+      else if (this.#box !== undefined || performance.now() - lastSeen > AGAIN_MS) return true;
+      return isTaken();
+    });
+  }
+
+  async #erase(text: string): Promise<void> {
+    await this.#press(END + BACKSPACE.repeat(text.length + 1), 'empty its box', () => !this.#holds(text));
   }
 
   async #answer(question: string, { approver, model }: UserInput, hesitate: () => Promise<void>): Promise<void> {

@@ -34,11 +34,11 @@ export function typeHiddenSkills(lab: AgentLab, main: Observation, pluginOf: Plu
   return typeAsUser(lab, hidden, {
     needsUi: !lab.driver.skills.typed,
     hasWorked: (skill, turn) => typedSkillArrival(skill, turn, main).state !== 'absent',
-    async type(skills, inUi) {
+    async type(skills, mode) {
       const turns = new Map<Skill, TypedTurn>();
       for (const skill of skills) {
         const prompt = typed?.({ ...skill, name: skill.name ?? skill.folder, plugin: pluginOf(skill) });
-        turns.set(skill, await lab.ask(`${prompt} ${ARGUMENT}`, { maxComebacks: MAX_COMEBACKS, inUi }));
+        turns.set(skill, await lab.ask(`${prompt} ${ARGUMENT}`, { maxComebacks: MAX_COMEBACKS, mode }));
       }
       return turns;
     },

@@ -1,5 +1,6 @@
 /** Types a subject's slash commands, and keeps what the agent made of each. It judges nothing. */
 
+import type { RunMode } from '../../agents/ui.ts';
 import type { SlashCommand } from '../../capability/subject.ts';
 import type { AgentLab } from '../../lab/agent-lab.ts';
 import type { Conversation } from '../../lab/conversation/conversation.ts';
@@ -50,7 +51,7 @@ export function runCommands(
   const isExpanded: IsExpanded = (command, run) => expansionOf(command, typedIn(run, opening)).state !== 'absent';
   return typeAsUser(lab, commands, {
     needsUi: 'onlyInUi' in lab.driver.commands,
-    type: (some, inUi) => typeCommands(lab, some, inUi, pluginOf, isExpanded),
+    type: (some, mode) => typeCommands(lab, some, mode, pluginOf, isExpanded),
     hasWorked: isExpanded,
   });
 }
@@ -62,20 +63,20 @@ export function runCommands(
 async function typeCommands(
   lab: AgentLab,
   commands: SlashCommand[],
-  inUi: boolean,
+  mode: RunMode,
   pluginOf: PluginOf,
   isExpanded: IsExpanded,
 ): Promise<Map<SlashCommand, CommandRun>> {
   const runs = new Map<SlashCommand, CommandRun>();
   const { conversation: plan } = lab.driver;
-  const isTerminal = inUi || lab.mode === 'interactive';
+  const isTerminal = mode === 'interactive';
   const canShare = isTerminal || ('protocol' in plan && !plan.omits?.kinds.includes('command'));
   let shared: Conversation | undefined;
   /** A UI that could not be driven is not started again. */
   let stuck: CommandRun | undefined;
   for (const command of commands.length > 1 && canShare ? commands : []) {
     const isFirst = !shared;
-    shared ??= lab.converse({ inUi });
+    shared ??= lab.converse({ mode });
     const run = await shared.ask(ARGUMENT, {
       command: { name: command.name, plugin: pluginOf(command) },
       maxComebacks: MAX_COMEBACKS,
@@ -92,19 +93,19 @@ async function typeCommands(
   }
   await shared?.close();
   for (const command of commands.filter((it) => !runs.has(it)))
-    runs.set(command, stuck ?? (await runAlone(lab, command, inUi, pluginOf(command), isExpanded)));
+    runs.set(command, stuck ?? (await runAlone(lab, command, mode, pluginOf(command), isExpanded)));
   return runs;
 }
 
 async function runAlone(
   lab: AgentLab,
   command: SlashCommand,
-  inUi: boolean,
+  mode: RunMode,
   plugin: string | undefined,
   isExpanded: IsExpanded,
 ): Promise<CommandRun> {
   const { commands } = lab.driver;
-  const type = (name: string) => lab.ask(ARGUMENT, { command: { name, plugin }, maxComebacks: MAX_COMEBACKS, inUi });
+  const type = (name: string) => lab.ask(ARGUMENT, { command: { name, plugin }, maxComebacks: MAX_COMEBACKS, mode });
   const run = await type(command.name);
   const renamed = 'lacks' in commands ? undefined : commands.renamed?.(command.name, plugin, lab.scope);
   if (isExpanded(command, run) || !renamed || renamed === command.name) return run;

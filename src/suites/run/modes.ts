@@ -6,7 +6,7 @@ import { verdicts } from '../../util/checks.ts';
 import { SCREEN, screenOf } from './checks/judge.ts';
 import { climb } from './ladder.ts';
 
-/** As `climb`. In the UI, each check that the agent decided says so, and each failure shows a screen. */
+/** As `climb`. In the UI, each check says so, and each failure shows a screen. */
 export const climbIn: typeof climb = async (lab, staged, cell, onInstalled) => {
   const { agent, framework } = lab.target;
   if (lab.mode === 'headless' || !agent) return climb(lab, staged, cell, onInstalled);

@@ -1,4 +1,5 @@
 /** What a user types goes to the agent's terminal UI where a headless run cannot take it, or has lost it. */
+import type { RunMode } from '../../agents/ui.ts';
 import type { Check } from '../../contract/report.ts';
 import type { AgentLab } from '../../lab/agent-lab.ts';
 import { describeEnd, modeOf, type Transcript } from '../../lab/conversation/transcript.ts';
@@ -10,7 +11,7 @@ export type TypedTurn = Transcript & { inUi?: 'needed' | 'lost' | undefined };
 interface Typing<Item, Turn> {
   /** Set where it is known that a headless run cannot take these. */
   needsUi: boolean;
-  type(items: Item[], inUi: boolean): Promise<Map<Item, Turn>>;
+  type(items: Item[], mode: RunMode): Promise<Map<Item, Turn>>;
   hasWorked(item: Item, turn: Turn): boolean;
 }
 
@@ -19,13 +20,13 @@ export async function typeAsUser<Item, Turn extends TypedTurn>(
   items: Item[],
   { needsUi, type, hasWorked }: Typing<Item, Turn>,
 ): Promise<Map<Item, Turn>> {
-  if (mode === 'interactive' || !driver.ui) return type(items, false);
-  const turns = needsUi ? new Map<Item, Turn>() : await type(items, false);
+  if (mode === 'interactive' || !driver.ui) return type(items, mode);
+  const turns = needsUi ? new Map<Item, Turn>() : await type(items, mode);
   const open = items.filter((item) => {
     const turn = turns.get(item);
     return needsUi || (turn && !hasWorked(item, turn));
   });
-  for (const [item, turn] of open.length > 0 ? await type(open, true) : [])
+  for (const [item, turn] of open.length > 0 ? await type(open, 'interactive') : [])
     if (needsUi || turn.stuck || hasWorked(item, turn)) turns.set(item, { ...turn, inUi: needsUi ? 'needed' : 'lost' });
   return turns;
 }

@@ -113,6 +113,7 @@ function selected({ file, scenarios }: Feature, lines: number[] | undefined): Gh
 function needsOf({ file, line, tags, steps }: GherkinScenario): Need[] {
   return tags
     .flatMap((tag) => /^@requires[:=](.*)/i.exec(tag)?.[1]?.toLowerCase().split(',') ?? [])
+    .concat(steps.some(({ text }) => text === 'a conversation') ? 'conversation' : [])
     .concat(steps.some(({ text }) => text === WITH_APPROVALS) ? 'approvals' : [])
     .map((name) => {
       const need = NEEDS.find((known) => known === name);

@@ -5,13 +5,13 @@ import { verdicts } from '../../../src/util/checks.ts';
 const on = verdicts('used', 'command:a');
 
 /** `worksIn` lists for each item where it works. Returns what was typed where, and which turn counts. */
-async function typing(worksIn, { mode = 'headless', ui = {}, needsUi = false, stuck } = {}) {
+async function typing(worksIn, { mode = 'headless', ui = {}, needsUi = false } = {}) {
   const typed = [];
   const turns = await typeAsUser({ mode, driver: { ui } }, Object.keys(worksIn), {
     needsUi,
     hasWorked: (item, turn) => worksIn[item].includes(turn.mode),
-    async type(items, inUi) {
-      const turn = inUi ? { mode: 'interactive', stuck } : { mode };
+    async type(items, mode) {
+      const turn = { mode };
       typed.push(`${items} ${turn.mode}`);
       return new Map(items.map((item) => [item, turn]));
     },

@@ -144,9 +144,11 @@ interface Staging {
 
 async function stage(occasion: Occasion, staging: Staging, lab: AgentLab, { taps }: Installation): Promise<HookTurn> {
   const { conversation, warmUp, typed, prompt = PROMPT, flags = [], triggers = [], callsTool } = staging;
+  // Such flags are for scripts, and a UI passes over them.
+  const mode = flags.length > 0 ? 'headless' : lab.mode;
   const ask = (text: string, options: AskOptions = {}): Promise<Transcript> => {
     const bounded = { ...options, maxComebacks: MAX_COMEBACKS };
-    return conversation ? conversation.ask(text, bounded) : lab.ask(text, { ...bounded, flags });
+    return conversation ? conversation.ask(text, bounded) : lab.ask(text, { ...bounded, flags, mode });
   };
   const timeline = new Timeline(() => taps.count());
   let lead: ModelRequest[] = [];

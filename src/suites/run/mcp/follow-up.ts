@@ -135,9 +135,9 @@ async function typePrompts(server: SurveyedServer, lab: AgentLab, installation: 
   server.prompted = await typeAsUser(lab, [...typed.keys()], {
     needsUi: false,
     hasWorked: (name) => Object.hasOwn(traffic.fetched ?? {}, name),
-    async type(names, inUi) {
-      const isTerminal = inUi || lab.mode === 'interactive';
-      const shared = isTerminal || 'protocol' in lab.driver.conversation ? lab.converse({ inUi }) : undefined;
+    async type(names, mode) {
+      const isTerminal = mode === 'interactive';
+      const shared = isTerminal || 'protocol' in lab.driver.conversation ? lab.converse({ mode }) : undefined;
       const turns = new Map<string, TypedTurn>();
       for (const name of names) {
         const signal = isTerminal ? undefined : AbortSignal.timeout(TYPED_MS);
