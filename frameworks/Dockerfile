@@ -6,6 +6,7 @@ FROM ${BASE_IMAGE} AS tools
 RUN apt-get update \
  && apt-get install -y --no-install-recommends ca-certificates git jq python3 \
  && rm -rf /var/lib/apt/lists/*
+RUN install -d -o 1000 -g 1000 /lab /workspace
 ARG BASE_IMAGE
 LABEL crosslab.base=${BASE_IMAGE}
 
