@@ -6,8 +6,9 @@ const gemini = ({ model }: AgentStart) => ['gemini', ...(model ? ['-m', model] :
 export const ui: Ui = {
   argv: (start) => [...gemini(start), '--approval-mode', 'yolo'],
   asking: { argv: gemini },
-  box: /^ [*>] (.*)\n(?:.*\n){0,3}? workspace \(\/directory\)/m,
-  busy: /^ \S .*\(esc to cancel, |Executing Hooks?/m,
+  // Suggestions may stand between the box and the footer.
+  box: /^─{20}.*\n(?:.*\n){1,3}? [*>] (.*)\n(?:.*\n)*? workspace \(\/directory\)/m,
+  busy: /^ \S .*\(esc to cancel, |Executing Hooks?|^ *Queued \(press/m,
   question: /^(?:│.*\n)*│ ● 1\. Allow once/m,
   exit: '/quit',
 };

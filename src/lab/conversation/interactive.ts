@@ -27,6 +27,7 @@ export function interactive(agent: SandboxedAgent, ui: Ui, { flags = [], env, as
 
     async send(input) {
       const isNew = !session;
+      const serversAreUp = isNew ? await agent.watchServers?.() : undefined;
       session ??= await start();
       const { child, terminal } = session;
       const kill = () => child.kill().catch(() => {}); // If the sandbox is gone, `exited` says so.
@@ -34,7 +35,7 @@ export function interactive(agent: SandboxedAgent, ui: Ui, { flags = [], env, as
       input.signal.addEventListener('abort', kill);
       let stuck: string | undefined;
       try {
-        if (isNew) await session.start();
+        if (isNew) await session.start(serversAreUp);
         await session.turn(input, hesitate);
       } catch (error) {
         if (!(error instanceof Stuck)) throw error;

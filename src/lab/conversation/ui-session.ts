@@ -81,9 +81,10 @@ export class UiSession {
   }
 
   /** A UI may draw its box before it listens, and drop the keys that come until then. */
-  async start(): Promise<void> {
+  async start(serversAreUp?: () => Promise<void>): Promise<void> {
     const isReady = () => this.#isIdle && (this.#ui.ready?.test(this.terminal.screen) ?? true);
     await this.#expect('show its prompt', isReady, START_MS);
+    await serversAreUp?.();
     await this.#probe();
   }
 
@@ -131,8 +132,7 @@ export class UiSession {
     const isRefused = () => this.#matches(this.#ui.refusal).length > refusals;
     // With the reply held back until the UI is seen at work, an idle UI after that reply is one that has finished.
     model.hold(() => this.#until(IDLE_MS, () => this.#isBusy).catch(() => {}));
-    await this.#type(text);
-    await this.#send(text, () => isRefused() || model.requests() > 0);
+    await this.#enter(text, () => isRefused() || model.requests() > 0);
 
     let [lastSign, lastIdle, requests] = [performance.now(), performance.now(), 0];
     let mayBeMenu = text.startsWith('/');
@@ -159,6 +159,21 @@ export class UiSession {
     }
   }
 
+  /** A list of suggestions may take the Enter, and change the text. It is then typed again, and that list is closed. */
+  async #enter(text: string, isTaken: () => boolean): Promise<void> {
+    await this.#type(text);
+    await this.#send(text, isTaken);
+    const changed = this.#box;
+    if (!text.startsWith('/') || !changed?.startsWith('/') || this.#holds(text) || isTaken()) return;
+    await this.#erase(changed);
+    await this.#type(text);
+    const hasChanged = (before: string) => this.#until(AGAIN_MS, () => this.terminal.screen !== before);
+    await hasChanged(this.terminal.screen);
+    this.terminal.press(ESCAPE);
+    await hasChanged(this.terminal.screen);
+    await this.#send(text, isTaken);
+  }
+
   /** A menu may take the place of the box. But half a picture has no box either, so that must last. */
   async #send(text: string, isTaken: () => boolean): Promise<void> {
     let lastSeen = performance.now();
@@ -170,7 +185,7 @@ export class UiSession {
   }
 
   async #erase(text: string): Promise<void> {
-    await this.#press(END + BACKSPACE.repeat(text.length + 1), 'empty its box', () => !this.#holds(text));
+    await this.#press(END + BACKSPACE.repeat(text.length + 2), 'empty its box', () => !this.#holds(text));
   }
 
   async #answer(question: string, { approver, model }: UserInput, hesitate: () => Promise<void>): Promise<void> {

@@ -209,6 +209,7 @@ export class Installation implements Destination {
     }
     if (partsOf(this.parts, 'hook').some(({ event }) => event === 'PermissionRequest'))
       lab.awaitHooks = () => this.taps.hearOut();
+    if (partsOf(this.parts, 'server').length > 0) lab.watchServers = () => this.serverTaps.watchStarts();
     const functions = partsOf(this.parts, 'hook').filter(isFunction);
     for (const hooks of groupBy(functions, ({ place }) => place ?? '')) {
       const [{ place }] = hooks;
@@ -245,6 +246,7 @@ export class Installation implements Destination {
     const commands = plugin && !this.refusal && !authors ? lab.driver.plugins?.remove(plugin) : [];
     const refusal = await runCommands(lab, commands ?? []);
     lab.plugins.delete(this.root);
+    lab.watchServers = undefined;
     // An author's command knows its own entries by their text.
     if (authors) await this.tapEdits.undo();
     await this.changes.undo();

@@ -3,11 +3,16 @@ import type { Server } from '../../capability/subject.ts';
 import { isSandboxUrl } from '../../mcp/connect.ts';
 import type { Sandbox } from '../../sandbox/sandbox.ts';
 import { digest, shellQuote } from '../../util/text.ts';
+import { eventually } from '../../util/waiting.ts';
 import { type ServerTraffic, type TappedStreams, trafficOf } from '../evidence/server-traffic.ts';
 import { tapHttp } from './http-tap.ts';
 
 /** For each stream of each start. Past it, a stream still flows but is no longer kept. */
 const KEPT_KILOBYTES = 32 * 1024;
+
+/** How long an agent gets to start a server, and then to ask one that has greeted it for its tools. */
+const AGENT_MS = 3000;
+const START_MS = 30_000;
 
 /** The server replaces the shell, so it is the agent's own child: signals and its exit code pass as they would. */
 const tap = (log: string, prelude: string, start: string) => `#!/bin/bash
@@ -79,14 +84,48 @@ export class ServerTaps {
     const exchanges = this.#proxied.get(server)?.splice(0);
     if (exchanges) return exchanges.length > 0 ? trafficOf(exchanges) : undefined;
     const log = this.#logs.get(server);
-    const entries = log ? await this.#sandbox.readTree(log) : [];
-    await this.#sandbox.remove(entries.map(({ path }) => `${log}/${path}`));
+    if (!log) return undefined;
+    const { starts, files } = await this.#read(log);
+    await this.#sandbox.remove(files);
+    return starts.size > 0 ? trafficOf([...starts.values()]) : undefined;
+  }
+
+  /**
+   * A terminal UI takes prompts while its servers start, and the lab types sooner than any user. Call this before the
+   * agent starts. What it returns resolves once each server has listed its tools, has ended, or was not started.
+   */
+  async watchStarts(): Promise<() => Promise<void>> {
+    const waits = [...this.#logs.values()].map(async (log) => {
+      const earlier = (await this.#read(log)).starts;
+      const fresh = async () => [...(await this.#read(log)).starts].filter(([pid]) => !earlier.has(pid));
+      const traffic = async () => trafficOf((await fresh()).map(([, streams]) => streams));
+      const isAlive = async ([pid]: [number, unknown]) =>
+        (await this.#sandbox.run({ argv: ['sh', '-c', `kill -0 ${pid}`] })).code === 0;
+      const isGone = async () => !(await Promise.all((await fresh()).map(isAlive))).includes(true);
+      return async () => {
+        await eventually(AGENT_MS, async () => (await fresh()).length > 0, 100);
+        await eventually(START_MS, async () => (await traffic()).greeted || isGone(), 200);
+        await eventually(AGENT_MS, async () => (await traffic()).tools.length > 0 || isGone(), 100);
+      };
+    });
+    const all = await Promise.all(waits);
+    return async () => void (await Promise.all(all.map((wait) => wait())));
+  }
+
+  /** What each process of a server has said so far, by its id. */
+  async #read(log: string): Promise<{ starts: Map<number, TappedStreams>; files: string[] }> {
+    const entries = await this.#sandbox.readTree(log);
     const texts = new Map(entries.map((entry) => [entry.path, entry.type === 'file' ? entry.data.toString() : '']));
-    const starts = [...texts.keys()].flatMap((name) => (name.endsWith('.in') ? Number.parseInt(name, 10) : []));
-    const streams = starts
-      .sort((a, b) => a - b)
-      .map((pid) => ['in', 'out', 'err', 'start'].map((stream) => texts.get(`${pid}.${stream}`) ?? ''))
-      .map(([input = '', output = '', stderr = '', start]) => ({ input, output, stderr, start }));
-    return streams.length > 0 ? trafficOf(streams) : undefined;
+    const pids = [...texts.keys()].flatMap((name) => (name.endsWith('.in') ? Number.parseInt(name, 10) : []));
+    const streamsOf = (pid: number): TappedStreams => {
+      const [input = '', output = '', stderr = '', start] = ['in', 'out', 'err', 'start'].map(
+        (stream) => texts.get(`${pid}.${stream}`) ?? '',
+      );
+      return { input, output, stderr, start };
+    };
+    return {
+      starts: new Map(pids.sort((a, b) => a - b).map((pid) => [pid, streamsOf(pid)])),
+      files: entries.map(({ path }) => `${log}/${path}`),
+    };
   }
 }

@@ -41,6 +41,7 @@ export async function followUp(
   if (!ownWait || !isSlow || !tools.some((tool) => main.tools.has(tool))) return;
   await lab.ask('Hello.', {
     ...ownWait,
+    mode: 'headless',
     maxComebacks: MAX_COMEBACKS,
     async script(actions) {
       server.inTime = matchTools(tools, await actions.tools()).size > 0;
