@@ -4,8 +4,7 @@ export const ui: Ui = {
   // Without --config it asks for a key at its first start.
   argv: ({ home }) => ['cn', '--auto', '--config', `${home}/.continue/config.yaml`],
   box: /^│ ● (.*?) *│$/m,
-  busy: /esc to interrupt/,
-  refusal: /Unknown command/,
+  busy: /^ +[\u2800-\u28ff]+ .*• esc to interrupt.*\n+╭/m,
   differs: () => ({
     commands: {
       syntax: 'markdown',

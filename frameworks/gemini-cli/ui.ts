@@ -8,7 +8,7 @@ export const ui: Ui = {
   asking: { argv: gemini },
   // Suggestions may stand between the box and the footer.
   box: /^─{20}.*\n(?:.*\n){1,3}? [*>] (.*)\n(?:.*\n)*? workspace \(\/directory\)/m,
-  busy: /^ \S .*\(esc to cancel, |Executing Hooks?|^ *Queued \(press/m,
+  busy: /^ [\u2800-\u28ff] .*(\(esc to cancel, |Executing Hook)|^ *Queued \(press ↑/m,
   question: /^(?:│.*\n)*│ ● 1\. Allow once/m,
   exit: '/quit',
 };

@@ -17,7 +17,7 @@ export interface Ui {
   box: RegExp;
   /** For a UI that draws its box before it can take a prompt: what shows that it can. */
   ready?: RegExp;
-  /** Is on the screen from a prompt to the end of its turn. */
+  /** Is on the screen from a prompt to the end of its turn. Tie it to its place: a subject's text is on the screen too. */
   busy: RegExp;
   /** What it prints, in place of asking the model, for a prompt that it does not take. */
   refusal?: RegExp;

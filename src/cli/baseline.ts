@@ -56,7 +56,9 @@ export async function narrowed(
   const isLeftOut = (cell: Cell) =>
     ofOtherPaths.has(cell) ||
     (flags.plugin !== undefined && !subjects.has(cell.subject)) ||
-    (asked.length > 0 && cell.framework !== null && !asked.some(({ spec }) => spec === agentOf(cell)));
+    (asked.length > 0 &&
+      cell.framework !== null &&
+      !asked.some(({ spec }) => agentOf({ framework: spec }) === agentOf(cell)));
   return { ...baseline, leftOut: baseline.cells.filter(isLeftOut).map(plannedOnly) };
 }
 

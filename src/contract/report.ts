@@ -11,6 +11,8 @@ export const evidenceSchema = z.looseObject({
   text: z.string(),
   /** The span of `text` that decided the verdict, as [start, end). */
   mark: z.tuple([z.number(), z.number()]).optional(),
+  /** Set for a screen, whose lines may end anywhere. */
+  wrapped: z.boolean().optional(),
 });
 export type Evidence = z.infer<typeof evidenceSchema>;
 

@@ -1,6 +1,7 @@
 import type { CellContext } from '../contract/case.ts';
 import { evidence } from '../util/checks.ts';
 import { AgentLab, type AgentLabOptions } from './agent-lab.ts';
+import { screenOf } from './evidence/screen.ts';
 
 /** Opens a lab that ends with the cell, and records on the cell what was used and how long the agent took. */
 export async function labForCell(cell: CellContext, options: Omit<AgentLabOptions, 'signal'>): Promise<AgentLab> {
@@ -14,6 +15,7 @@ export async function labForCell(cell: CellContext, options: Omit<AgentLabOption
     if (cell.signal.aborted)
       facts.evidence.push(
         ...evidence('stderr', "The agent's stderr when it was stopped", lab.complaints(lab.stderr())),
+        ...screenOf({ screen: lab.screen() }),
       );
     facts.notes.push(
       ...lab.withheld().map((name) => `The agent did not get your ${name}: it needs its own to reach the lab's model.`),

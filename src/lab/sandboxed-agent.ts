@@ -38,8 +38,8 @@ export class SandboxedAgent {
   agentMs = 0;
   /** The end of what the agent's newest process has written to stderr, even while it hangs. */
   stderr: () => string = () => '';
-  /** What its terminal UI showed at the end of its newest turn there. */
-  screen = '';
+  /** What its terminal UI shows, even while it hangs, or showed at the end of its newest turn. */
+  screen: () => string = () => '';
   /** Variables for the agent and all that it starts. */
   readonly env: Record<string, string> = {};
   /** The MCP servers that the agent may call. Installing a subject adds its own. */

@@ -87,7 +87,9 @@ export function hasManySubjects(cells: Cell[]): boolean {
 
 /** A check's evidence. One with none, such as a timeout, borrows what its cell wrote to stderr. */
 export function evidenceFor({ cell, check }: Result): Evidence[] {
-  return check.evidence.length > 0 ? check.evidence : cell.evidence.filter(({ kind }) => kind === 'stderr');
+  return check.evidence.length > 0
+    ? check.evidence
+    : cell.evidence.filter(({ kind, wrapped }) => kind === 'stderr' || wrapped);
 }
 
 export function locationOf({ location }: Result['check']): string | undefined {

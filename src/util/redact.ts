@@ -10,6 +10,8 @@ const SHORTEST = 4;
 /** A value below this length is masked only where it stands as a word of its own. */
 const SHORTEST_INSIDE_WORD = 8;
 const SHORTEST_PIECE = 6;
+/** On a screen, any run of this many characters of a secret is masked. */
+const SHORTEST_RUN = 8;
 const SHOWN_CHARACTERS = 4;
 const URL_CREDENTIALS = /(?<=:\/\/)(?!\*\*\*@)[^\s/@]{1,300}(?=@)/g;
 /** Fields that hold crosslab's own words, or by which one event refers to another. */
@@ -59,11 +61,25 @@ export class Redactor {
     const copy = Object.fromEntries(
       Object.entries(value).map(([key, inner]) => [key, STRUCTURE.test(key) ? inner : this.data(inner)]),
     );
+    if (value.wrapped === true && typeof value.text === 'string') copy.text = this.#wrappedText(value.text);
     if (Array.isArray(value.mark) && typeof value.text === 'string' && copy.text !== value.text) {
       const blanks = this.#blanksIn(value.text);
       copy.mark = value.mark.map((offset) => moved(offset, blanks));
     }
     return copy as Value;
+  }
+
+  /** A screen may break a secret anywhere, and put frames or other text between its pieces. */
+  #wrappedText(text: string): string {
+    const runsOf = (whole: string) =>
+      Array.from({ length: Math.max(0, whole.length - SHORTEST_RUN + 1) }, (_, at) =>
+        whole.slice(at, at + SHORTEST_RUN),
+      );
+    const secret = new Set([...this.#forms].flatMap(runsOf));
+    const runs = runsOf(text).flatMap((run, from) =>
+      secret.has(run) ? { from, to: from + SHORTEST_RUN, text: this.#blank } : [],
+    );
+    return apply(text, merged([...this.#blanksIn(text), ...runs]));
   }
 
   #blanksIn(text: string): Blank[] {

@@ -117,3 +117,13 @@ describe('the redactor', () => {
     fc.assert(property, { seed: 1, numRuns: 300 });
   });
 });
+
+describe('a screen', () => {
+  it('shows no piece of a secret that it has wrapped', () => {
+    const secret = 'Zq8vK2mXr7LpW4tYb9NcH3dFs6GjA1eUo5iR';
+    const text = `│ token ${secret.slice(0, 20)} │ side bar\n│ ${secret.slice(20)} is set │`;
+    expect(new Redactor([secret]).data({ text, wrapped: true }).text).to.equal(
+      '│ token *** │ side bar\n│ *** is set │',
+    );
+  });
+});

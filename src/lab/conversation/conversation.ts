@@ -122,7 +122,6 @@ export class Conversation {
     const signal = AbortSignal.any([broken.signal, looping.signal, ...(options.signal ? [options.signal] : [])]);
     const output = await this.#mode.send({ text, command, approver, signal, model });
     broken.signal.throwIfAborted();
-    if (output.screen !== undefined) agent.screen = output.screen;
     if (output.stuck && agent.mode === 'interactive') throw new UiError(agent.target.framework.name, output);
     // Some agents end the turn at a refusal. The step that was refused still has an outcome.
     if (approver.asked.at(-1)?.allowed === false) await scripted.abandon();

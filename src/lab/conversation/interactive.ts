@@ -30,6 +30,7 @@ export function interactive(agent: SandboxedAgent, ui: Ui, { flags = [], env, as
       const serversAreUp = isNew ? await agent.watchServers?.() : undefined;
       session ??= await start();
       const { child, terminal } = session;
+      agent.screen = () => terminal.screen;
       const kill = () => child.kill().catch(() => {}); // If the sandbox is gone, `exited` says so.
       if (input.signal.aborted) void kill();
       input.signal.addEventListener('abort', kill);
@@ -48,7 +49,9 @@ export function interactive(agent: SandboxedAgent, ui: Ui, { flags = [], env, as
       if (exit) await terminal.drained();
       if (exit?.spawnError) stuck = 'there is no program `script` to give it a terminal';
       const isStuck = stuck && (!exit || exit.spawnError);
-      return { stdout: '', stderr: agent.stderr(), exit, screen: terminal.screen, ...(isStuck && { stuck }) };
+      const { screen } = terminal;
+      agent.screen = () => screen;
+      return { stdout: '', stderr: agent.stderr(), exit, screen, ...(isStuck && { stuck }) };
     },
 
     async close() {

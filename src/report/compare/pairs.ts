@@ -7,9 +7,9 @@ import { showsProof } from '../proof.ts';
 
 type Versioned = PlannedCell & { frameworkVersion?: string | null };
 
-/** `codex`, for `codex@latest` too. */
-export function agentOf({ framework }: PlannedCell): string {
-  return splitVersion(framework ?? '').name;
+/** `codex`, for `codex@latest` too. A folder goes by its own name, wherever it was named from. */
+export function agentOf({ framework }: Pick<PlannedCell, 'framework'>): string {
+  return splitVersion(framework ?? '').name.replace(/^.*[/\\]/s, './');
 }
 
 /** What stays the same between the cells of one case in two versions of an agent. */

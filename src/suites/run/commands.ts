@@ -6,6 +6,7 @@ import type { AgentLab } from '../../lab/agent-lab.ts';
 import type { Conversation } from '../../lab/conversation/conversation.ts';
 import type { Transcript } from '../../lab/conversation/transcript.ts';
 import { type Arrival, arrival, markerLines, SentText } from '../../lab/evidence/arrival.ts';
+import { normalize } from '../../lab/evidence/names.ts';
 import type { ModelRequest, Supplied } from '../../model/dialect.ts';
 import { MAX_COMEBACKS, PROMPT } from './observe.ts';
 import { type TypedTurn, typeAsUser } from './typing.ts';
@@ -30,13 +31,18 @@ export function typedIn({ request, added }: Transcript, opening: ModelRequest | 
   return request && new SentText(ofUser(added), isFirst ? ofUser(opening?.supplied).replace(PROMPT, '') : '');
 }
 
-/** A command with no text of its own has been expanded if only its arguments are left of what was typed. */
+/**
+ * A command with no text of its own has been expanded if its arguments stand as its body has them. Arguments among other
+ * words prove nothing: one of the agent's own commands, by the same name, may have taken them.
+ */
 export function expansionOf({ name, body }: SlashCommand, typed: SentText | undefined): Arrival {
   const seen = arrival(markerLines(body), 'The expanded prompt', typed ?? new SentText(''));
   if (seen.state !== 'unknown') return seen;
   const text = typed?.text ?? '';
   if (!typed || text.includes(`${name.split(':').at(-1)} ${ARGUMENT}`)) return { ...seen, state: 'absent' };
-  return PLACEHOLDER.test(body) && text.includes(ARGUMENT) ? { ...seen, state: 'whole' } : seen;
+  const line = body.split('\n').find((it) => PLACEHOLDER.test(it));
+  const filled = line && normalize(line.replace(PLACEHOLDER, ARGUMENT));
+  return text.split('\n').some((it) => normalize(it) === filled) ? { ...seen, state: 'whole' } : seen;
 }
 
 type PluginOf = (command: SlashCommand) => string | undefined;

@@ -6,6 +6,7 @@ import { resolveSubject } from '../../capability/fixtures.ts';
 import { loadSubjects } from '../../capability/load.ts';
 import type { Part } from '../../capability/subject.ts';
 import type { Case } from '../../contract/case.ts';
+import { LabError } from '../../contract/errors.ts';
 import type { Check } from '../../contract/report.ts';
 import type { Scope } from '../../install/client-schema.ts';
 import type { Backend } from '../../sandbox/backend.ts';
@@ -14,6 +15,12 @@ import { ladderCases } from './cases.ts';
 import { soundSubject } from './sound-subject.ts';
 
 export async function driverCases(target: Target, backend: Backend): Promise<Case[]> {
+  const { skills, mcp, name } = target.framework;
+  if (!skills?.user && !skills?.project && !mcp?.user && !mcp?.project)
+    throw new LabError(
+      `${name} has no place for skills or servers, so nothing would be shown.`,
+      'Give one in its framework.yaml.',
+    );
   const fixture = async (name: string) => (await loadSubjects(resolveSubject(name)))[0];
   // What the driver says that the agent lacks, or has only in a UI that it does not drive, is not required of it.
   const { subject: sound } = soundSubject(new Set(['hook', 'command', 'subagent', 'instructions']));
@@ -22,7 +29,7 @@ export async function driverCases(target: Target, backend: Backend): Promise<Cas
     (kind === 'hook' || kind === 'command' || kind === 'subagent') && 'inUi' in driver[`${kind}s`];
   sound.parts = sound.parts.filter((part) => !isInUi(part));
   const [skill, server, http, broken] = await Promise.all(
-    ['hello-skill', 'hello-mcp', 'http-mcp', 'failing-tool'].map(fixture),
+    ['hello-skill', 'hello-mcp', 'entry-fields', 'failing-tool'].map(fixture),
   );
   const settings: { scope: Scope; mode: RunMode; label: string }[] = [
     { scope: 'user', mode: 'headless', label: '' },

@@ -2,8 +2,8 @@
 import { LabError } from '../../contract/errors.ts';
 import type { Check } from '../../contract/report.ts';
 import { UiError } from '../../lab/conversation/conversation.ts';
+import { SCREEN, screenOf } from '../../lab/evidence/screen.ts';
 import { verdicts } from '../../util/checks.ts';
-import { SCREEN, screenOf } from './checks/judge.ts';
 import { climb } from './ladder.ts';
 
 /** As `climb`. In the UI, each check says so, and each failure shows a screen. */
@@ -23,7 +23,7 @@ export const climbIn: typeof climb = async (lab, staged, cell, onInstalled) => {
     checks.push(verdicts('completed', 'cell').error(error.message, { hint: error.hint ?? '' }));
     return undefined;
   } finally {
-    const shown = screenOf({ screen: screen ?? lab.screen });
+    const shown = screenOf({ screen: screen ?? lab.screen() });
     cell.check(...checks.map((check) => (check.id === 'installed' ? check : withScreen(check, shown))));
   }
 };

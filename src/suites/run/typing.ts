@@ -3,7 +3,7 @@ import type { RunMode } from '../../agents/ui.ts';
 import type { Check } from '../../contract/report.ts';
 import type { AgentLab } from '../../lab/agent-lab.ts';
 import { describeEnd, modeOf, type Transcript } from '../../lab/conversation/transcript.ts';
-import { screenOf } from './checks/judge.ts';
+import { screenOf } from '../../lab/evidence/screen.ts';
 
 /** `inUi` says why a headless cell turned to the UI. */
 export type TypedTurn = Transcript & { inUi?: 'needed' | 'lost' | undefined };

@@ -23,7 +23,10 @@ function judgeCommand(command: SlashCommand, run: CommandRun, { opening, hint }:
   const on = judge.on('used', command);
   const typed = typedIn(run, opening);
   if (!typed) {
-    const details = { hint: 'Its output says why.', evidence: outputOf(run, 1500) };
+    const details = {
+      hint: 'Its output says why. It may have a command of its own by that name.',
+      evidence: outputOf(run, 1500),
+    };
     return run.exit?.signal
       ? on.error(`${judge.agent} ${describeEnd(run)} before it sent /${command.name} on.`, details)
       : on.fail(`${judge.agent} sent nothing to the model for /${command.name}.`, details);

@@ -67,12 +67,4 @@ export function outputOf({ stdout, complaints }: Transcript, limit?: number): Ev
   return evidence('stderr', "The agent's output", `${stdout}\n${complaints}`.trim(), limit);
 }
 
-export const SCREEN = "The agent's screen";
-
-/** What its terminal UI showed at the end of a turn, without the rules and gaps that only fill the window. */
-export function screenOf({ screen = '' }: Pick<Transcript, 'screen'>): Evidence[] {
-  const tidy = screen.replace(/([^\w\n])\1{7,}/g, '$1'.repeat(8)).replace(/\n{3,}/g, '\n\n');
-  return evidence('text', SCREEN, tidy.replace(/^\n+/, ''), 8000);
-}
-
 export const NOTHING_TO_SEEK = 'It has no text of its own that could be looked for in a request.';

@@ -28,8 +28,7 @@ export function featureChecks(server: SurveyedServer, main: Observation, { mcp =
     .map(({ name, needed }) => {
       const on = judge.on('used', part, `prompt:${part.name}/${name}`);
       const turn = prompted?.get(name);
-      if (!mcp.prompt)
-        return on.skip(`${agent} has no way to use a server's prompt in a headless run.`, { cause: 'unsupported' });
+      if (!mcp.prompt) return on.skip(`${agent} has no known way to use a server's prompt.`, { cause: 'unsupported' });
       if (!turn) return on.skip(traffic ? `Only ${MAX_PROMPTS} prompts of a server are tried.` : untapped);
       const added = turn.added.filter(({ role }) => role === 'user');
       const outcome = {
