@@ -6,6 +6,7 @@ import { codexPlugin } from './layouts/codex.ts';
 import { geminiExtension, qwenExtension } from './layouts/extensions.ts';
 import type { Folder, Found } from './layouts/layout.ts';
 import { looseParts } from './layouts/loose.ts';
+import { npmPackage } from './layouts/npm-package.ts';
 import { opencodePlugin } from './layouts/opencode.ts';
 import { hooksOf } from './parts/hooks.ts';
 import { skillsBelow, skillsIn } from './parts/skills.ts';
@@ -22,7 +23,12 @@ export type Contents = Pick<Subject, 'parts' | 'manifests' | 'runtimes' | 'untes
 export function discover(folder: Folder): Contents {
   const declared = MANIFEST_LAYOUTS.flatMap((layout) => layout(folder) ?? []);
   const packaged = declared.length ? declared : [conventionalPlugin(folder) ?? []].flat();
-  const found = [...packaged, unnamedParts(folder, packaged), opencodePlugin(folder) ?? { parts: [] }];
+  const fromNpm = [npmPackage(folder) ?? []].flat();
+  const isAlone = fromNpm.length > 0 && packaged.length === 0;
+  const unnamed = unnamedParts(folder, isAlone ? fromNpm : packaged);
+  // Such a package has no way to name a server.
+  const servers = { parts: isAlone ? partsOf(looseParts(folder).parts, 'server') : [] };
+  const found = [...packaged, ...fromNpm, unnamed, servers, opencodePlugin(folder) ?? { parts: [] }];
   return combine(folder.tree, found);
 }
 

@@ -9,6 +9,7 @@ export const PLUGIN_FORMATS = [
   'agent-plugin',
   'gemini-extension',
   'qwen-extension',
+  'npm-package',
   'opencode-plugin',
 ] as const;
 export type PluginFormat = (typeof PLUGIN_FORMATS)[number];

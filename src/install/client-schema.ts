@@ -49,6 +49,15 @@ export const clientSchema = z.strictObject({
   instructions: placesSchema.optional(),
   /** The file that makes a folder a plugin in this agent's very own format. */
   manifest: z.string().optional(),
+  /** For an agent that installs npm packages: its key in package.json, its keyword there, and the lists under that key. */
+  package: z
+    .strictObject({
+      key: z.string(),
+      keyword: z.string().optional(),
+      skills: z.string().optional(),
+      commands: z.string().optional(),
+    })
+    .optional(),
   /** What it is known to have no place for. A kind that is neither described nor listed here is not on record. */
   lacks: z.array(z.enum(['skills', 'mcp'])).optional(),
   /** For the docs: what rests on anything but the vendor's own word. */

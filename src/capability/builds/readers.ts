@@ -22,6 +22,8 @@ export interface Reader {
   folders: string[];
   /** The manifest of its own format of plugin. */
   manifest: string | undefined;
+  /** How an npm package names its parts for it. Empty if it takes none. */
+  packaging: Record<string, string | undefined>;
   /** Where its `mcp` files keep servers, projects with servers of their own, and scripts. */
   serversKey: Path;
   projectsKey: string | undefined;
@@ -65,6 +67,7 @@ function readerOf(id: string, dir: string): Reader {
     places: Object.fromEntries(PLACE_KINDS.map((kind) => [kind, placesOf(kind)])) as Reader['places'],
     folders: [...new Set(own)],
     manifest: asTexts(fields.manifest)[0],
+    packaging: asRecord(fields.package) as Reader['packaging'],
     serversKey: asTexts(key),
     projectsKey: asTexts(perProject)[0],
     scriptsKey: asTexts(asRecord(fields.scripts).key)[0],

@@ -20,7 +20,7 @@ export function* lintFiles(scope: LintScope): LintFindings {
   const { subject, tree, document } = scope;
   const manifests: Document[] = [];
   for (const { format, file } of subject.manifests) {
-    const manifest = file && format !== 'opencode-plugin' ? document(file) : undefined;
+    const manifest = file && format !== 'opencode-plugin' && format !== 'npm-package' ? document(file) : undefined;
     if (!manifest) continue;
     manifests.push(manifest);
     if (!(yield* lintSyntax(scope, manifest))) continue;
