@@ -1,10 +1,15 @@
 import type { Driver } from '../../src/agents/driver.ts';
 import { promptText, taggedList } from '../../src/agents/listing.ts';
+import type { Scope } from '../../src/install/client-schema.ts';
 import { callTool, discover, readResource, unwrap, waitFor } from './code-mode.ts';
 import { rpc } from './rpc.ts';
 import { versions } from './versions.ts';
 
 const PI = ['pi', '--approve'];
+
+function manage(action: 'install' | 'remove', dir: string, scope: Scope): string[] {
+  return ['pi', action, dir, ...(scope === 'project' ? ['--local', '--approve'] : [])];
+}
 
 export default {
   versions,
@@ -64,4 +69,11 @@ export default {
     hint: 'Pi reads no subfolders of its prompts folder, so it has no command with a colon in its name.',
   },
   subagents: { lacks: 'Pi has no subagents.' },
+
+  plugins: {
+    formats: ['npm-package'],
+    scopes: ['user', 'project'],
+    install: ({ dir, scope }) => ({ commands: [manage('install', dir, scope)] }),
+    remove: ({ dir, scope }) => [manage('remove', dir, scope)],
+  },
 } satisfies Driver;

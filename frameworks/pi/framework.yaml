@@ -4,6 +4,7 @@ ids: { skills: pi }
 sources:
   - "earendil-works/pi: packages/coding-agent/docs/configuration.md"
   - "earendil-works/pi: packages/coding-agent/docs/mcp.md"
+  - "earendil-works/pi: packages/coding-agent/docs/packages.md"
   - "earendil-works/pi: packages/coding-agent/docs/skills.md"
 skills:
   user: ~/.pi/agent/skills
@@ -17,4 +18,5 @@ mcp:
   stdio: { command: "{command}", args: "{args}", env: "{env}", cwd: "{cwd}" }
   http: { url: "{url}", headers: "{headers}" }
 commands: { user: ~/.pi/agent/prompts, project: .pi/prompts }
+package: { key: pi, keyword: pi-package, skills: skills, commands: prompts }
 instructions: { user: ~/.pi/agent/AGENTS.md, project: AGENTS.md }
