@@ -34,6 +34,8 @@ export interface HookBehaviour {
    * the calls of each function that `logs` names, as a hook's tap does.
    */
   tapModule?(script: { path: string; source: string }, logs: Record<string, string>, journal: string): string;
+  /** Set where its search for scripts passes over hidden files. A tapped script then keeps its ending. */
+  skipsHiddenScripts?: true;
 }
 
 /** What every agent with hooks has. */

@@ -41,8 +41,13 @@ export const clientSchema = z.strictObject({
   mcp: mcpSchema.optional(),
   /** Files with `hooks: { Event: [...] }`. Under `also`, `*.json` stands for each such file of a folder. */
   hooks: placesSchema.optional(),
-  /** Folders of scripts whose functions are hooks. More scripts may be listed under `key` in the `mcp` file. */
-  scripts: placesSchema.extend({ key: z.string() }).optional(),
+  /**
+   * Folders of scripts whose functions are hooks. More scripts may be listed under `key` in the `mcp` file. Where scripts
+   * register their hooks with `.on(…)`, `events` has all that they can listen to, each with its usual name if it has one.
+   */
+  scripts: placesSchema
+    .extend({ key: z.string().optional(), events: z.record(z.string(), z.string().nullable()).optional() })
+    .optional(),
   commands: placesSchema.optional(),
   subagents: placesSchema.optional(),
   /** The file of standing instructions. */
@@ -56,6 +61,7 @@ export const clientSchema = z.strictObject({
       keyword: z.string().optional(),
       skills: z.string().optional(),
       commands: z.string().optional(),
+      scripts: z.string().optional(),
     })
     .optional(),
   /** What it is known to have no place for. A kind that is neither described nor listed here is not on record. */

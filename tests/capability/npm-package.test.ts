@@ -17,6 +17,20 @@ describe('an npm package that names its parts', () => {
     expect(inPackage(subject)).to.eql(['skill:a', 'command:review']);
   });
 
+  it("has a hook for each of the agent's events that a loaded script listens to", async () => {
+    const listens = (...events) => events.map((event) => `pi.on('${event}', () => {});`).join('\n');
+    const subject = await load({
+      'package.json': { pi: { extensions: ['ext'] } },
+      'ext/a.ts': `${listens('tool_call', 'close')}\n// ${listens('input')}`,
+      'ext/b/index.js': listens('turn_end'),
+      'ext/b/unused.js': listens('context'),
+    });
+    expect(subject.parts.map(({ id, event }) => `${id} ${event}`)).to.eql([
+      'hook:tool_call PreToolUse',
+      'hook:turn_end turn_end',
+    ]);
+  });
+
   it('has the usual folders if it has only the keyword, and is no package without that', async () => {
     const withKeywords = (keywords) => load({ ...files, 'package.json': { keywords } });
     expect(inPackage(await withKeywords(['pi-package']))).to.have.members(['skill:a', 'command:review', 'command:old']);

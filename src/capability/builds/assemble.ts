@@ -96,8 +96,8 @@ export function buildFrom(checkout: Checkout, path: string, reader: Reader): Bui
   return { root, files: tree.files, notes, stated: false, ...contents };
 }
 
-function fromFile({ root, tree }: Checkout, file: string, { places }: Reader): Shared {
-  if (/\.[cm]?[jt]s$/.test(file) && places.scripts.length > 0) {
+function fromFile({ root, tree }: Checkout, file: string, { scriptsKey }: Reader): Shared {
+  if (/\.[cm]?[jt]s$/.test(file) && scriptsKey) {
     const manifest = { format: 'opencode-plugin' as const, name: posix.basename(root), file };
     return combine(tree, [{ manifest, parts: hooksInScript(tree, file) }]);
   }

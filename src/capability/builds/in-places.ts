@@ -8,6 +8,7 @@ import { asTexts, readDocument } from '../document.ts';
 import { hooksInScript } from '../layouts/opencode.ts';
 import { readMarkdown } from '../markdown.ts';
 import { hooksAt } from '../parts/hooks.ts';
+import { listenersAt } from '../parts/listeners.ts';
 import { commandsAt, instructionsAt, subagentsAt, tomlSubagentsAt } from '../parts/prompts.ts';
 import { serversInConfig } from '../parts/servers.ts';
 import { skillsBelow } from '../parts/skills.ts';
@@ -65,6 +66,7 @@ function partsAt(tree: Tree, reader: Reader, kind: PlaceKind, at: string): Part[
       return files.flatMap(document).flatMap((config) => hooksAt(config, ['hooks']));
     }
     case 'scripts':
+      if (reader.events) return listenersAt(tree, at, reader.events);
       return tree.list(at).flatMap((file) => (/\.[jt]s$/.test(file) ? hooksInScript(tree, file) : []));
     case 'commands':
       return [...commandsAt(tree, at, 'markdown'), ...commandsAt(tree, at, 'toml')];

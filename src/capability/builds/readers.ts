@@ -28,6 +28,8 @@ export interface Reader {
   serversKey: Path;
   projectsKey: string | undefined;
   scriptsKey: string | undefined;
+  /** Set where its scripts register their hooks as listeners. */
+  events: Record<string, string | null> | undefined;
   /** Whether its `mcp` files may hold comments. */
   takesComments: boolean;
 }
@@ -71,6 +73,7 @@ function readerOf(id: string, dir: string): Reader {
     serversKey: asTexts(key),
     projectsKey: asTexts(perProject)[0],
     scriptsKey: asTexts(asRecord(fields.scripts).key)[0],
+    events: asRecord(fields.scripts).events as Reader['events'],
     takesComments: format === 'jsonc' || format === 'json5',
   };
 }

@@ -3,6 +3,7 @@ import { posix } from 'node:path';
 import { asRecord } from '../../util/json.ts';
 import { allReaders, type Reader } from '../builds/readers.ts';
 import { asText, asTexts, readDocument } from '../document.ts';
+import { listenersAt } from '../parts/listeners.ts';
 import { commandsAt, isPlainName } from '../parts/prompts.ts';
 import { skillsBelow } from '../parts/skills.ts';
 import type { Part } from '../subject.ts';
@@ -28,8 +29,8 @@ function listedParts(tree: Tree, entries: string[], read: (path: string) => Part
   return paths.flatMap(read).filter((part) => !out.some((fits) => namesOf(part).some(fits)));
 }
 
-function packageFor({ packaging }: Reader, { tree, name }: Folder): Found | undefined {
-  const { key, keyword, skills = '', commands = '' } = packaging;
+function packageFor({ packaging, events = {} }: Reader, { tree, name }: Folder): Found | undefined {
+  const { key, keyword, skills = '', commands = '', scripts = '' } = packaging;
   if (!key) return undefined;
   const { fields = {} } = readDocument(tree, 'package.json') ?? {};
   if (fields[key] === undefined && !asTexts(fields.keywords).includes(keyword ?? '\0')) return undefined;
@@ -44,10 +45,14 @@ function packageFor({ packaging }: Reader, { tree, name }: Folder): Found | unde
     ...under(commands, (path) =>
       commandsAt(tree, path, 'markdown').flatMap((it) => commandsAt(tree, it.file, 'markdown')),
     ),
+    ...under(scripts, (path) => listenersAt(tree, path, events)),
   ];
   const packageName = asText(fields.name)?.replace(/^@[^/]*\//, '');
   const manifest = { name: isPlainName(packageName) ? packageName : name, file: 'package.json' };
-  return parts.length > 0 ? { manifest: { format: 'npm-package', ...manifest }, parts } : undefined;
+  const registers = parts.some(({ kind, file }) => kind === 'hook' && /\.register[A-Z]/.test(tree.text(file)));
+  const reason = 'crosslab has no check for the tools and commands that a script registers.';
+  const untested = registers ? [{ id: `component:${scripts}`, reason }] : [];
+  return parts.length > 0 ? { manifest: { format: 'npm-package', ...manifest }, parts, untested } : undefined;
 }
 
 export const npmPackage: Layout = (folder) =>

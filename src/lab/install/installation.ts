@@ -2,6 +2,7 @@ import { posix } from 'node:path';
 import type { InstalledPlugin } from '../../agents/driver.ts';
 import { IN_PROJECT } from '../../capability/repository/release.ts';
 import {
+  type Hook,
   isFunction,
   type Manifest,
   type Part,
@@ -210,9 +211,10 @@ export class Installation implements Destination {
     if (partsOf(this.parts, 'hook').some(({ event }) => event === 'PermissionRequest'))
       lab.awaitHooks = () => this.taps.hearOut();
     const functions = partsOf(this.parts, 'hook').filter(isFunction);
-    for (const hooks of groupBy(functions, ({ place }) => place ?? '')) {
-      const [{ place }] = hooks;
-      if (place && lab.target.agent) await tapScriptInPlace(pathOfPlace(place, lab.sandbox), hooks, this);
+    // The agent finds these scripts by itself. Any other is its plugin's manifest, which the driver is given.
+    const isFound = (hook: Hook) => hook.place || (plugin?.format === 'npm-package' && this.inPlugin(hook));
+    for (const hooks of groupBy(functions.filter(isFound), ({ place, file }) => place ?? file)) {
+      if (lab.target.agent) for (const file of this.#filesOf(hooks[0])) await tapScriptInPlace(file, hooks, this);
     }
     if (plugin && this.authors) lab.plugins.add(plugin.dir);
     if (!plugin || this.authors) return;
@@ -224,7 +226,7 @@ export class Installation implements Destination {
       (plugin.manifest &&
         (await tapScript(
           plugin.manifest,
-          functions.filter(({ place }) => !place),
+          functions.filter((hook) => !isFound(hook) && this.inPlugin(hook)),
           this,
         ))) ??
       plugin.manifest;

@@ -55,7 +55,9 @@ export async function tapInPlace(part: Part, file: string, into: Destination): P
 async function tapModuleFor(path: string, source: string, hooks: Hook[], { lab, taps }: Destination) {
   const { tapModule } = lab.driver.hookBehaviour ?? {};
   if (hooks.length === 0 || !tapModule) return undefined;
-  const logs = await Promise.all(hooks.map(async (hook) => [hook.event, await taps.logOf(hook)]));
+  const logs = await Promise.all(
+    hooks.map(async (hook) => [hook.handler.listensTo ?? hook.event, await taps.logOf(hook)]),
+  );
   return tapModule({ path, source }, Object.fromEntries(logs), taps.journal);
 }
 
@@ -70,10 +72,12 @@ export async function tapScript(script: string, hooks: Hook[], into: Destination
   return path;
 }
 
-/** For a script that the agent finds by itself. It moves aside, to an ending that is loaded the same but not sought. */
+/** For a script that the agent finds by itself. It moves aside, to a name that is loaded the same but not sought. */
 export async function tapScriptInPlace(script: string, hooks: Hook[], into: Destination): Promise<void> {
   const source = await into.lab.sandbox.read(script);
-  const aside = script.replace(/\.\w+$/, (ending) => `.untapped${{ '.js': '.jsx', '.ts': '.mts' }[ending] ?? ending}`);
+  const aside = into.lab.driver.hookBehaviour?.skipsHiddenScripts
+    ? script.replace(/[^/]+$/, '.untapped.$&')
+    : script.replace(/\.\w+$/, (ending) => `.untapped${{ '.js': '.jsx', '.ts': '.mts' }[ending] ?? ending}`);
   const module = source && (await tapModuleFor(aside, source.toString(), hooks, into));
   if (!module) return;
   await into.tapEdits.addFile(aside, source);

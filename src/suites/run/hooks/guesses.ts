@@ -30,7 +30,7 @@ function codeOf(hook: Hook, tree: Tree): string {
 /** Whether it runs before an action, and its source has a way to refuse one. */
 export function isGuard(hook: Hook, tree: Tree): boolean {
   if (eventOf(hook) !== 'PreToolUse' || hook.handler.async) return false;
-  return (isFunction(hook) ? /\bthrow\b/ : REFUSAL).test(codeOf(hook, tree));
+  return (isFunction(hook) ? /\bthrow\b|\bblock: *true\b/ : REFUSAL).test(codeOf(hook, tree));
 }
 
 function commandsIn(code: string): string[] {
