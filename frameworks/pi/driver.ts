@@ -2,6 +2,7 @@ import type { Driver } from '../../src/agents/driver.ts';
 import { promptText, taggedList } from '../../src/agents/listing.ts';
 import type { Scope } from '../../src/install/client-schema.ts';
 import { callTool, discover, readResource, unwrap, waitFor } from './code-mode.ts';
+import { hookBehaviour } from './hooks.ts';
 import { rpc } from './rpc.ts';
 import { versions } from './versions.ts';
 
@@ -62,6 +63,7 @@ export default {
   tools: { discover, call: callTool },
   mcp: { readResource },
   hooks: { lacks: 'Pi runs no command hooks: its hooks are functions in extensions.' },
+  hookBehaviour,
   commands: {
     syntax: 'markdown',
     placeholder: '$ARGUMENTS',
