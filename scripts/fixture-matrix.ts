@@ -65,8 +65,10 @@ export function compare(fixture: Fixture, framework: string, scope: string, cell
   return { expected, actual: Object.fromEntries(notable.map(({ part, id, status }) => [`${part} ${id}`, status])) };
 }
 
-/** The `problems` that its report must have. */
-export function problemsOf({ expect }: Fixture): string[] {
-  const testsNothing = Object.values(expect ?? {}).join() === 'skip';
+/** The `problems` that its report must have. A run may be narrowed to agents that take none of its parts. */
+export function problemsOf({ expect }: Fixture, cells: Cell[] = []): string[] {
+  const checks = cells.flatMap(({ checks }) => checks).filter(({ id }) => id !== 'lint');
+  const isUnsupported = checks.length > 0 && checks.every(({ cause }) => cause === 'unsupported');
+  const testsNothing = isUnsupported || Object.values(expect ?? {}).join() === 'skip';
   return testsNothing ? ['Every check was skipped, so nothing was tested.'] : [];
 }

@@ -1,6 +1,8 @@
 import { join } from 'node:path';
 import { expect } from 'chai';
 import { frameworks, openLab } from '../../dist/src/index.js';
+import { findFramework } from '../../src/agents/registry.ts';
+import { loadDriver } from '../../src/agents/target.ts';
 import { crosslab, errorOf, folder, reportOf, root, statuses } from '../support/cli.ts';
 
 const LOCK_GUARD = join(root, 'fixtures/lock-guard');
@@ -40,7 +42,8 @@ describe('conversations', function () {
     const { report, stdout } = await test(root, 'examples/conversation/approval.scenario.yaml');
     for (const cell of report.cells) {
       const expected = ['asked pass', 'asked pass', 'blocked pass', 'file pass', 'file pass'];
-      expect(outcomes(cell), stdout).to.eql(cell.framework === 'continue' ? ['scenario skip'] : expected);
+      const { approvals } = await loadDriver(await findFramework(cell.framework));
+      expect(outcomes(cell), stdout).to.eql('lacks' in approvals ? ['scenario skip'] : expected);
     }
   });
 

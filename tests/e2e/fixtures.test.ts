@@ -33,7 +33,7 @@ describe('fixtures.json, on real agents', function () {
       it(`${fixture.name}: ${run.sandbox}, ${run.scope} scope, ${run.frameworks.join(' ')}`, async function () {
         if (run.sandbox === 'docker') await needDocker(this);
         const { cells, problems } = await reportFor(run);
-        expect(problems).to.eql(problemsOf(fixture));
+        expect(problems).to.eql(problemsOf(fixture, cells));
         for (const framework of run.frameworks) {
           const own = cells.filter((cell) => (cell.framework ?? framework) === framework);
           const { expected, actual } = compare(fixture, framework, run.scope, own);
