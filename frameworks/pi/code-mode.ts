@@ -11,6 +11,7 @@ const UNCUT = '// @options: {"max_output_tokens": 4000000}\n';
 const HEADING = /^Script (completed|failed)\nWall time .*\nOutput:\n\n?/;
 /** What scripts print before a tool's result, and before a resource that is still to be read. */
 const [RESULT, UNREAD] = ['= ', 'unread: '];
+const PRINTED = new RegExp(`^(?:\\[Image .*\n)*${RESULT}([^\n]*)([^]*)`);
 
 const script = (code: string): Call => ({ name: 'codemode', args: { code } });
 const offers = ({ tools }: ModelRequest, name: string) => tools.some((tool) => tool.name === name);
@@ -33,7 +34,7 @@ export async function discover(talk: Talk): Promise<OfferedTool[]> {
   await talk.call([script(`for (const name of ${JSON.stringify(servers)}) await describeNamespace(name)`)]);
   const { results } = await talk.call([script(listing(servers))]);
   const declared = talk.last.tools.filter(isOfServer);
-  const listed = asRecord(parseJson(results[0]?.text.replace(HEADING, '') ?? ''));
+  const listed = asRecord(parseJson(/^\{"servers":[^\n]*/m.exec(results[0]?.text ?? '')?.[0] ?? ''));
   const instructionsOf = (name: unknown) =>
     records(listed.servers).find(({ tools }) => Array.isArray(tools) && tools.includes(name))?.instructions;
   const found = records(listed.tools)
@@ -67,7 +68,7 @@ export function readResource({ name: server }: InstalledServer, uri: string, req
 }
 
 export function waitFor(result: string): Call | undefined {
-  const args = new RegExp(`${HEADING.source}${UNREAD}(\\{"server":.*\\})$`).exec(result)?.[2];
+  const args = new RegExp(`${HEADING.source}${UNREAD}(\\{"server":.*\\})`).exec(result)?.[2];
   return args ? script(reading(args)) : undefined;
 }
 
@@ -75,10 +76,11 @@ export function waitFor(result: string): Call | undefined {
 export function unwrap(result: string): { text: string; isError: boolean } {
   const [heading = '', status] = HEADING.exec(result) ?? [];
   const text = result.slice(heading.length);
-  const [, json = ''] = heading ? (new RegExp(`^(?:\\[Image [^\n]*\n)*${RESULT}(.*)$`, 's').exec(text) ?? []) : [];
+  // A hook may have added lines after it.
+  const [, json = '', added] = (heading && PRINTED.exec(text)) || [];
   const { content, structuredContent, isError } = asRecord(parseJson(json));
   if (!Array.isArray(content)) return { text, isError: status === 'failed' };
   const blocks = [...records(content).map((block) => (block.type === 'text' ? block.text : block)), structuredContent];
   const texts = blocks.flatMap((block) => (typeof block === 'string' ? block : (JSON.stringify(block) ?? [])));
-  return { text: texts.join('\n'), isError: isError === true };
+  return { text: texts.join('\n') + added, isError: isError === true };
 }
