@@ -33,7 +33,8 @@ export async function followUp(
   await repeatCalls(server, main, installation);
   server.startFault = await startFaultOf(server, installation);
   if (server.traffic?.greeted === false) return;
-  await typePrompts(server, lab, installation);
+  // The time includes a start of the agent, which the first turn had too.
+  await typePrompts(server, lab, installation, TYPED_MS + Math.ceil(main.transcript.exit?.durationMs ?? 0));
   const { inspection, tools } = server;
   const ownWait = lab.driver.mcp?.ownWait;
   const isSlow = inspection.ok && server.part.command && (inspection.startMs ?? 0) > SLOW_START_MS;
@@ -118,7 +119,12 @@ export function promptsOf({ inspection }: SurveyedServer): { name: string; neede
   }));
 }
 
-async function typePrompts(server: SurveyedServer, lab: AgentLab, installation: Installation): Promise<void> {
+async function typePrompts(
+  server: SurveyedServer,
+  lab: AgentLab,
+  installation: Installation,
+  ms: number,
+): Promise<void> {
   const { part, traffic } = server;
   const commandOf = lab.driver.mcp?.prompt;
   const prompts = promptsOf(server)
@@ -131,7 +137,7 @@ async function typePrompts(server: SurveyedServer, lab: AgentLab, installation: 
     const text = `/${commandOf({ name: part.name, plugin: installation.pluginOf(part) }, name)}${` ${WORD}`.repeat(needed)}`;
     const turn = await (shared ?? lab).ask(text, {
       maxComebacks: MAX_COMEBACKS,
-      signal: AbortSignal.timeout(TYPED_MS),
+      signal: AbortSignal.timeout(ms),
     });
     server.prompted.set(name, turn);
     if (shared && turn.exit) break;
