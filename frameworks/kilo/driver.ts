@@ -25,7 +25,11 @@ function renamedSetup({ home, project, ...context }: DriverContext) {
 const overAcp = (permissions: Record<string, 'allow' | 'ask'>) => ({
   protocol: acp,
   argv: () => ['kilo', 'acp'],
-  env: { KILO_PERMISSION: JSON.stringify(permissions) },
+  env: {
+    KILO_PERMISSION: JSON.stringify(permissions),
+    // It asks for a title after a turn has ended. Hooks fire for that, and what they add would look lost.
+    KILO_CONFIG_CONTENT: JSON.stringify({ agent: { title: { disable: true } } }),
+  },
 });
 
 export default {
@@ -34,7 +38,7 @@ export default {
   overrides: [
     'an OpenAI-compatible provider, in place of a Kilo account',
     '--auto, and in a conversation bash=allow: nobody is there to approve a tool',
-    '--title: no side request for a title',
+    '--title, and in a conversation no title agent: no side request for a title',
     'no updates, telemetry, model catalogue, language servers, default plugins or plugin library: offline',
   ],
   setup(context) {
