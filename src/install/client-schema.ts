@@ -41,14 +41,29 @@ export const clientSchema = z.strictObject({
   mcp: mcpSchema.optional(),
   /** Files with `hooks: { Event: [...] }`. Under `also`, `*.json` stands for each such file of a folder. */
   hooks: placesSchema.optional(),
-  /** Folders of scripts whose functions are hooks. More scripts may be listed under `key` in the `mcp` file. */
-  scripts: placesSchema.extend({ key: z.string() }).optional(),
+  /**
+   * Folders of scripts whose functions are hooks. More scripts may be listed under `key` in the `mcp` file. Where scripts
+   * register their hooks with `.on(…)`, `events` has all that they can listen to, each with its usual name if it has one.
+   */
+  scripts: placesSchema
+    .extend({ key: z.string().optional(), events: z.record(z.string(), z.string().nullable()).optional() })
+    .optional(),
   commands: placesSchema.optional(),
   subagents: placesSchema.optional(),
   /** The file of standing instructions. */
   instructions: placesSchema.optional(),
   /** The file that makes a folder a plugin in this agent's very own format. */
   manifest: z.string().optional(),
+  /** For an agent that installs npm packages: its key in package.json, its keyword there, and the lists under that key. */
+  package: z
+    .strictObject({
+      key: z.string(),
+      keyword: z.string().optional(),
+      skills: z.string().optional(),
+      commands: z.string().optional(),
+      scripts: z.string().optional(),
+    })
+    .optional(),
   /** What it is known to have no place for. A kind that is neither described nor listed here is not on record. */
   lacks: z.array(z.enum(['skills', 'mcp'])).optional(),
   /** For the docs: what rests on anything but the vendor's own word. */

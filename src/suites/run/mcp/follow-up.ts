@@ -34,7 +34,8 @@ export async function followUp(
   await repeatCalls(server, main, installation);
   server.startFault = await startFaultOf(server, installation);
   if (server.traffic?.greeted === false) return;
-  await typePrompts(server, lab, installation);
+  // The time includes a start of the agent, which the first turn had too.
+  await typePrompts(server, lab, installation, TYPED_MS + Math.ceil(main.transcript.exit?.durationMs ?? 0));
   const { inspection, tools } = server;
   const ownWait = lab.driver.mcp?.ownWait;
   const isSlow = inspection.ok && server.part.command && (inspection.startMs ?? 0) > SLOW_START_MS;
@@ -120,7 +121,12 @@ export function promptsOf({ inspection }: SurveyedServer): { name: string; neede
   }));
 }
 
-async function typePrompts(server: SurveyedServer, lab: AgentLab, installation: Installation): Promise<void> {
+async function typePrompts(
+  server: SurveyedServer,
+  lab: AgentLab,
+  installation: Installation,
+  ms: number,
+): Promise<void> {
   const { part, traffic } = server;
   const commandOf = lab.driver.mcp?.prompt;
   const prompts = promptsOf(server)
@@ -141,7 +147,7 @@ async function typePrompts(server: SurveyedServer, lab: AgentLab, installation: 
       const shared = isTerminal || 'protocol' in lab.driver.conversation ? lab.converse({ mode }) : undefined;
       const turns = new Map<string, TypedTurn>();
       for (const name of names) {
-        const signal = isTerminal ? undefined : AbortSignal.timeout(TYPED_MS);
+        const signal = isTerminal ? undefined : AbortSignal.timeout(ms);
         const turn = await (shared ?? lab).ask(typed.get(name) ?? '', { maxComebacks: MAX_COMEBACKS, signal });
         // A prompt that was never fetched is untested, and stays so if the UI cannot be driven.
         if (turn.stuck) break;
