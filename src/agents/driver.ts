@@ -265,11 +265,11 @@ export interface Driver {
     /** Kinds of part that this mechanism never loads, with the reason. */
     omits?: Partial<Record<'hook' | 'command' | 'subagent', string>>;
     scopes: Scope[];
-    /** `creates` is a folder that must exist afterwards, for agents whose command can exit 0 with nothing done. `input` is typed into the last command. */
+    /** `creates` is a folder that must exist afterwards, for agents whose command can exit 0 with nothing done. `input` is typed into the last command. `copyTo` is for an agent whose users copy the plugin to a folder. */
     install(
       plugin: InstalledPlugin,
       context: DriverContext,
-    ): { commands?: string[][]; settings?: JsonSetting[]; creates?: string; input?: string };
+    ): { commands?: string[][]; settings?: JsonSetting[]; creates?: string; input?: string; copyTo?: string };
     remove(plugin: InstalledPlugin): string[][];
   };
 }
