@@ -93,6 +93,17 @@ export interface Lacks {
   inUi?: true;
 }
 
+/** A hook that is a command line, with the agent's names for its event and its tools, and its timeout in the agent's unit. */
+export interface PlainHook {
+  event: string;
+  matcher: string | undefined;
+  command: string;
+  timeout: number | undefined;
+}
+
+/** An entry for the list under `hooks` in the agent's file, or the names that a script may have in its folder. */
+export type HookForm = { entry: Record<string, unknown> } | { scriptNames: string[] };
+
 export interface InstalledPlugin {
   name: string;
   format: PluginFormat;
@@ -220,6 +231,8 @@ export interface Driver {
         /** The agent's names for events, where they are not the usual ones. */
         events?: Record<string, string>;
         timeoutUnit: 'seconds' | 'milliseconds';
+        /** For an agent that does not keep its hooks in groups under `hooks.<Event>`. */
+        form?(hook: PlainHook): HookForm | Lacks;
       };
 
   /** Absent for an agent that runs no hooks of any kind. */

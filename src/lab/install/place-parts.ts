@@ -2,7 +2,7 @@
 
 import { posix } from 'node:path';
 import { stringify } from 'smol-toml';
-import type { Lacks } from '../../agents/driver.ts';
+import type { HookForm, Lacks } from '../../agents/driver.ts';
 import type { Hook, Instructions, Part, Server, Skill, SlashCommand, Subagent } from '../../capability/subject.ts';
 import { isFunction } from '../../capability/subject.ts';
 import { type Places, resolvePlace } from '../../install/client-schema.ts';
@@ -16,7 +16,7 @@ import { usualEvent } from '../evidence/hook-output.ts';
 import { translated } from '../evidence/tool-names.ts';
 import type { SandboxedAgent } from '../sandboxed-agent.ts';
 import type { Changes } from './changes.ts';
-import { setIfParsable } from './changes.ts';
+import { formatOf, setIfParsable } from './changes.ts';
 import { readForCopy } from './copy-build.ts';
 import { HookTaps } from './hook-taps.ts';
 import { ServerTaps } from './server-taps.ts';
@@ -160,18 +160,32 @@ async function placeHook(hook: Hook, into: Destination): Promise<Placement> {
   const { args, bash: _bash, powershell: _powershell, ...rest } = hook.handler;
   // Not every agent takes `args`, and all take a command line.
   const script = Array.isArray(args) ? shellQuote([command, ...args].map(filled)) : exports.join('') + filled(command);
-  const handler: Record<string, unknown> = { ...rest, command: await into.taps.wrap(hook, script, true) };
+  const line = await into.taps.wrap(hook, script, true);
+  const handler: Record<string, unknown> = { ...rest, command: line };
   if (typeof timeout === 'number') {
     const seconds = hook.formats.length === 1 && /extension$/.test(hook.formats[0] ?? '') ? timeout / 1000 : timeout;
     handler.timeout = Math.ceil(hooks.timeoutUnit === 'seconds' ? seconds : seconds * 1000);
   }
-  const event = usualEvent(hook.event);
-  const group = { matcher: hook.matcher && translated(hook.matcher, hookBehaviour?.tools ?? {}), hooks: [handler] };
-  await into.changes.set(file, ['hooks', hooks.events?.[event] ?? event], (groups) => [
-    ...(Array.isArray(groups) ? groups : []),
-    group,
-  ]);
+  const event = hooks.events?.[usualEvent(hook.event)] ?? usualEvent(hook.event);
+  const matcher = hook.matcher && translated(hook.matcher, hookBehaviour?.tools ?? {});
+  const limit = typeof handler.timeout === 'number' ? handler.timeout : undefined;
+  const form = hooks.form?.({ event, matcher, command: line, timeout: limit });
+  if (form) return 'lacks' in form ? excludedBy(form) : placeInForm(form, line, file, into);
+  await into.changes.set(file, ['hooks', event], withItem({ matcher, hooks: [handler] }));
   return { path: file };
+}
+
+const withItem = (item: unknown) => (list: unknown) => [...(Array.isArray(list) ? list : []), item];
+
+async function placeInForm(form: HookForm, line: string, place: string, into: Destination): Promise<Placement> {
+  if ('entry' in form) {
+    await into.changes.set(place, ['hooks'], withItem(form.entry), formatOf(place));
+    return { path: place };
+  }
+  const path = form.scriptNames.map((name) => `${place}/${name}`).find((it) => !into.changes.holds(it));
+  if (!path) return { skipped: 'Other hooks of this subject have taken each name that its script may have.' };
+  await into.changes.addFile(path, `#!/bin/sh\n${line}\n`, 0o755);
+  return { path };
 }
 
 async function placeCommand(command: SlashCommand, into: Destination): Promise<Placement> {
