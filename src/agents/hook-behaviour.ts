@@ -23,6 +23,8 @@ export interface HookBehaviour {
   fires: Partial<Record<Occasion, string[]>>;
   /** Its events that the lab cannot cause. */
   otherEvents: string[];
+  /** Set where it goes on while some hooks still run. The scripted model then takes as long as they do, as a real one would. */
+  unawaited?: true;
   /** The kinds of part whose frontmatter it reads hooks from. */
   inFrontmatter?: ('skill' | 'subagent')[];
   /** What a user types in a conversation to bring these about. */

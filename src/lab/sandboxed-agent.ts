@@ -42,6 +42,8 @@ export class SandboxedAgent {
   onStarved: (() => void) | undefined;
   /** Set while a hook is installed that may answer a request for approval. Resolves once it has had its say. */
   awaitHooks: (() => Promise<void>) | undefined;
+  /** Set while a hook is installed that the agent may not wait for. Resolves once those that run have ended. */
+  awaitLooseHooks: (() => Promise<void>) | undefined;
   #witnesses = 0;
   /** What the driver set. */
   #driverEnv: Record<string, string> = {};

@@ -65,6 +65,7 @@ export class Conversation {
     const looping = new AbortController();
     const watched: Model = {
       async respond(...args) {
+        await agent.awaitLooseHooks?.();
         await scripted.respond(...args);
         if (scripted.comebacks > (options.maxComebacks ?? Infinity)) looping.abort();
       },
@@ -80,6 +81,7 @@ export class Conversation {
     const signal = AbortSignal.any([broken.signal, looping.signal, ...(options.signal ? [options.signal] : [])]);
     const output = await this.#mode.send({ text, command, approver, signal });
     broken.signal.throwIfAborted();
+    await agent.awaitLooseHooks?.();
     // Some agents end the turn at a refusal. The step that was refused still has an outcome.
     if (approver.asked.at(-1)?.allowed === false) await scripted.abandon();
     const request = requests.find(({ tools }) => tools.length > 0);

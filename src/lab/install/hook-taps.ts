@@ -24,6 +24,8 @@ trap 'exit 143' TERM
 const LAST_HOOK_MS = 1000;
 const START_MS = 600;
 const HEARING_MS = 10_000;
+/** About as long as a real model takes to answer. */
+const ANSWER_MS = 5000;
 const RECORDED = ['input', 'env', 'stdout', 'stderr', 'code', 'sockets'];
 const SHELLS_OWN = /^(_|PWD|OLDPWD|SHLVL|CROSSLAB_\w+)$/;
 
@@ -33,6 +35,7 @@ export class HookTaps {
   readonly journal: string;
   readonly #sandbox: Sandbox;
   readonly #dirs = new Map<Hook, string>();
+  #caughtUp = 0;
 
   constructor(sandbox: Sandbox) {
     this.#sandbox = sandbox;
@@ -97,6 +100,13 @@ export class HookTaps {
     await eventually(START_MS, async () => (await this.count()) > count);
     await this.settle(Math.max(0, count - this.#dirs.size), HEARING_MS);
     await delay(START_MS / 2);
+  }
+
+  /** Gives the hooks that the agent has just set off, and does not wait for, the time to start and to end. */
+  async catchUp(): Promise<void> {
+    await delay(START_MS / 2);
+    await this.settle(this.#caughtUp, ANSWER_MS);
+    this.#caughtUp = await this.count();
   }
 
   /** The hooks that were started from that count on, the silenced ones too. */

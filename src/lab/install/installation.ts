@@ -209,6 +209,8 @@ export class Installation implements Destination {
     }
     if (partsOf(this.parts, 'hook').some(({ event }) => event === 'PermissionRequest'))
       lab.awaitHooks = () => this.taps.hearOut();
+    if (lab.target.agent?.driver.hookBehaviour?.unawaited && partsOf(this.parts, 'hook').length > 0)
+      lab.awaitLooseHooks = () => this.taps.catchUp();
     const functions = partsOf(this.parts, 'hook').filter(isFunction);
     for (const hooks of groupBy(functions, ({ place }) => place ?? '')) {
       const [{ place }] = hooks;
