@@ -1,7 +1,7 @@
 import { setImmediate as tick } from 'node:timers/promises';
 import { expect } from 'chai';
 import { appServer } from '../../frameworks/codex/app-server.ts';
-import { acp } from '../../src/agents/protocols/acp.ts';
+import { acp, acpIn } from '../../src/agents/protocols/acp.ts';
 import { streamJson } from '../../src/agents/protocols/stream-json.ts';
 
 /** Connects to a peer that answers the opening requests from `results`, and whose user refuses everything. */
@@ -32,6 +32,11 @@ describe('ACP', () => {
       [0, 2, undefined],
       [1, undefined, -32601],
     ]);
+  });
+
+  it('sets the mode before the first prompt, where a driver names one', async () => {
+    const { sent } = await connected(acpIn('auto'), { ...opening, 'session/set_mode': { result: {} } });
+    expect(sent.at(-1).params).to.eql({ sessionId: 's', modeId: 'auto' });
   });
 
   it('passes on why a session was refused', async () => {

@@ -4,8 +4,11 @@ import { asRecord } from '../../util/json.ts';
 import { jsonRpc } from './json-rpc.ts';
 import type { Protocol } from './protocol.ts';
 
-/** The Agent Client Protocol, version 1. The lab offers no files and no terminal, so agents use their own tools. */
-export const acp: Protocol = {
+/**
+ * The Agent Client Protocol, version 1. The lab offers no files and no terminal, so agents use their own tools.
+ * `modeId` is for an agent whose mode no flag sets.
+ */
+export const acpIn = (modeId?: string): Protocol => ({
   name: 'ACP',
   async connect(link) {
     const request = jsonRpc(link, (method, { toolCall, options }) => {
@@ -17,7 +20,10 @@ export const acp: Protocol = {
     });
     await request('initialize', { protocolVersion: 1, clientCapabilities: {} });
     const { sessionId } = await request('session/new', { cwd: link.project, mcpServers: [] });
+    if (modeId) await request('session/set_mode', { sessionId, modeId });
     return (text) =>
       request('session/prompt', { sessionId, prompt: [{ type: 'text', text }] }).then(() => undefined, messageOf);
   },
-};
+});
+
+export const acp: Protocol = acpIn();
