@@ -4,8 +4,8 @@ import { asRecord, parseJson } from '../../util/json.ts';
 const LINES_SOUGHT = 20;
 /** Agents cut long lines. */
 const LINE_START = 200;
-/** What agents put in front of each line of a file: `12→`, `12: `, `12. `, `12| ` or a tab. */
-const LINE_NUMBER = /^\s*\d+[→\t:.|] ?/;
+/** What agents put in front of each line of a file: `12→`, `12: `, `12. `, `12| `, `12 | ` or a tab. */
+const LINE_NUMBER = /^\s*\d+([→\t:.]| ?\|) ?/;
 
 /**
  * Whether a tool's result shows a file. Only whole lines count, so that a refusal which happens to use the file's words

@@ -97,13 +97,16 @@ export function intentOf({ stdout, stderr, code }: Pick<Firing, 'stdout' | 'stde
       fields.message,
       code === 2 && (stderr.trim() || output ? stderr : stdout),
     ),
-    stops: fields.continue === false,
-    context: (takesPlain && plain) || text(fields.additionalContext, fields.additional_context, fields.context),
+    stops: fields.continue === false || fields.cancel === true,
+    context:
+      (takesPlain && plain) ||
+      text(fields.additionalContext, fields.additional_context, fields.context, fields.contextModification),
     plain: takesPlain ? '' : plain,
     input:
       fields.updatedInput ??
       fields.updated_input ??
       fields.modifiedArgs ??
+      fields.overrideInput ??
       asRecord(output?.hookSpecificOutput).tool_input,
     result: fields.updatedToolOutput ?? fields.updatedMCPToolOutput ?? asRecord(fields.modifiedResult).textResultForLlm,
   };
@@ -111,7 +114,9 @@ export function intentOf({ stdout, stderr, code }: Pick<Firing, 'stdout' | 'stde
 
 /** The tool that a firing was about, if any. */
 export function toolOf({ input }: Pick<Firing, 'input'>): { name: string | undefined; args: unknown } {
-  const { tool_name, toolName, tool_input, toolInput, toolArgs } = asRecord(parseJson(input));
-  const [name, args] = [tool_name ?? toolName, typeof toolArgs === 'string' ? parseJson(toolArgs) : toolArgs];
-  return { name: typeof name === 'string' ? name : undefined, args: tool_input ?? toolInput ?? args };
+  const { tool_name, toolName, tool_input, toolInput, toolArgs, tool_call, tool_result } = asRecord(parseJson(input));
+  const call = asRecord(tool_call ?? tool_result);
+  const name = tool_name ?? toolName ?? call.name;
+  const args = typeof toolArgs === 'string' ? parseJson(toolArgs) : toolArgs;
+  return { name: typeof name === 'string' ? name : undefined, args: tool_input ?? toolInput ?? args ?? call.input };
 }

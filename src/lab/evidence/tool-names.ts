@@ -2,20 +2,20 @@
 import type { ActionKind, ExtraKind, ToolKind } from '../../agents/hook-behaviour.ts';
 
 const ACTIONS: Record<ActionKind, string[]> = {
-  shell: ['Bash', 'run_shell_command', 'shell'],
-  read: ['Read', 'read_file', 'view'],
-  write: ['Write', 'write_file', 'create', 'apply_patch'],
-  edit: ['Edit', 'replace', 'apply_patch'],
-  skill: ['Skill', 'activate_skill'],
+  shell: ['Bash', 'run_shell_command', 'shell', 'run_commands'],
+  read: ['Read', 'read_file', 'view', 'read_files'],
+  write: ['Write', 'write_file', 'create', 'apply_patch', 'editor'],
+  edit: ['Edit', 'replace', 'apply_patch', 'editor'],
+  skill: ['Skill', 'activate_skill', 'skills'],
   subagent: ['Agent', 'Task', 'invoke_agent', 'spawn_agent'],
 };
 const EXTRAS: Record<ExtraKind, string[]> = {
-  search: ['Grep', 'grep_search', 'search_file_content'],
+  search: ['Grep', 'grep_search', 'search_file_content', 'search_codebase'],
   glob: ['Glob'],
   list: ['LS', 'list_directory'],
-  fetch: ['WebFetch', 'web_fetch'],
+  fetch: ['WebFetch', 'web_fetch', 'FetchURL', 'fetch_web_content'],
   'web search': ['WebSearch', 'web_search', 'google_web_search'],
-  'to-do': ['TodoWrite', 'todo_write', 'write_todos'],
+  'to-do': ['TodoWrite', 'todo_write', 'write_todos', 'TodoList'],
 };
 
 export const TOOL_NAMES: Record<ToolKind, string[]> = { ...ACTIONS, ...EXTRAS };

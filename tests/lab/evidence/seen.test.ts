@@ -20,6 +20,7 @@ describe('a conversation', () => {
 describe('a file that was read', () => {
   it('is not taken from a refusal that uses its words', () => {
     expect([showsFile('That file is secret.', 'secret'), showsFile('1\tsecret', 'secret\r\n')]).to.eql([false, true]);
+    expect(showsFile('1 | secret', 'secret')).to.equal(true);
   });
 
   it('cannot be known if it has no text', () => {
