@@ -69,7 +69,10 @@ function likeness(tool: WantedTool, offer: OfferedTool, described: boolean): num
   const names = (text: string, wanted: string) => isNamed(text, wanted, tool.server !== undefined);
   if (names(full, server + name)) return (full.endsWith(tool.name) ? 6 : 5) + bonus;
   if (described && ascii && ascii !== server + name && names(full, ascii)) return 2;
-  if (names(full.replace(/_(?=[a-z]*\d)[0-9a-z]{7,12}$|_[a-f]{7,12}$/, ''), server + name)) return 3 + bonus;
+  const unhashed = full.replace(/_(?=[a-z]*\d)[0-9a-z]{7,12}$|_[a-f]{7,12}$/, '');
+  if (names(unhashed, server + name)) return 3 + bonus;
+  // A plugin's name may come first, with nothing to mark it as one.
+  if (unhashed !== full && (described || !tool.description) && isNamed(unhashed, server + name, false)) return 2;
   const wasCut = offer.name.length >= 55;
   const kept = offered.includes((server + name).slice(0, 20)) || offered.endsWith(name.slice(-20));
   return wasCut && kept && (described || !tool.description) ? 1 + bonus : 0;

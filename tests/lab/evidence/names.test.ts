@@ -14,6 +14,7 @@ describe('finding tools again after an agent renamed them', () => {
       'mcp_my-srv_a.b',
       'my-srv-a-b',
       'mcp__my_srv__a_b_1352rd9',
+      'plug_my-srv__a_b_04e7f475',
     ]) {
       expect(match([{ server: 'my-srv', name: 'a.b' }], [{ name: 'bash' }, { name }])).to.eql([name]);
     }
