@@ -85,6 +85,8 @@ export function trafficOf(all: TappedStreams[]): ServerTraffic {
       });
     }
   }
+  // An answer that comes after the agent has given up is no handshake.
+  greeted &&= streams.some(({ asked }) => asked.some(({ method }) => method && method !== 'initialize'));
   const record = all.findLast(({ start }) => start)?.start;
   return {
     ...{ tools: [...tools.values()], calls, fetched: Object.fromEntries(fetched), greeted },
