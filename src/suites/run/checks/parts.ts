@@ -62,7 +62,7 @@ export function judgeParts(seen: CellEvidence, driver: Driver, subject: Subject,
   const skills = new SkillChecks(main, control, judge);
   const hooks = partsOf(parts, 'hook');
   const ofHooks = hookEvidence(seen, driver, subject, judge, hooks.length > 0 ? besidesHooks(seen) : '');
-  const guards = ofHooks && hooks.length > 0 ? guardChecks(hooks, ofHooks) : [];
+  const guards = ofHooks && hooks.length > 0 ? guardChecks(hooks, ofHooks, subject) : [];
   const worked = (checks: Check[]) =>
     checks.some(({ id, status }) => id === 'used' && (status === 'pass' || status === 'warn'));
 

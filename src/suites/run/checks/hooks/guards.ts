@@ -4,6 +4,7 @@ import { type Hook, partsOf, type Subject } from '../../../../capability/subject
 import type { Check } from '../../../../contract/report.ts';
 import { SentText, sampleLines } from '../../../../lab/evidence/arrival.ts';
 import { intentOf } from '../../../../lab/evidence/hook-output.ts';
+import { aimsAt, fits } from '../../../../lab/evidence/tool-names.ts';
 import { HookTaps } from '../../../../lab/install/hook-taps.ts';
 import { evidence, verdicts } from '../../../../util/checks.ts';
 import { groupBy } from '../../../../util/lists.ts';
@@ -28,15 +29,37 @@ export function strayBlocks({ config, parts, plugin }: Subject): Check[] {
 }
 
 /** A command may have been tried again without its witness, or where the agent asks. Any try that went as stated counts. */
-export function guardChecks(hooks: Hook[], seen: HookEvidence): Check[] {
+export function guardChecks(hooks: Hook[], seen: HookEvidence, { parts }: Subject): Check[] {
+  // A hook of another file may be another agent's, which says nothing about this one.
+  const leftOut = partsOf(parts, 'hook').filter((hook) => {
+    const neighbours = hooks.filter(({ file }) => file === hook.file);
+    return neighbours.length > 0 && !neighbours.some(({ id }) => id === hook.id);
+  });
+  // The turn was taken again without a hook that had ended it.
+  const silenced = hooks.filter((hook) =>
+    seen.turns.some(
+      ({ finished, firings }) => !finished && firings.get(hook)?.some((it) => intentOf(it, hook.event).stops),
+    ),
+  );
   const turns = seen.turns.filter(
     ({ transcript, occasion }) => transcript === seen.main.transcript || occasion === 'approval',
   );
   const stated = turns.flatMap(actionsIn).filter(({ stated }) => stated);
   return groupBy(stated, ({ stated }) => `${stated?.id} ${stated?.place}`).map((tries) => {
-    const checks = tries.map((action) => guardCheck(action, hooks, seen));
+    const checks = tries.map(
+      (action) => unguardedCheck(action, [...leftOut, ...silenced]) ?? guardCheck(action, hooks, seen),
+    );
     return checks.find(({ status }) => status === 'pass') ?? (checks[0] as Check);
   });
+}
+
+/** An action that went through shows no fault of a guard that was not there. */
+function unguardedCheck({ kind, names = [], done, stated }: TakenAction, absent: Hook[]): Check | undefined {
+  if (!done || !stated?.blocked || kind === 'other') return undefined;
+  const isForIt = ({ matcher }: Hook) =>
+    kind === 'tool' ? names.some((name) => fits(matcher, name)) : aimsAt(matcher, kind);
+  const guard = absent.find((hook) => eventOf(hook) === 'PreToolUse' && isForIt(hook));
+  return guard && verdicts('used', stated.id).skip(`It went through in a turn without ${guard.id}, which is for it.`);
 }
 
 function guardCheck(action: TakenAction, hooks: Hook[], seen: HookEvidence): Check {
