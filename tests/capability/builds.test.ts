@@ -202,6 +202,8 @@ describe('the other files for agents', () => {
       'pi/prompts/go.md': '---\ndescription: Go\n---\nGo.',
       'pi/extensions/tides.ts': 'export default (pi) => pi.registerTool(tides);',
       'plugins/b/.cursor/plugin.json': { name: 'b' },
+      '.other/hooks/PreToolUse': '#!/bin/sh',
+      '.other/agents/pilot.yml': '---\nname: pilot\ndescription: Steers.\n---\nSteer.',
     };
     const lookalikes = {
       'docs/rules/no-tabs.md': '# No tabs',

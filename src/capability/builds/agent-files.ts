@@ -37,6 +37,11 @@ const KINDS: [FileKind, RegExp, RegExp?][] = [
   ['script', /(^|\/)(\w+-extension\/index|extensions\/[^/]+)\.[cm]?[jt]s$/, /register(Command|Tool)/],
   ['servers', /(^|\/)server\.json$/, /"(packages|remotes)"/],
   ['hooks', /(^|\/)([\w.-]+[._-])?hooks([._-][\w.-]+)?\.json$|(^|\/)hooks\/[^/]+\.json$/, /^[^"]*$|"hooks"|"command"/],
+  [
+    'script',
+    new RegExp(`${IN_HIDDEN}hooks/((Pre|Post)(ToolUse|Compact)|UserPromptSubmit|(Task|Session)[A-Z][a-z]+)(\\.\\w+)?$`),
+  ],
+  ['prompt', new RegExp(`${IN_HIDDEN}agents/[^/]+\\.ya?ml$`), /^---[\s\S]*?^description:/m],
   ['settings', /(^|\/)opencode\.jsonc?$/],
   ['settings', new RegExp(`${IN_HIDDEN}(settings\\.json|config\\.toml)$`)],
   ['settings', /(^|\/)(settings|config)[\w.-]*\.(json|toml)$/, /"(hooks|mcpServers)"\s*:|\[mcp_servers/],
