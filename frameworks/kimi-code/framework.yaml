@@ -11,8 +11,19 @@ skills:
 mcp:
   user: ~/.kimi-code/mcp.json
   project: .kimi-code/mcp.json
+  also: [.mcp.json]
   format: json
   key: [mcpServers]
-  stdio: { command: "{command}", args: "{args}", env: "{env}" }
+  stdio: { command: "{command}", args: "{args}", env: "{env}", cwd: "{cwd}" }
   http: { url: "{url}", headers: "{headers}" }
   sse: { transport: sse, url: "{url}", headers: "{headers}" }
+# No project file: hooks are read from the user's config alone.
+hooks: { user: ~/.kimi-code/config.toml }
+subagents:
+  user: ~/.kimi-code/agents
+  project: .kimi-code/agents
+  also: [~/.agents/agents, .agents/agents]
+instructions:
+  user: ~/.kimi-code/AGENTS.md
+  project: AGENTS.md
+  also: [~/.agents/AGENTS.md, .kimi-code/AGENTS.md]
