@@ -9,7 +9,7 @@ sources:
 skills:
   user: ~/.cline/skills
   project: .cline/skills
-  also: [~/.agents/skills, .agents/skills]
+  also: [~/.agents/skills, .agents/skills, .clinerules/skills, .claude/skills]
 mcp:
   user: ~/.cline/data/settings/cline_mcp_settings.json
   format: json
@@ -17,3 +17,8 @@ mcp:
   stdio: { command: "{command}", args: "{args}", env: "{env}", cwd: "{cwd}" }
   http: { type: streamableHttp, url: "{url}", headers: "{headers}" }
   sse: { type: sse, url: "{url}", headers: "{headers}" }
+# Folders of scripts, each named after its event.
+hooks: { user: ~/.cline/hooks, project: .cline/hooks }
+commands: { user: ~/.cline/workflows, project: .cline/workflows, also: [.clinerules/workflows] }
+subagents: { user: ~/.cline/agents, project: .cline/agents }
+instructions: { user: ~/.cline/rules/instructions.md, project: AGENTS.md, also: [~/.agents/AGENTS.md] }
