@@ -15,13 +15,13 @@ function trustKey(project: string): string {
   return `wd_${slug.toLowerCase()}_${sha256(project).slice(0, 12)}`;
 }
 
-/** Each entry ends with its path, so a list inside a description is not taken for more entries. */
+/** Each entry ends with its path, and the listing with the last of those. */
 function listedSkills(request: ModelRequest): Listed[] {
-  const listing = section(promptText(request), /Current available skills:\n/, /(?!)/);
-  return [...listing.matchAll(/^- (.+?): ([\s\S]*?)\n {2}Path: (.*)$/gm)].map(
-    ([, name = '', description, path = '']) =>
-      path.startsWith('/') ? { name, description, path } : { name, description, builtIn: true },
-  );
+  const listing = section(promptText(request), /Current available skills:\n/, /\n(?<=\n {2}Path: .*\n)(?!- |### )/);
+  return bulletList(listing).map(({ name, description: rest = '' }) => {
+    const [description, path = ''] = rest.split(/\n {2}Path: (.*)/, 2);
+    return { name, description, path: path.startsWith('/') ? path : undefined, builtIn: path.startsWith('builtin:') };
+  });
 }
 
 export default {
