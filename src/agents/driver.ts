@@ -94,6 +94,17 @@ export interface Lacks {
   inUi?: true;
 }
 
+/** A hook that is a command line, with the agent's names for its event and its tools, and its timeout in the agent's unit. */
+export interface PlainHook {
+  event: string;
+  matcher: string | undefined;
+  command: string;
+  timeout: number | undefined;
+}
+
+/** An entry for the list under `hooks` in the agent's file, or the names that a script may have in its folder. */
+export type HookForm = { entry: Record<string, unknown> } | { scriptNames: string[] };
+
 export interface InstalledPlugin {
   name: string;
   format: PluginFormat;
@@ -223,6 +234,8 @@ export interface Driver {
         /** The agent's names for events, where they are not the usual ones. */
         events?: Record<string, string>;
         timeoutUnit: 'seconds' | 'milliseconds';
+        /** For an agent that does not keep its hooks in groups under `hooks.<Event>`. */
+        form?(hook: PlainHook): HookForm | Lacks;
       };
 
   /** Absent for an agent that runs no hooks of any kind. */
@@ -272,11 +285,11 @@ export interface Driver {
     /** Kinds of part that this mechanism never loads, with the reason. */
     omits?: Partial<Record<'hook' | 'command' | 'subagent', string>>;
     scopes: Scope[];
-    /** `creates` is a folder that must exist afterwards, for agents whose command can exit 0 with nothing done. `input` is typed into the last command. */
+    /** `creates` is a folder that must exist afterwards, for agents whose command can exit 0 with nothing done. `input` is typed into the last command. `copyTo` is for an agent whose users copy the plugin to a folder. */
     install(
       plugin: InstalledPlugin,
       context: DriverContext,
-    ): { commands?: string[][]; settings?: JsonSetting[]; creates?: string; input?: string };
+    ): { commands?: string[][]; settings?: JsonSetting[]; creates?: string; input?: string; copyTo?: string };
     remove(plugin: InstalledPlugin): string[][];
   };
 }

@@ -55,6 +55,8 @@ export class SandboxedAgent {
   awaitHooks: (() => Promise<void>) | undefined;
   /** Set while servers are installed. Call it before the agent starts; what it returns resolves once they are up. */
   watchServers: (() => Promise<() => Promise<void>>) | undefined;
+  /** Set while a hook is installed that the agent may not wait for. Resolves once those that run have ended. */
+  awaitLooseHooks: (() => Promise<void>) | undefined;
   #witnesses = 0;
   /** What the driver set. */
   #driverEnv: Record<string, string> = {};

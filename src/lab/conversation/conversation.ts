@@ -99,6 +99,7 @@ export class Conversation {
         if (wait) held = undefined;
         answering++;
         await wait?.();
+        await agent.awaitLooseHooks?.();
         await scripted.respond(request, ...rest).finally(() => answering--);
         if (scripted.comebacks > (options.maxComebacks ?? Infinity)) looping.abort();
       },
@@ -123,6 +124,7 @@ export class Conversation {
     const output = await this.#mode.send({ text, command, approver, signal, model });
     broken.signal.throwIfAborted();
     if (output.stuck && agent.mode === 'interactive') throw new UiError(agent.target.framework.name, output);
+    await agent.awaitLooseHooks?.();
     // Some agents end the turn at a refusal. The step that was refused still has an outcome.
     if (approver.asked.at(-1)?.allowed === false) await scripted.abandon();
     const request = requests.find((it) => !isAside(it));

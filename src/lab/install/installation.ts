@@ -19,7 +19,7 @@ import type { SandboxedAgent } from '../sandboxed-agent.ts';
 import { type Refusal, runCommands } from './agent-commands.ts';
 import { AuthorsInstaller, usersFiles } from './authors-installer.ts';
 import { Changes } from './changes.ts';
-import { copyBuild, linkPrograms, pathOfPlace } from './copy-build.ts';
+import { copyBuild, linkPrograms, pathOfPlace, readForCopy } from './copy-build.ts';
 import { HookTaps } from './hook-taps.ts';
 import type { Installed } from './installed-parts.ts';
 import { firstManifest, nativeManifest } from './manifests.ts';
@@ -211,6 +211,8 @@ export class Installation implements Destination {
     if (partsOf(this.parts, 'hook').some(({ event }) => event === 'PermissionRequest'))
       lab.awaitHooks = () => this.taps.hearOut();
     if (partsOf(this.parts, 'server').length > 0) lab.watchServers = () => this.serverTaps.watchStarts();
+    if (lab.target.agent?.driver.hookBehaviour?.unawaited && partsOf(this.parts, 'hook').length > 0)
+      lab.awaitLooseHooks = () => this.taps.catchUp();
     const functions = partsOf(this.parts, 'hook').filter(isFunction);
     // The agent finds these scripts by itself. Any other is its plugin's manifest, which the driver is given.
     const isFound = (hook: Hook) => hook.place || (plugin?.format === 'npm-package' && this.inPlugin(hook));
@@ -236,8 +238,10 @@ export class Installation implements Destination {
       settings = [],
       creates,
       input,
+      copyTo,
     } = lab.driver.plugins?.install({ ...plugin, manifest }, lab.context) ?? {};
     for (const { file, path, value } of settings) await this.changes.set(file, path, () => value);
+    if (copyTo) await this.changes.addTree(copyTo, await readForCopy(lab.sandbox, this.root));
     this.refusal = await runCommands(lab, commands, creates, input);
     if (!this.refusal) lab.plugins.add(plugin.dir);
   }
