@@ -40,6 +40,16 @@ for (const [name, dialect] of Object.entries(dialects)) {
   });
 }
 
+describe('a chat request that forces its only tool', () => {
+  it('offers none, and so is a side request', () => {
+    const title = { type: 'function', function: { name: 'title' } };
+    const count = (body) => dialects.chat.read(body).tools.length;
+    expect(count({ tools: [title], tool_choice: title })).to.equal(0);
+    expect(count({ tools: [title], tool_choice: 'auto' })).to.equal(1);
+    expect(count({ tools: [title, { type: 'function', function: { name: 'b' } }], tool_choice: title })).to.equal(2);
+  });
+});
+
 describe("the model's own words", () => {
   it('are never taken for something that the agent supplied', () => {
     const text = 'our own words';

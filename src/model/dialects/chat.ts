@@ -2,6 +2,10 @@ import { randomUUID } from 'node:crypto';
 import { isRecord } from '../../util/json.ts';
 import { type Dialect, eventStream, json, mediaOf, offered, records, type Supplied, textOf } from '../dialect.ts';
 
+/** A lone tool that the model must call is a form for its answer, as in a request for a title. It offers no action. */
+const asksForForm = ({ tools, tool_choice }: Record<string, unknown>) =>
+  isRecord(tool_choice) && records(tools).length === 1;
+
 /** OpenAI Chat Completions. */
 export const chat: Dialect = {
   provider: 'openai',
@@ -14,7 +18,7 @@ export const chat: Dialect = {
       if (role === 'tool') return [{ role, text, callId: String(tool_call_id), ...mediaOf(content) }];
       return role === 'assistant' ? [] : [{ role: role === 'user' ? role : 'system', text, ...mediaOf(content) }];
     }),
-    tools: records(body.tools).flatMap((tool) => {
+    tools: records(asksForForm(body) ? [] : body.tools).flatMap((tool) => {
       const definition = tool[String(tool.type)];
       return isRecord(definition) ? [offered(definition, definition.parameters)] : [];
     }),
