@@ -242,7 +242,10 @@ export interface Driver {
       };
 
   subagents:
-    | Lacks
+    | (Lacks & {
+        /** For an agent that lets the model choose no subagent, yet has one of its own. */
+        own?: { name: string; spawn(subagent: Listed, task: string, id: string): Call[] };
+      })
     | {
         /** Default: the author's file, as `<name>.md`. */
         file?(subagent: Subagent): { name: string; text?: string };

@@ -84,7 +84,8 @@ export class Actions {
 
   subagents(): Listed[] {
     const { subagents } = this.#driver;
-    return 'lacks' in subagents ? [] : subagents.listed(this.request);
+    if (!('lacks' in subagents)) return subagents.listed(this.request);
+    return subagents.own ? [{ name: subagents.own.name, builtIn: true }] : [];
   }
 
   /** The tools on offer, those behind the agent's tool search included. */
@@ -168,7 +169,8 @@ export class Actions {
     const requests: ModelRequest[] = [];
     this.#children.set(mark, { requests, errand });
     const returned: ActionResult[] = [];
-    for (const call of 'lacks' in subagents ? [] : subagents.spawn(subagent, `${task} ${mark}`, id)) {
+    const feature = 'lacks' in subagents ? subagents.own : subagents;
+    for (const call of feature?.spawn(subagent, `${task} ${mark}`, id) ?? []) {
       returned.push(...(await this.call([call])));
     }
     const delegation = {
