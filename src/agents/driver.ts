@@ -91,6 +91,8 @@ export interface Lacks {
   lacks: string;
   /** Set where its users do have the feature, in a terminal UI that the lab does not drive. */
   inUi?: true;
+  /** Set where they have it once they are signed in, which the lab never is. */
+  withAccount?: true;
 }
 
 export interface InstalledPlugin {

@@ -31,8 +31,8 @@ export interface Exclusion {
   unsupported?: boolean;
 }
 
-export function excludedBy({ lacks, inUi }: Lacks): Exclusion {
-  return { skipped: lacks, unsupported: !inUi };
+export function excludedBy({ lacks, inUi, withAccount }: Lacks): Exclusion {
+  return { skipped: lacks, unsupported: !inUi && !withAccount };
 }
 
 /** An installation, as far as placing a part needs it. */
