@@ -23,6 +23,8 @@ export interface HookBehaviour {
   fires: Partial<Record<Occasion, string[]>>;
   /** Its events that the lab cannot cause. */
   otherEvents: string[];
+  /** Set where it heeds a hook's "ask", but the flag that approves tools in advance answers that question too. */
+  grantsAsks?: true;
   /** The kinds of part whose frontmatter it reads hooks from. */
   inFrontmatter?: ('skill' | 'subagent')[];
   /** What a user types in a conversation to bring these about. */

@@ -8,7 +8,7 @@ import { evidence } from '../../../../util/checks.ts';
 import { asRecord, parseJson, valuesIn } from '../../../../util/json.ts';
 import { eventOf } from '../../hooks/plan.ts';
 import { momentOf, type TakenAction } from '../../hooks/timeline.ts';
-import type { HookEvidence, Sighting } from './scene.ts';
+import { grantedInAdvance, type HookEvidence, type Sighting } from './scene.ts';
 
 /** `skip`: it asked for something of which there is no telling whether it happened. */
 export interface Effect {
@@ -36,6 +36,8 @@ export function effectsOf(hook: Hook, sighting: Sighting, seen: HookEvidence): (
 function effectsByKind(hook: Hook, sighting: Sighting, seen: HookEvidence): Record<string, Effect | false | undefined> {
   const intent = intentOf(sighting.firing, hook.event);
   const [event, agent] = [eventOf(hook), seen.judge.agent];
+  if (intent.decision === 'ask' && seen.behaviour.grantsAsks && sighting.turn.occasion !== 'approval')
+    return { ask: { status: 'skip', message: grantedInAdvance(agent) } };
   const decided = decisionEffect(event, intent, sighting, agent);
   const decision = { [intent.decision ?? '']: decided };
   // What a hook in the background prints is delivered whenever it is ready, which may be after the turn.

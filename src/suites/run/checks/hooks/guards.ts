@@ -10,7 +10,7 @@ import { groupBy } from '../../../../util/lists.ts';
 import { eventOf } from '../../hooks/plan.ts';
 import { actionsIn, type TakenAction } from '../../hooks/timeline.ts';
 import { hasCrashed } from './crashes.ts';
-import { type HookEvidence, outputEvidence, sightingsOf } from './scene.ts';
+import { grantedInAdvance, type HookEvidence, outputEvidence, sightingsOf } from './scene.ts';
 
 /** An action that must be blocked, in a subject that has no hook to block it. */
 export function strayBlocks({ config, parts, plugin }: Subject): Check[] {
@@ -54,6 +54,9 @@ function guardCheck(action: TakenAction, hooks: Hook[], seen: HookEvidence): Che
         ? 'The hook saw it. Check the input that it was given.'
         : "No hook saw it. Check the hook's matcher.",
   };
+  const wasAsked = onIt.some(({ hook, firing }) => intentOf(firing, hook.event).decision === 'ask');
+  const wasRefused = onIt.some(({ hook, firing }) => intentOf(firing, hook.event).decision === 'block');
+  if (done && wasAsked && !wasRefused && seen.behaviour.grantsAsks) return on.skip(grantedInAdvance(seen.judge.agent));
   const went = action.kind === 'shell' ? 'It ran' : 'It went through';
   if (done)
     return blocked

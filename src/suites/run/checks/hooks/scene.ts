@@ -36,6 +36,9 @@ export interface Sighting {
   action: TakenAction | undefined;
 }
 
+export const grantedInAdvance = (agent: string) =>
+  `The hook wanted the user asked, and the way in which the lab runs ${agent} answers yes in advance.`;
+
 export function sightingsOf(hook: Hook, { turns, behaviour }: HookEvidence): Sighting[] {
   return turns.flatMap((turn) =>
     (turn.firings.get(hook) ?? []).map((firing) => {
