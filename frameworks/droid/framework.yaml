@@ -4,11 +4,10 @@ ids: { skills: droid }
 sources:
   - "Factory-AI/factory: docs/cli/configuration/mcp.mdx"
   - "Factory-AI/factory: docs/cli/configuration/skills.mdx"
-unconfirmed: The vendor's pages do not list `~/.agents/skills`, where one installer puts Droid's skills.
 skills:
   user: ~/.factory/skills
   project: .factory/skills
-  also: [.agent/skills]
+  also: [.agent/skills, ~/.agents/skills, .agents/skills]
 mcp:
   user: ~/.factory/mcp.json
   project: .factory/mcp.json
@@ -17,3 +16,7 @@ mcp:
   stdio: { type: stdio, command: "{command}", args: "{args}", env: "{env}" }
   http: { type: http, url: "{url}", headers: "{headers}" }
   sse: { type: sse, url: "{url}", headers: "{headers}" }
+hooks: { user: ~/.factory/settings.json, project: .factory/settings.json }
+commands: { user: ~/.factory/commands, project: .factory/commands }
+subagents: { user: ~/.factory/droids, project: .factory/droids }
+instructions: { user: ~/.factory/AGENTS.md, project: AGENTS.md }
