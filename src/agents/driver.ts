@@ -82,6 +82,8 @@ export interface Listed {
   name: string;
   description?: string | undefined;
   path?: string | undefined;
+  /** A label that the agent puts into a description in place of the author's own words, such as "Use this skill when". */
+  label?: string;
   /** Set where the listing shows that it ships with the agent. */
   builtIn?: boolean;
 }

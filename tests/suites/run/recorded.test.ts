@@ -22,7 +22,7 @@ const CHANGES = [
   [
     'skill:release-notes described',
     'its description is cut',
-    replacing(' Use when the user prepares a release.', ''),
+    replacing(/ Use when:? the user prepares a release\./g, ''),
     'warn',
   ],
   ['skill:release-notes described', 'its description is another', replacing('Writes release notes', 'Other'), 'warn'],

@@ -4,6 +4,7 @@ import type { Check } from '../../../contract/report.ts';
 import type { ActionResult } from '../../../lab/conversation/actions.ts';
 import type { Transcript } from '../../../lab/conversation/transcript.ts';
 import { type Arrival, arrival, lostText, markerLines, SentText } from '../../../lab/evidence/arrival.ts';
+import { normalize } from '../../../lab/evidence/names.ts';
 import { isRefusal } from '../../../lab/evidence/refusal.ts';
 import { visibleText } from '../../../lab/evidence/seen.ts';
 import { evidence, excerpt } from '../../../util/checks.ts';
@@ -12,6 +13,18 @@ import { type Judge, NOTHING_TO_SEEK, outputOf, stderrAbout } from './judge.ts';
 
 export function listingEvidence(kind: string, listed: Listed[]) {
   return evidence('request', `The ${kind} in the request`, listed.map(({ name }) => name).join(', ') || '(none)', 1200);
+}
+
+/** The most letters that an agent's label stands for. */
+const LEAD_IN = 24;
+
+/** The description that was sent, or the author's if the two differ only by the agent's label. */
+export function asWritten({ description, label }: Listed, written = ''): string | undefined {
+  const [head = '', tail] = label ? (description?.split(label).map((it) => normalize(it)) ?? []) : [];
+  const whole = normalize(written);
+  const isSame =
+    tail && whole.startsWith(head) && whole.endsWith(tail) && whole.length - (head + tail).length <= LEAD_IN;
+  return isSame ? written : description;
 }
 
 /** Judges the skills of one cell, from the run with the subject and the control run without it. */
@@ -81,7 +94,7 @@ export class SkillChecks {
       skill.hidden
         ? advertised.warn(`${judge.agent} lists it although it sets disable-model-invocation.`, seen)
         : advertised.pass(`Listed as ${listed.name}.`, seen),
-      judge.described(judge.on('described', skill), skill.description, listed.description, listsAny),
+      judge.described(judge.on('described', skill), skill.description, asWritten(listed, skill.description), listsAny),
       this.#used(skill, outcome),
     ];
   }
