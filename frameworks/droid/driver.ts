@@ -29,8 +29,9 @@ function skillsIn(request: ModelRequest): Listed[] {
 const idOf = ({ name, marketplace }: InstalledPlugin) => `${name}@${posix.basename(marketplace.dir)}`;
 
 export default {
+  versions: { oldest: '0.215.0', megabytes: 300 },
   dialect: 'chat',
-  quirks: [],
+  quirks: ['byte-order-mark', 'name-missing', 'name-format', 'description-length'],
   overrides: [
     "an OpenAI-compatible model that is declared to take images, in place of Factory's models",
     '--auto high: nobody is there to approve a tool',

@@ -18,13 +18,14 @@ function skillsIn(request: ModelRequest): Listed[] {
     /\nThe following workflows are available|<\/system-reminder>/,
   );
   return [...listing.matchAll(/^- (\S+?)(?::\s(.*?))?\n\s*Absolute path: ([^\n]*)/gms)].map(
-    ([, name = '', description, path]) => ({ name, description, path }),
+    ([, name = '', description, path]) => ({ name, description, path, label: '\n  Use when:' }),
   );
 }
 
 export default {
+  versions: { oldest: '1.0.41', megabytes: 160 },
   dialect: 'chat',
-  quirks: [],
+  quirks: ['byte-order-mark', 'description-length'],
   overrides: [
     'an OpenAI-compatible model, in place of an xAI account',
     '--always-approve, trusted_folders.toml: nobody is there to approve tools or the project',
