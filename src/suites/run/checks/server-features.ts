@@ -8,6 +8,7 @@ import { arrival, lostText, SentText, sampleLines } from '../../../lab/evidence/
 import { fatesOf } from '../../../lab/evidence/blocks.ts';
 import { visibleText } from '../../../lab/evidence/seen.ts';
 import { blocksOf } from '../../../mcp/blocks.ts';
+import type { ModelRequest } from '../../../model/dialect.ts';
 import { evidence, type Verdicts } from '../../../util/checks.ts';
 import { asRecord } from '../../../util/json.ts';
 import { MAX_PROMPTS, promptsOf, WORD } from '../mcp/follow-up.ts';
@@ -102,6 +103,12 @@ function fetchedCheck(
   return lossCheck(on, fates, seen, unshown) ?? on.pass(`It reached the model. ${fatesText(fates)}`, seen);
 }
 
+/** What an agent that does not wait for a server tells the model of it once it has connected. */
+export function announcements(requests: ModelRequest[], server: string): string[] {
+  const texts = requests.flatMap(({ supplied }) => supplied.flatMap(({ role, text }) => (role === 'tool' ? [] : text)));
+  return [...new Set(texts)].filter((text) => /^MCP servers? connected/m.test(text) && text.includes(server));
+}
+
 /** Its tools still work without them, so their loss only warns. Some agents send them only beside a tool's description. */
 function instructionsCheck({ part, inspection, tools }: SurveyedServer, main: Observation, judge: Judge): Check[] {
   const text = inspection.ok ? (inspection.instructions ?? '') : '';
@@ -109,7 +116,7 @@ function instructionsCheck({ part, inspection, tools }: SurveyedServer, main: Ob
   const added = offers.slice(0, 1).map(({ description = '' }) => description);
   const own = tools.map(({ description = '' }) => description).filter((it) => it && text.includes(it));
   const sent = new SentText(
-    [visibleText(main.transcript.request), ...added].join('\n'),
+    [visibleText(main.transcript.request), ...added, ...announcements(main.transcript.requests, part.name)].join('\n'),
     own.includes(text) ? own.join('\n') : '',
   );
   const { state, missing, evidence } = arrival(sampleLines(text), 'The instructions in the request', sent);
