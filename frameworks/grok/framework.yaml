@@ -8,7 +8,7 @@ sources:
 skills:
   user: ~/.grok/skills
   project: .grok/skills
-  also: [~/.agents/skills, .agents/skills, ~/.claude/skills, .claude/skills, ~/.cursor/skills, .cursor/skills]
+  also: [~/.agents/skills, .agents/skills, ~/.claude/skills, .claude/skills]
 mcp:
   user: ~/.grok/config.toml
   project: .grok/config.toml
