@@ -83,6 +83,8 @@ export interface Listed {
   name: string;
   description?: string | undefined;
   path?: string | undefined;
+  /** A label that the agent puts into a description in place of the author's own words, such as "Use this skill when". */
+  label?: string;
   /** Set where the listing shows that it ships with the agent. */
   builtIn?: boolean;
 }
@@ -92,6 +94,8 @@ export interface Lacks {
   lacks: string;
   /** Set where its users do have the feature, in its terminal UI. `ui.differs` can give it to the lab too. */
   inUi?: true;
+  /** Set where they have it once they are signed in, which the lab never is. */
+  withAccount?: true;
 }
 
 /** A hook that is a command line, with the agent's names for its event and its tools, and its timeout in the agent's unit. */
@@ -262,7 +266,10 @@ export interface Driver {
       };
 
   subagents:
-    | Lacks
+    | (Lacks & {
+        /** For an agent that lets the model choose no subagent, yet has one of its own. */
+        own?: { name: string; spawn(subagent: Listed, task: string, id: string): Call[] };
+      })
     | {
         /** Default: the author's file, as `<name>.md`. */
         file?(subagent: Subagent): { name: string; text?: string };

@@ -25,6 +25,8 @@ export interface HookBehaviour {
   otherEvents: string[];
   /** Set where it goes on while some hooks still run. The scripted model then takes as long as they do, as a real one would. */
   unawaited?: true;
+  /** Set where it heeds a hook's "ask", but the flag that approves tools in advance answers that question too. */
+  grantsAsks?: true;
   /** The kinds of part whose frontmatter it reads hooks from. */
   inFrontmatter?: ('skill' | 'subagent')[];
   /** What a user types in a conversation to bring these about. */
