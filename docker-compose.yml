@@ -3,7 +3,7 @@
 #   docker compose up -d codex                              a container to look around in
 services:
   claude-code:
-    image: crosslab-claude-code:2.1.358-55667381
+    image: crosslab-claude-code:2.1.358-9f52a881
     pull_policy: never
     build:
       context: frameworks
@@ -26,8 +26,32 @@ services:
         - --version
       interval: 10s
       timeout: 60s
+  cline:
+    image: crosslab-cline:3.0.76-649094c5
+    pull_policy: never
+    build:
+      context: frameworks
+      target: agent
+      network: ${CROSSLAB_BUILD_NETWORK:-default}
+      args:
+        BASE_IMAGE: ${CROSSLAB_BASE_IMAGE:-node:24-bookworm-slim}
+        FRAMEWORK: cline
+    command:
+      - sleep
+      - infinity
+    init: true
+    network_mode: none
+    cap_drop:
+      - ALL
+    healthcheck:
+      test:
+        - CMD
+        - cline
+        - --version
+      interval: 10s
+      timeout: 60s
   codex:
-    image: crosslab-codex:0.177.3-28b8d3f1
+    image: crosslab-codex:0.177.3-1c565090
     pull_policy: never
     build:
       context: frameworks
@@ -51,7 +75,7 @@ services:
       interval: 10s
       timeout: 60s
   continue:
-    image: crosslab-continue:1.5.47-a35077bd
+    image: crosslab-continue:1.5.47-3ba7253b
     pull_policy: never
     build:
       context: frameworks
@@ -75,7 +99,7 @@ services:
       interval: 10s
       timeout: 60s
   copilot:
-    image: crosslab-copilot:1.0.102-85c0274d
+    image: crosslab-copilot:1.0.102-4a144839
     pull_policy: never
     build:
       context: frameworks
@@ -98,8 +122,32 @@ services:
         - --version
       interval: 10s
       timeout: 60s
+  droid:
+    image: crosslab-droid:0.215.0-c6dc6de7
+    pull_policy: never
+    build:
+      context: frameworks
+      target: agent
+      network: ${CROSSLAB_BUILD_NETWORK:-default}
+      args:
+        BASE_IMAGE: ${CROSSLAB_BASE_IMAGE:-node:24-bookworm-slim}
+        FRAMEWORK: droid
+    command:
+      - sleep
+      - infinity
+    init: true
+    network_mode: none
+    cap_drop:
+      - ALL
+    healthcheck:
+      test:
+        - CMD
+        - droid
+        - --version
+      interval: 10s
+      timeout: 60s
   gemini-cli:
-    image: crosslab-gemini-cli:0.72.0-e91746ca
+    image: crosslab-gemini-cli:0.72.0-38c6234c
     pull_policy: never
     build:
       context: frameworks
@@ -122,8 +170,80 @@ services:
         - --version
       interval: 10s
       timeout: 60s
+  grok:
+    image: crosslab-grok:1.0.41-a0611822
+    pull_policy: never
+    build:
+      context: frameworks
+      target: agent
+      network: ${CROSSLAB_BUILD_NETWORK:-default}
+      args:
+        BASE_IMAGE: ${CROSSLAB_BASE_IMAGE:-node:24-bookworm-slim}
+        FRAMEWORK: grok
+    command:
+      - sleep
+      - infinity
+    init: true
+    network_mode: none
+    cap_drop:
+      - ALL
+    healthcheck:
+      test:
+        - CMD
+        - grok
+        - --version
+      interval: 10s
+      timeout: 60s
+  kilo:
+    image: crosslab-kilo:7.7.7-944afb66
+    pull_policy: never
+    build:
+      context: frameworks
+      target: agent
+      network: ${CROSSLAB_BUILD_NETWORK:-default}
+      args:
+        BASE_IMAGE: ${CROSSLAB_BASE_IMAGE:-node:24-bookworm-slim}
+        FRAMEWORK: kilo
+    command:
+      - sleep
+      - infinity
+    init: true
+    network_mode: none
+    cap_drop:
+      - ALL
+    healthcheck:
+      test:
+        - CMD
+        - kilo
+        - --version
+      interval: 10s
+      timeout: 60s
+  kimi-code:
+    image: crosslab-kimi-code:2.1.0-7775de41
+    pull_policy: never
+    build:
+      context: frameworks
+      target: agent
+      network: ${CROSSLAB_BUILD_NETWORK:-default}
+      args:
+        BASE_IMAGE: ${CROSSLAB_BASE_IMAGE:-node:24-bookworm-slim}
+        FRAMEWORK: kimi-code
+    command:
+      - sleep
+      - infinity
+    init: true
+    network_mode: none
+    cap_drop:
+      - ALL
+    healthcheck:
+      test:
+        - CMD
+        - kimi
+        - --version
+      interval: 10s
+      timeout: 60s
   opencode:
-    image: crosslab-opencode:1.19.5-f69984a2
+    image: crosslab-opencode:1.19.5-b9fbdddd
     pull_policy: never
     build:
       context: frameworks
@@ -146,8 +266,32 @@ services:
         - --version
       interval: 10s
       timeout: 60s
+  pi:
+    image: crosslab-pi:1.10.0-ec3af3fa
+    pull_policy: never
+    build:
+      context: frameworks
+      target: agent
+      network: ${CROSSLAB_BUILD_NETWORK:-default}
+      args:
+        BASE_IMAGE: ${CROSSLAB_BASE_IMAGE:-node:24-bookworm-slim}
+        FRAMEWORK: pi
+    command:
+      - sleep
+      - infinity
+    init: true
+    network_mode: none
+    cap_drop:
+      - ALL
+    healthcheck:
+      test:
+        - CMD
+        - pi
+        - --version
+      interval: 10s
+      timeout: 60s
   qwen-code:
-    image: crosslab-qwen-code:0.24.4-f5277e7b
+    image: crosslab-qwen-code:0.24.4-c8b0f0ba
     pull_policy: never
     build:
       context: frameworks

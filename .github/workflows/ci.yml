@@ -46,7 +46,7 @@ jobs:
       - run: npm run test:unit
       - name: Config-only frameworks
         env:
-          FRAMEWORKS: "amazon-q,amp,antigravity,claude-desktop,cline,crush,cursor,droid,goose,hermes,junie,kilo,kimi-code,kiro,librechat,mistral-vibe,nextchat,openclaw,roo-code,vscode,warp,windsurf,zed" # generated: config-only frameworks, joined
+          FRAMEWORKS: "amazon-q,amp,antigravity,claude-desktop,crush,cursor,goose,hermes,junie,kiro,librechat,mistral-vibe,nextchat,openclaw,roo-code,vscode,warp,windsurf,zed" # generated: config-only frameworks, joined
         shell: bash
         run: node dist/src/cli/main.js run hello-skill hello-mcp --sandbox local --framework "$FRAMEWORKS"
 
@@ -55,11 +55,14 @@ jobs:
     strategy:
       fail-fast: false
       matrix:
-        framework: [claude-code, codex, continue, copilot, gemini-cli, opencode, qwen-code] # generated: real frameworks
+        framework: [claude-code, cline, codex, continue, copilot, droid, gemini-cli, grok, kilo, kimi-code, opencode, pi, qwen-code] # generated: real frameworks
         node: [20, 24]
         host:
           - { os: ubuntu-latest, sandbox: docker }
           - { os: macos-latest, sandbox: local }
+        # Some agents need a newer Node than 20, and the local sandbox has only the host's.
+        exclude:
+          - { node: 20, host: { os: macos-latest, sandbox: local } }
     runs-on: ${{ matrix.host.os }}
     timeout-minutes: 30
     steps:
@@ -97,6 +100,9 @@ jobs:
           sudo apt-get install -y -qq bubblewrap
           sudo sysctl -w kernel.apparmor_restrict_unprivileged_userns=0
       - run: npm ci
+      - uses: mamba-org/setup-micromamba@v2
+        with: { environment-name: crush, create-args: crush=0.46.1, init-shell: none }
+      - run: echo "CROSSLAB_TEST_CRUSH_ENV=$MAMBA_ROOT_PREFIX/envs/crush" >> "$GITHUB_ENV"
       - run: npx mocha "tests/{e2e,real,release}/**/*.test.ts" --ignore tests/e2e/fixtures.test.ts
         env:
           CROSSLAB_TEST_NO_SKIP: "1"

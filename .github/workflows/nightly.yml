@@ -14,7 +14,7 @@ jobs:
     strategy:
       fail-fast: false
       matrix:
-        framework: [claude-code, codex, continue, copilot, gemini-cli, opencode, qwen-code] # generated: real frameworks
+        framework: [claude-code, cline, codex, continue, copilot, droid, gemini-cli, grok, kilo, kimi-code, opencode, pi, qwen-code] # generated: real frameworks
     runs-on: ubuntu-latest
     timeout-minutes: 60
     env:

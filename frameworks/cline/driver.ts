@@ -1,6 +1,5 @@
 import type { Driver, Listed } from '../../src/agents/driver.ts';
 import { toolDescription } from '../../src/agents/listing.ts';
-import { acp } from '../../src/agents/protocols/acp.ts';
 import { records } from '../../src/model/dialect.ts';
 import { asRecord, parseJson } from '../../src/util/json.ts';
 import { files } from './files.ts';
@@ -8,11 +7,12 @@ import { events, form, hookBehaviour } from './hooks.ts';
 
 const PROVIDER = 'openai-compatible';
 
-const overAcp = (autoApprove: boolean) => ({
-  protocol: acp,
-  argv: () => ['cline', '--acp', '--auto-approve', String(autoApprove)],
-  omits: { kinds: ['command' as const], reason: 'Over ACP, Cline expands no slash commands.' },
-});
+/** Its ACP mode answers `session/new` with "Authentication required". */
+const NEEDS_ACCOUNT = {
+  lacks:
+    'Outside its terminal UI, Cline holds a conversation and asks for approvals only over ACP, which needs a sign-in.',
+  withAccount: true,
+} as const;
 
 /** Its own tools answer in JSON that repeats what was asked. A server's result is passed on as JSON too. */
 function unwrap(result: string): { text: string; isError: boolean } {
@@ -45,10 +45,6 @@ export default {
       CLINE_NO_AUTO_UPDATE: '1',
       CLINE_TELEMETRY_DISABLED: '1',
       CLINE_SESSION_BACKEND_MODE: 'local',
-      // Over ACP it takes the provider, its key and the model from these, and only the address from its settings.
-      CLINE_PROVIDER: PROVIDER,
-      CLINE_API_KEY: 'dummy',
-      CLINE_MODEL: model,
     },
     files: {
       [`${home}/.cline/data/settings/providers.json`]: JSON.stringify({
@@ -62,7 +58,7 @@ export default {
           },
         },
       }),
-      // Over ACP it replaces a model that is not in its catalogue.
+      // This is where a model's size and what it can see are declared.
       [`${home}/.cline/data/settings/models.json`]: JSON.stringify({
         version: 1,
         providers: {
@@ -73,8 +69,8 @@ export default {
   }),
   // It takes a single word for a mistyped command.
   launch: ({ prompt }) => ['cline', '--act', '--auto-approve', 'true', '--', /\s/.test(prompt) ? prompt : `${prompt} `],
-  conversation: overAcp(true),
-  approvals: overAcp(false),
+  conversation: NEEDS_ACCOUNT,
+  approvals: NEEDS_ACCOUNT,
   ownHosts: /(^|\.)cline\.bot$/,
   unwrap,
   shell: (command) => ({ name: 'run_commands', args: { commands: [command] } }),

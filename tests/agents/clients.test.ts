@@ -1,6 +1,7 @@
 import { expect } from 'chai';
 import { allFrameworks, findFramework } from '../../src/agents/registry.ts';
 import { placesRead, resolvePlace } from '../../src/install/client-schema.ts';
+import { defaultIds, expandAll } from '../../src/util/framework-folders.ts';
 
 const on = (platform) => ({ home: '/h', project: '/p', platform });
 
@@ -26,5 +27,13 @@ describe('the frameworks', () => {
     const { skills } = await findFramework('codex');
     expect(placesRead(skills, 'user', on('linux'))).to.deep.equal(['/h/.agents/skills', '/h/.codex/skills']);
     expect(placesRead(skills, 'project', on('linux'))).to.deep.equal(['/p/.agents/skills', '/p/.codex/skills']);
+  });
+});
+
+describe('the default agents', () => {
+  it('are the seven of the first release, and `all` adds the others', () => {
+    const seven = ['claude-code', 'codex', 'continue', 'copilot', 'gemini-cli', 'opencode', 'qwen-code'];
+    expect(defaultIds()).to.eql(seven);
+    expect(expandAll(['ALL'])).to.have.members([...seven, 'cline', 'droid', 'grok', 'kilo', 'kimi-code', 'pi']);
   });
 });

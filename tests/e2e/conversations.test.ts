@@ -13,9 +13,10 @@ describe('conversations', function () {
   this.timeout(900_000);
 
   for (const framework of frameworks()) {
-    it(`${framework} keeps its history, has the subject's parts, and starts afresh afterwards`, async () => {
+    it(`${framework} keeps its history, has the subject's parts, and starts afresh afterwards`, async function () {
       const lab = await openLab({ framework, sandbox: 'local' });
       try {
+        if (!lab.supports('conversation')) this.skip();
         await lab.install(join(root, 'fixtures/hello-mcp'));
         await lab.write('old.txt', 'was here\n');
         const conversation = lab.converse();

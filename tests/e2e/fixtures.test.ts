@@ -3,8 +3,9 @@ import { join } from 'node:path';
 import { expect } from 'chai';
 import { compare, fixtures, problemsOf, runsOf } from '../../scripts/fixture-matrix.ts';
 import { columnsOf, SECTIONS, SUPPORT_FILE, supportTable } from '../../scripts/support-table.ts';
+import { defaultIds, realIds } from '../../src/util/framework-folders.ts';
 import { reportOf, root } from '../support/cli.ts';
-import { needDocker } from '../support/needs.ts';
+import { needDocker, skipBecause } from '../support/needs.ts';
 
 const isRenewing = process.env.npm_lifecycle_event === 'support';
 const narrow = {
@@ -44,6 +45,23 @@ describe('fixtures.json, on real agents', function () {
         }
       });
     }
+  }
+
+  if (!narrow.frameworks) {
+    it('full-plugin in the agents outside the default', async function () {
+      const nodePath = process.env.CROSSLAB_TEST_NODE24 ?? skipBecause(this, 'CROSSLAB_TEST_NODE24 is not set.');
+      const others = realIds().filter((id) => !defaultIds().includes(id));
+      const fixture = fixtures.find(({ name }) => name === 'full-plugin');
+      const { report, stdout } = await reportOf(
+        ['run', fixture.name, '--framework', others.join(), '--sandbox', 'local'],
+        { nodePath },
+      );
+      expect(report.cells.map(({ framework }) => framework)).to.eql(others);
+      for (const cell of report.cells) {
+        const { expected, actual } = compare(fixture, cell.framework, 'user', [cell]);
+        expect(actual, `${cell.framework}\n${stdout}`).to.eql(expected);
+      }
+    });
   }
 
   it('the support table is what the agents do', async () => {

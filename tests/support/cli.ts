@@ -23,7 +23,7 @@ export function folder(files = {}) {
 /** Runs the built command, by default in a new folder. Under GitHub Actions it must not write to the real job summary. */
 export function crosslab(args, options = {}) {
   const env = { GITHUB_ACTIONS: undefined, GITHUB_STEP_SUMMARY: undefined, ...options.env };
-  return execa(process.execPath, [CLI, ...args], { cwd: folder(), reject: false, ...options, env });
+  return execa(options.nodePath ?? process.execPath, [CLI, ...args], { cwd: folder(), reject: false, ...options, env });
 }
 
 /** Runs a command that writes a report, and returns its result with `report` and `out`. */

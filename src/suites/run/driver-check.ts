@@ -22,12 +22,13 @@ export async function driverCases(target: Target, backend: Backend): Promise<Cas
       'Give one in its framework.yaml.',
     );
   const fixture = async (name: string) => (await loadSubjects(resolveSubject(name)))[0];
-  // What the driver says that the agent lacks, or has only in a UI that it does not drive, is not required of it.
+  // What the driver says that the agent lacks, or has only in its UI or with an account, is not required of it.
   const { subject: sound } = soundSubject(new Set(['hook', 'command', 'subagent', 'instructions']));
   const driver = driverIn('headless', realAgent(target).driver);
-  const isInUi = ({ kind }: Part) =>
-    (kind === 'hook' || kind === 'command' || kind === 'subagent') && 'inUi' in driver[`${kind}s`];
-  sound.parts = sound.parts.filter((part) => !isInUi(part));
+  const isOutOfReach = ({ kind }: Part) =>
+    (kind === 'hook' || kind === 'command' || kind === 'subagent') &&
+    ['inUi', 'withAccount'].some((why) => why in driver[`${kind}s`]);
+  sound.parts = sound.parts.filter((part) => !isOutOfReach(part));
   const [skill, server, http, broken] = await Promise.all(
     ['hello-skill', 'hello-mcp', 'entry-fields', 'failing-tool'].map(fixture),
   );
