@@ -10,11 +10,11 @@ import { loadSubjects } from '../src/capability/load.ts';
 import type { Check } from '../src/contract/report.ts';
 import { AgentLab } from '../src/lab/agent-lab.ts';
 import { playSteps, type StepResult } from '../src/lab/conversation/steps.ts';
-import type { Transcript } from '../src/lab/conversation/transcript.ts';
 import { prepareSubject } from '../src/lab/install/prepare.ts';
 import { prepareTarget } from '../src/lab/warm.ts';
 import { localBackend } from '../src/sandbox/local.ts';
 import { readSettings } from '../src/sandbox/settings.ts';
+import type { CommandRun } from '../src/suites/run/commands.ts';
 import { actionsIn } from '../src/suites/run/hooks/timeline.ts';
 import { climb } from '../src/suites/run/ladder.ts';
 import { pack, RECORDED, replay } from '../tests/support/recordings.ts';
@@ -33,9 +33,9 @@ const SAMPLE_FILE = 'first line\n  second line\n';
 const settings = readSettings();
 const backend = await localBackend(settings, 'bubblewrap');
 
-function stored({ requests, mode, exit, stderr, renamed }: Transcript & { renamed?: string }) {
+function stored({ requests, mode, exit, stderr, renamed, inUi }: CommandRun) {
   const sent = requests.map(({ path, body }) => ({ path, sent: body }));
-  return { mode, exit: exit && { ...exit, durationMs: 0 }, renamed, stderr: stderr.slice(-1000), requests: sent };
+  return { mode, exit: exit && { ...exit, durationMs: 0 }, renamed, inUi, stderr: stderr.slice(-1000), requests: sent };
 }
 
 /** What the agent answers when the model reads one file twice. */

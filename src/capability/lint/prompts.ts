@@ -63,7 +63,7 @@ export function* lintSubagents({ subject, tree }: LintScope): LintFindings {
     }
     if (!agent.body.trim()) yield flag('body-empty', 1, 'It has no prompt.', 'Write one below the frontmatter.');
     if (/^(red|blue|green|yellow|purple|orange|pink|cyan|magenta)$/i.test(asText(fields.color) ?? '')) {
-      const message = `Its color is a colour's name, which OpenCode refuses.`;
+      const message = `Its color is a colour's name, which OpenCode and its forks refuse.`;
       yield flag('subagent-color', ['color'], message, 'Leave color out, if OpenCode users are to install it.');
     }
     if (typeof fields.tools === 'string') {
