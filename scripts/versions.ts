@@ -2,7 +2,7 @@
 // months, and writes the table in docs/versions.md. With framework ids as arguments, it only prints their rows.
 import { readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { realFrameworks } from '../src/agents/registry.ts';
+import { defaultFrameworks } from '../src/agents/registry.ts';
 import { realAgent, resolveTargets, type Target } from '../src/agents/target.ts';
 import { createContext } from '../src/cli/context.ts';
 import { execute } from '../src/cli/execute.ts';
@@ -54,7 +54,7 @@ async function rowOf(pinned: Target): Promise<string[]> {
 }
 
 const chosen = process.argv.slice(2);
-const ids = chosen.length > 0 ? chosen : (await realFrameworks()).map(({ id }) => id);
+const ids = chosen.length > 0 ? chosen : (await defaultFrameworks()).map(({ id }) => id);
 const heading = ['Agent', 'Oldest', ...months, 'Pinned'];
 const rows = [heading, heading.map(() => '---')];
 for (const target of await resolveTargets(ids, context.settings)) rows.push(await rowOf(target));

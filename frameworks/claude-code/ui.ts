@@ -1,6 +1,5 @@
-import type { AgentStart } from '../../src/agents/driver.ts';
+import type { AgentStart, Ui } from '../../src/agents/driver.ts';
 import { endingWith } from '../../src/agents/hook-behaviour.ts';
-import type { Ui } from '../../src/agents/ui.ts';
 import { allowedTools, modelFlag } from './flags.ts';
 import { hookBehaviour } from './hooks.ts';
 

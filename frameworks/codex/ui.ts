@@ -1,4 +1,4 @@
-import type { Ui } from '../../src/agents/ui.ts';
+import type { Ui } from '../../src/agents/driver.ts';
 
 export const ui: Ui = {
   // Its daemon would copy 400 MB into the home, and outlive the UI.

@@ -1,4 +1,4 @@
-import type { Ui } from '../../src/agents/ui.ts';
+import type { Ui } from '../../src/agents/driver.ts';
 
 export const ui: Ui = {
   // Without --config it asks for a key at its first start.

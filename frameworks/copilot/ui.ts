@@ -1,5 +1,5 @@
+import type { Ui } from '../../src/agents/driver.ts';
 import { endingWith } from '../../src/agents/hook-behaviour.ts';
-import type { Ui } from '../../src/agents/ui.ts';
 import { hookBehaviour } from './hooks.ts';
 
 const prefixed = (name: string, plugin: string | undefined) => `/${plugin ? `${plugin}:` : ''}${name}`;

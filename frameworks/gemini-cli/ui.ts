@@ -1,5 +1,4 @@
-import type { AgentStart } from '../../src/agents/driver.ts';
-import type { Ui } from '../../src/agents/ui.ts';
+import type { AgentStart, Ui } from '../../src/agents/driver.ts';
 
 const gemini = ({ model }: AgentStart) => ['gemini', ...(model ? ['-m', model] : [])];
 

@@ -1,4 +1,4 @@
-import type { Ui } from '../../src/agents/ui.ts';
+import type { Ui } from '../../src/agents/driver.ts';
 
 export const ui: Ui = {
   argv: () => ['opencode', '--auto'],

@@ -4,39 +4,13 @@ import type { Scope } from '../install/client-schema.ts';
 import type { Call, ModelRequest, OfferedTool } from '../model/dialect.ts';
 import type { DialectName } from '../model/dialects/index.ts';
 import type { Talk } from '../model/script.ts';
+import type { AgentStart, DriverContext, InstalledServer, JsonSetting, Launch } from './context.ts';
 import type { HookBehaviour } from './hook-behaviour.ts';
 import type { Protocol } from './protocols/protocol.ts';
-import type { Ui } from './ui.ts';
+import type { UiOf } from './ui.ts';
 
-export interface DriverContext {
-  home: string;
-  project: string;
-  /** The sandbox's PATH. */
-  path: string;
-  /** Where the agent's pin is installed. */
-  agentDir: string;
-  /** `http://127.0.0.1:PORT`, with no path. */
-  modelUrl: string;
-  /** Set only when the user chose a model. Otherwise leave the agent its default. */
-  model: string | undefined;
-}
-
-/** An MCP server by its author's name for it. `plugin` is set if the agent got it from one. */
-export interface InstalledServer {
-  name: string;
-  plugin: string | undefined;
-}
-
-export interface AgentStart extends DriverContext {
-  /** The MCP servers that are installed, for agents that want each one allowed by name. */
-  servers: InstalledServer[];
-  /** The folders of the plugins that are installed. */
-  plugins: string[];
-}
-
-export interface Launch extends AgentStart {
-  prompt: string;
-}
+export type * from './context.ts';
+export type Ui = UiOf<Driver>;
 
 /** How an agent takes many prompts with one history. */
 export type ConversationPlan = ProtocolPlan | ResumePlan;
@@ -124,13 +98,6 @@ export interface InstalledPlugin {
   userConfig: Record<string, string>;
   /** What they would type at each of an extension's questions, in order. */
   answers: string[];
-}
-
-/** A value to set in a config file: JSON, unless its name says TOML or YAML. */
-export interface JsonSetting {
-  file: string;
-  path: string[];
-  value: unknown;
 }
 
 /** How the releases before a version differ from that version. */

@@ -10,4 +10,3 @@ export { acp, acpIn } from './protocols/acp.ts';
 export { jsonRpc } from './protocols/json-rpc.ts';
 export type { AgentLink, Protocol } from './protocols/protocol.ts';
 export { streamJson } from './protocols/stream-json.ts';
-export type { Ui } from './ui.ts';

@@ -1,9 +1,7 @@
 /** How an agent's own terminal UI is driven. Patterns are tried on the text of the screen. */
-import type { AgentStart, Driver, DriverContext, JsonSetting } from './driver.ts';
+import type { AgentStart, DriverContext, JsonSetting } from './context.ts';
 
-export type RunMode = 'headless' | 'interactive';
-
-export interface Ui {
+export interface UiOf<Driver> {
   /** Starts it with the tools approved in advance that `launch` approves. */
   argv(start: AgentStart): string[];
   env?: Record<string, string>;
@@ -27,19 +25,4 @@ export interface Ui {
   exit?: string;
   /** The fields of the driver that are otherwise in the UI. */
   differs?(headless: Driver): Partial<Driver>;
-}
-
-/** The driver that `run` goes by. Headless, it still takes from the UI the commands that only the UI expands. */
-export function driverIn(mode: RunMode, driver: Driver): Driver {
-  const { ui, commands, overrides, approvals } = driver;
-  if (!ui) return driver;
-  const inUi = { ...driver, ...ui.differs?.(driver) };
-  if (mode === 'interactive') {
-    // What a protocol leaves out, the UI has.
-    const whole =
-      ui.asking && 'omits' in approvals ? { protocol: approvals.protocol, argv: approvals.argv } : approvals;
-    return { ...inUi, approvals: whole, overrides: [...overrides, ...(ui.overrides ?? [])] };
-  }
-  if (!('lacks' in commands) || 'lacks' in inUi.commands) return driver;
-  return { ...driver, commands: { ...inUi.commands, onlyInUi: commands.lacks } };
 }

@@ -1,4 +1,5 @@
-import type { RunMode, Ui } from '../agents/ui.ts';
+import type { Ui } from '../agents/driver.ts';
+import type { RunMode } from '../agents/modes.ts';
 import { LabError } from '../contract/errors.ts';
 import type { Backend } from '../sandbox/backend.ts';
 import type { Sandbox } from '../sandbox/sandbox.ts';

@@ -1,9 +1,9 @@
 import type { Server } from 'node:http';
 import { stripVTControlCharacters } from 'node:util';
 import type { AgentStart, Driver, DriverContext, JsonSetting } from '../agents/driver.ts';
+import type { RunMode } from '../agents/modes.ts';
 import { quickStart } from '../agents/quick-start.ts';
 import { realAgent, type Target } from '../agents/target.ts';
-import type { RunMode } from '../agents/ui.ts';
 import { LabError } from '../contract/errors.ts';
 import type { Scope } from '../install/client-schema.ts';
 import { formatOf, setValue } from '../install/edit.ts';

@@ -1,4 +1,4 @@
-import type { Ui } from '../../agents/ui.ts';
+import type { Ui } from '../../agents/driver.ts';
 import { within } from '../../util/waiting.ts';
 import type { SandboxedAgent } from '../sandboxed-agent.ts';
 import type { Mode } from './conversation.ts';

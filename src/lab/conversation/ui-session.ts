@@ -1,6 +1,6 @@
 /** The agent's own terminal UI, driven as a user would: it waits for what the screen or the model shows. */
 import { setTimeout as delay } from 'node:timers/promises';
-import type { Ui } from '../../agents/ui.ts';
+import type { Ui } from '../../agents/driver.ts';
 import type { SandboxProcess } from '../../sandbox/sandbox.ts';
 import type { Exit } from '../../worker/protocol.ts';
 import type { UserInput } from './conversation.ts';

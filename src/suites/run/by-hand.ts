@@ -1,6 +1,6 @@
 /** What needs a user: skills that only a user may invoke, and parts that may need an approval. It judges nothing. */
 
-import { driverIn } from '../../agents/ui.ts';
+import { driverIn } from '../../agents/modes.ts';
 import type { Part, Skill, SlashCommand } from '../../capability/subject.ts';
 import type { AgentLab } from '../../lab/agent-lab.ts';
 import type { ActionResult } from '../../lab/conversation/actions.ts';

@@ -1,5 +1,5 @@
+import { driverIn, type RunMode } from '../../agents/modes.ts';
 import type { Target } from '../../agents/target.ts';
-import { driverIn, type RunMode } from '../../agents/ui.ts';
 import type { Overrides } from '../../capability/builds/index.ts';
 import { type LintFinding, lintSubject } from '../../capability/lint/index.ts';
 import { secretsIn } from '../../capability/secrets.ts';

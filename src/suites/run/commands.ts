@@ -1,6 +1,6 @@
 /** Types a subject's slash commands, and keeps what the agent made of each. It judges nothing. */
 
-import type { RunMode } from '../../agents/ui.ts';
+import type { RunMode } from '../../agents/modes.ts';
 import type { SlashCommand } from '../../capability/subject.ts';
 import type { AgentLab } from '../../lab/agent-lab.ts';
 import type { Conversation } from '../../lab/conversation/conversation.ts';

@@ -1,7 +1,7 @@
 /** The cells that show whether a driver is right: sound subjects must work in its agent, and a broken one must not. */
 
+import { driverIn, type RunMode } from '../../agents/modes.ts';
 import { realAgent, type Target } from '../../agents/target.ts';
-import { driverIn, type RunMode } from '../../agents/ui.ts';
 import { resolveSubject } from '../../capability/fixtures.ts';
 import { loadSubjects } from '../../capability/load.ts';
 import type { Part } from '../../capability/subject.ts';

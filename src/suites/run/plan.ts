@@ -1,6 +1,6 @@
+import type { RunMode } from '../../agents/modes.ts';
 import { findFramework } from '../../agents/registry.ts';
 import { resolveTargets, type Target } from '../../agents/target.ts';
-import type { RunMode } from '../../agents/ui.ts';
 import type { Overrides } from '../../capability/builds/index.ts';
 import { resolveSubject } from '../../capability/fixtures.ts';
 import { checkRuleNames } from '../../capability/lint/rules.ts';

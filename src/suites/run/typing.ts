@@ -1,5 +1,5 @@
 /** What a user types goes to the agent's terminal UI where a headless run cannot take it, or has lost it. */
-import type { RunMode } from '../../agents/ui.ts';
+import type { RunMode } from '../../agents/modes.ts';
 import type { Check } from '../../contract/report.ts';
 import type { AgentLab } from '../../lab/agent-lab.ts';
 import { describeEnd, modeOf, type Transcript } from '../../lab/conversation/transcript.ts';
