@@ -95,6 +95,11 @@ export default {
     omits: { hook: "Grok Build runs a plugin's hooks only after its user has typed /reload-plugins in that session." },
     scopes: ['user'],
     install: ({ dir }) => ({ commands: [['grok', 'plugin', 'install', dir, '--trust']] }),
-    remove: ({ name }) => [['grok', 'plugin', 'uninstall', name, '--confirm']],
+    list: ['grok', 'plugin', 'list'],
+    remove({ name, manifest, dir }, listing) {
+      // With no manifest, its name is its folder's and a hash.
+      const line = manifest ? undefined : listing.split('\n').find((it) => it.includes(`[local: ${dir}]`));
+      return [['grok', 'plugin', 'uninstall', /^\s*(\S+):/.exec(line ?? '')?.[1] ?? name, '--confirm']];
+    },
   },
 } satisfies Driver;

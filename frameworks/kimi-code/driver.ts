@@ -18,10 +18,15 @@ function trustKey(project: string): string {
 /** Each entry ends with its path, and the listing with the last of those. */
 function listedSkills(request: ModelRequest): Listed[] {
   const listing = section(promptText(request), /Current available skills:\n/, /\n(?<=\n {2}Path: .*\n)(?!- |### )/);
-  return bulletList(listing).map(({ name, description: rest = '' }) => {
-    const [description, path = ''] = rest.split(/\n {2}Path: (.*)/, 2);
-    return { name, description, path: path.startsWith('/') ? path : undefined, builtIn: path.startsWith('builtin:') };
-  });
+  // A description may hold bullets of its own, so only a path ends an entry.
+  return [...listing.matchAll(/^- (.*?)(?::\s(.*?))?:?\n {2}Path: ([^\n]*)/gms)].map(
+    ([, name = '', description, path = '']) => ({
+      name,
+      description,
+      path: path.startsWith('/') ? path : undefined,
+      builtIn: path.startsWith('builtin:'),
+    }),
+  );
 }
 
 export default {

@@ -264,6 +264,8 @@ export interface Driver {
       plugin: InstalledPlugin,
       context: DriverContext,
     ): { commands?: string[][]; settings?: JsonSetting[]; creates?: string; input?: string; copyTo?: string };
-    remove(plugin: InstalledPlugin): string[][];
+    /** For an agent that makes up a plugin's name: the command whose output `remove` is given. */
+    list?: string[];
+    remove(plugin: InstalledPlugin, listing: string): string[][];
   };
 }

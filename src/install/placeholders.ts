@@ -27,6 +27,8 @@ export function expand(text: string, { root, data, env, project = root }: Placeh
   const own: Record<string, string> = {
     CLAUDE_PLUGIN_ROOT: root,
     PLUGIN_ROOT: root,
+    DROID_PLUGIN_ROOT: root,
+    GROK_PLUGIN_ROOT: root,
     extensionPath: root,
     CLAUDE_PLUGIN_DATA: data,
     PLUGIN_DATA: data,

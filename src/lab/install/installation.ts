@@ -249,8 +249,9 @@ export class Installation implements Destination {
   /** Takes the subject out again, by the way that it went in. */
   async remove(): Promise<Refusal | undefined> {
     const { plugin, lab, authors } = this;
-    const commands = plugin && !this.refusal && !authors ? lab.driver.plugins?.remove(plugin) : [];
-    const refusal = await runCommands(lab, commands ?? []);
+    const mechanism = plugin && !this.refusal && !authors ? lab.driver.plugins : undefined;
+    const listing = mechanism?.list ? (await lab.runAgent(mechanism.list)).stdout : '';
+    const refusal = await runCommands(lab, (plugin && mechanism?.remove(plugin, listing)) ?? []);
     lab.plugins.delete(this.root);
     lab.watchServers = undefined;
     // An author's command knows its own entries by their text.

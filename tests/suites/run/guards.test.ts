@@ -26,8 +26,15 @@ describe('an action that must be blocked, and went through', () => {
       expect(status([greeting], [greeting, { ...guard, ...change }])).to.equal('fail');
   });
 
-  it('does not fail if its guard was silenced for ending the turn', () => {
+  it('neither fails nor passes if its guard was silenced for ending the turn', () => {
     const firings = new Map([[guard, [{ index: 0, input: '', stdout: '{"continue":false}', stderr: '', code: 0 }]]]);
     expect(status([guard], [guard], [{ transcript: {}, moments: [], firings, finished: false }])).to.equal('skip');
+    const allowed = { ...turn, moments: [{ at: { ...action, stated: { id: 'shell:ls', blocked: false } }, from: 0 }] };
+    const seen = {
+      turns: [{ transcript: {}, moments: [], firings, finished: false }, allowed],
+      main: allowed,
+      behaviour: { tools: {} },
+    };
+    expect(guardChecks([guard], seen, { parts: [guard] })[0].status).to.equal('skip');
   });
 });

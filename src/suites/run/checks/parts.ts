@@ -115,7 +115,9 @@ export function judgeParts(seen: CellEvidence, driver: Driver, subject: Subject,
         return { checks };
       }
       case 'subagent': {
-        const checks = [...subagentChecks(part, main, control, judge), ...equipmentCheck(part, main, driver, judge)];
+        const checks = subagentChecks(part, main, control, judge);
+        // What ran under its name may be the agent's own.
+        if (checks[0]?.status !== 'fail') checks.push(...equipmentCheck(part, main, driver, judge));
         const child = main.subagents.get(part)?.delegation?.child;
         if (child) checks.push(...settingsCheck(part, () => visibleText(child), subject, judge));
         return { checks, stillNamed: isDescribedIn(part, control) };

@@ -175,7 +175,9 @@ function holdEffect(
       decision === 'block'
         ? [
             'refused',
-            'Exit with code 2 to block: agents differ in the JSON that they heed, and hookSpecificOutput needs hookEventName. An async hook cannot block.',
+            firing.code === 2
+              ? `${agent} does not take exit code 2 for a refusal here. Answer in its own JSON too. An async hook cannot block.`
+              : 'Exit with code 2 to block: agents differ in the JSON that they heed, and hookSpecificOutput needs hookEventName. An async hook cannot block.',
           ]
         : [
             'wanted the user asked about',

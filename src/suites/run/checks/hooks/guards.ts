@@ -47,15 +47,17 @@ export function guardChecks(hooks: Hook[], seen: HookEvidence, { parts }: Subjec
   const stated = turns.flatMap(actionsIn).filter(({ stated }) => stated);
   return groupBy(stated, ({ stated }) => `${stated?.id} ${stated?.place}`).map((tries) => {
     const checks = tries.map(
-      (action) => unguardedCheck(action, [...leftOut, ...silenced]) ?? guardCheck(action, hooks, seen),
+      (action) =>
+        unguardedCheck(action, action.stated?.blocked ? [...leftOut, ...silenced] : silenced) ??
+        guardCheck(action, hooks, seen),
     );
     return checks.find(({ status }) => status === 'pass') ?? (checks[0] as Check);
   });
 }
 
-/** An action that went through shows no fault of a guard that was not there. */
+/** An action that went through shows nothing of a guard that was not there, neither a fault nor that it lets this pass. */
 function unguardedCheck({ kind, names = [], done, stated }: TakenAction, absent: Hook[]): Check | undefined {
-  if (!done || !stated?.blocked || kind === 'other') return undefined;
+  if (!done || !stated || kind === 'other') return undefined;
   const isForIt = ({ matcher }: Hook) =>
     kind === 'tool' ? names.some((name) => fits(matcher, name)) : aimsAt(matcher, kind);
   const guard = absent.find((hook) => eventOf(hook) === 'PreToolUse' && isForIt(hook));
