@@ -17,6 +17,7 @@ import { readSettings } from '../src/sandbox/settings.ts';
 import type { CommandRun } from '../src/suites/run/commands.ts';
 import { actionsIn } from '../src/suites/run/hooks/timeline.ts';
 import { climb } from '../src/suites/run/ladder.ts';
+import { USERS_SKILL } from '../src/suites/run/observe.ts';
 import { pack, RECORDED, replay } from '../tests/support/recordings.ts';
 import { trim } from './record/trim.ts';
 
@@ -81,7 +82,13 @@ async function record(target: Target, { fixture, scope }: (typeof WANTED)[number
   if (astray.length > 0)
     throw new Error(`${fixture} in ${target.label} is judged otherwise when played back: ${astray}`);
 
-  const outcomeOf = ({ checks, statuses, replies }) => [checks.map(wording), statuses, replies];
+  const listsUsersOwn = ({ listedSkills }) => listedSkills.some(({ name }) => name === USERS_SKILL);
+  const outcomeOf = ({ checks, statuses, replies, main }) => [
+    checks.map(wording),
+    statuses,
+    replies,
+    listsUsersOwn(main),
+  ];
   const trimmed = await trim(portable, subject, async (candidate) =>
     isDeepStrictEqual(outcomeOf(await replay(candidate)), outcomeOf(played)),
   );
