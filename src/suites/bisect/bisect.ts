@@ -29,7 +29,7 @@ export interface BisectOptions extends Bracket {
 export async function bisect(options: BisectOptions, context: PlanContext): Promise<Answer> {
   const { out, say } = options;
   const pinned = await pinnedTarget(options.framework, context);
-  const { id } = pinned.framework;
+  const { spec: id } = pinned.framework;
   const { pin, driver } = realAgent(pinned);
   const span = spanOf(await readPublished(pin, context.settings, context.signal), options);
   await discardAbandonedPins(await context.backend());
