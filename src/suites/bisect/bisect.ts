@@ -57,7 +57,7 @@ export async function bisect(options: BisectOptions, context: PlanContext): Prom
       await installs.keepOnly(needed);
       say(`Trying ${id}@${version}`);
       tried.push(version);
-      return outcomeOf(await run([version], join(out, 'bisect', `${id}-${version}`)));
+      return outcomeOf(await run([version], join(out, 'bisect', `${pinned.framework.id}-${version}`)));
     },
     async confirm({ good, bad }) {
       say(`Running ${good} and ${bad} once more`);
