@@ -84,8 +84,10 @@ describe('a broken subject does not pass', function () {
       ),
     };
     const { cells } = await runIn('claude-code,gemini-cli', files);
-    for (const name of ['after', 'bare'])
-      expect(statusIn(cells, `command:${name} used`), name).to.eql(['pass', 'fail']);
+    for (const name of ['after', 'bare']) {
+      expect(statusIn(cells, `command:${name} used`), name).to.eql(['pass', 'warn']);
+      expect(checkOf(cells['gemini-cli'], `command:${name} used`).message).to.include('fails in a headless run');
+    }
   });
 
   it('on the tool of a server whose name ends alike', async () => {
