@@ -81,9 +81,11 @@ for (let round = 1; round <= Number(rounds); round++) {
   const load = LOADS[round % 2 ? 1 : 0];
   const [started, idle] = [performance.now(), idleMs()];
   const others = agentProcesses();
-  // A short selection is repeated, or it would leave cores idle.
-  const work = Array.from({ length: Math.ceil(load.runs / runs.length) }, () => runs).flat();
-  const held = await pLimit(load.runs).map(work, (run) => attempt(run, load.jobs));
+  // A short selection gets more jobs, and a very short one is repeated, or it would leave cores idle.
+  const cells = runs.reduce((sum, { frameworks }) => sum + frameworks.length, 0);
+  const work = Array.from({ length: Math.ceil(load.runs / cells) }, () => runs).flat();
+  const jobs = load.jobs * Math.ceil(load.runs / work.length);
+  const held = await pLimit(load.runs).map(work, (run) => attempt(run, jobs));
   wavered += held.filter((it) => !it).length;
   const left = agentProcesses().filter((pid) => !others.includes(pid));
   if (left.length > 0) console.log(`These processes of agents are still running: ${left.join(' ')}`);

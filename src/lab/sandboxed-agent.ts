@@ -53,6 +53,8 @@ export class SandboxedAgent {
   onStarved: (() => void) | undefined;
   /** Set while a hook is installed that may answer a request for approval. Resolves once it has had its say. */
   awaitHooks: (() => Promise<void>) | undefined;
+  /** Set while a session-start hook is installed. A UI may take a prompt while that still runs. */
+  awaitStartHooks: (() => Promise<void>) | undefined;
   /** Set while servers are installed. Call it before the agent starts; what it returns resolves once they are up. */
   watchServers: (() => Promise<() => Promise<void>>) | undefined;
   /** Set while a hook is installed that the agent may not wait for. Resolves once those that run have ended. */

@@ -14,6 +14,17 @@ const scenario = async (files, framework = 'claude-code') =>
 describe('a sound subject does not fail', function () {
   this.timeout(300_000);
 
+  it('for a session-start hook that a UI does not wait for', async () => {
+    const context =
+      '{"hookSpecificOutput": {"hookEventName": "SessionStart", "additionalContext": "Ships on Tuesday."}}';
+    const files = { '.claude/settings.json': hook('SessionStart', `sleep 3; echo '${context}'`) };
+    const { cells } = await runIn('gemini-cli', files, '--mode', 'interactive');
+    expect(checkOf(cells['gemini-cli'], 'hook:SessionStart used')).to.include({
+      status: 'pass',
+      message: 'It fired. Its context reached the model.',
+    });
+  });
+
   it('for a result that breaks its schema, where the agent delivers it', async () => {
     const { cells } = await runIn(
       'claude-code,codex',

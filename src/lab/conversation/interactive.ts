@@ -36,7 +36,7 @@ export function interactive(agent: SandboxedAgent, ui: Ui, { flags = [], env, as
       input.signal.addEventListener('abort', kill);
       let stuck: string | undefined;
       try {
-        if (isNew) await session.start(serversAreUp);
+        if (isNew) await session.start(serversAreUp, agent.awaitStartHooks);
         await session.turn(input, hesitate);
       } catch (error) {
         if (!(error instanceof Stuck)) throw error;

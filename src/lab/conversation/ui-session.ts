@@ -13,6 +13,8 @@ const ANSWER_MS = 45_000;
 const IDLE_MS = 8000;
 /** Some take an Enter right after other keys for part of a paste. It is then pressed again. */
 const AGAIN_MS = 1500;
+/** Right after a paste, Enter may pick from suggestions that are out of date. So the screen must first stand still. */
+const STILL_MS = 150;
 const LOOK_MS = 25;
 const [ENTER, ESCAPE, BACKSPACE, END] = ['\r', '\x1b', '\x7f', '\x05'];
 const FRAME = /[\u2500-\u259f]/g;
@@ -81,10 +83,14 @@ export class UiSession {
   }
 
   /** A UI may draw its box before it listens, and drop the keys that come until then. */
-  async start(serversAreUp?: () => Promise<void>): Promise<void> {
+  async start(serversAreUp?: () => Promise<void>, hooksHaveRun?: () => Promise<void>): Promise<void> {
     const isReady = () => this.#isIdle && (this.#ui.ready?.test(this.terminal.screen) ?? true);
     await this.#expect('show its prompt', isReady, START_MS);
     await serversAreUp?.();
+    await this.#probe();
+    if (!hooksHaveRun) return;
+    await hooksHaveRun();
+    await this.#expect('end its session-start hooks', () => this.#isIdle, START_MS);
     await this.#probe();
   }
 
@@ -118,6 +124,11 @@ export class UiSession {
   async #type(text: string): Promise<void> {
     this.terminal.paste(text);
     await this.#expect('show what was typed', () => this.#holds(text));
+    let [screen, since] = [this.terminal.screen, performance.now()];
+    await this.#until(AGAIN_MS, () => {
+      if (this.terminal.screen !== screen) [screen, since] = [this.terminal.screen, performance.now()];
+      return performance.now() - since > STILL_MS;
+    });
   }
 
   /** Types the command that ends it. Rejects once it has ended. */

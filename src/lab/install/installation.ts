@@ -210,6 +210,8 @@ export class Installation implements Destination {
     }
     if (partsOf(this.parts, 'hook').some(({ event }) => event === 'PermissionRequest'))
       lab.awaitHooks = () => this.taps.hearOut();
+    if (partsOf(this.parts, 'hook').some(({ event }) => event === 'SessionStart'))
+      lab.awaitStartHooks = () => this.taps.hearOut();
     if (partsOf(this.parts, 'server').length > 0) lab.watchServers = () => this.serverTaps.watchStarts();
     if (lab.target.agent?.driver.hookBehaviour?.unawaited && partsOf(this.parts, 'hook').length > 0)
       lab.awaitLooseHooks = () => this.taps.catchUp();
@@ -254,6 +256,7 @@ export class Installation implements Destination {
     const refusal = await runCommands(lab, (plugin && mechanism?.remove(plugin, listing)) ?? []);
     lab.plugins.delete(this.root);
     lab.watchServers = undefined;
+    lab.awaitStartHooks = undefined;
     // An author's command knows its own entries by their text.
     if (authors) await this.tapEdits.undo();
     await this.changes.undo();
