@@ -8,6 +8,8 @@ export const ui: Ui = {
   argv: () => ['copilot', '--allow-all-tools'],
   asking: { argv: () => ['copilot'] },
   box: /^─{20}.*\n❯(.*)\n(?: .*\n)*─{20}/m,
+  // Until this hint takes the place of "Loading", a prompt goes out without the subagents.
+  ready: / · \/ commands · /,
   busy: /─\n \S .*\besc\b/,
   refusal: /Unknown command/,
   question: /^(?:│.*\n)*│ ❯ 1\. Yes/m,
