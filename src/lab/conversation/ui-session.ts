@@ -124,6 +124,18 @@ export class UiSession {
   async #type(text: string): Promise<void> {
     this.terminal.paste(text);
     await this.#expect('show what was typed', () => this.#holds(text));
+    await this.#stillness();
+    if (!text.startsWith('/') || !this.#box?.startsWith(text)) return;
+    // A UI that is starved of time stands still too. One that has drawn and erased a key has caught up.
+    const showsProbe = () => this.#box?.startsWith(text + PROBE) ?? false;
+    this.terminal.press(PROBE);
+    await this.#until(IDLE_MS, showsProbe);
+    this.terminal.press(BACKSPACE);
+    await this.#expect('erase a key', () => this.#holds(text) && !showsProbe());
+    await this.#stillness();
+  }
+
+  async #stillness(): Promise<void> {
     let [screen, since] = [this.terminal.screen, performance.now()];
     await this.#until(AGAIN_MS, () => {
       if (this.terminal.screen !== screen) [screen, since] = [this.terminal.screen, performance.now()];

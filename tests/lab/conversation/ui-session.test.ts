@@ -93,6 +93,12 @@ describe('driving a terminal UI', function () {
     expect(agent.keys.filter((key) => key === '\r')).to.have.length(1);
   });
 
+  it('sends a command only once the UI has taken keys after the paste', async () => {
+    const { agent, turn } = pretend((it) => it.show('unknown'));
+    await turn('/mine');
+    expect(agent.keys.slice(0, 8).join('')).to.equal('/mineq\x7f\r');
+  });
+
   it('empties a box that a refused command stays in', async () => {
     const { agent, turn } = pretend((it) => it.show('unknown'));
     await turn('/nothing');
