@@ -3,7 +3,7 @@ import { join } from 'node:path';
 import { stringify } from 'yaml';
 import { type Framework, realFrameworks } from '../../src/agents/registry.ts';
 import { pinOf } from '../../src/agents/target.ts';
-import { imageTag } from '../../src/sandbox/images.ts';
+import { imageTag } from '../../src/sandbox/image-tag.ts';
 
 const BASE_IMAGE = '${CROSSLAB_BASE_IMAGE:-node:24-bookworm-slim}';
 const network = '${CROSSLAB_BUILD_NETWORK:-default}';

@@ -31,7 +31,9 @@ export function createContext(choice: SandboxChoice = 'auto'): Context {
     signal: controller.signal,
     abort,
     backend() {
-      backend ??= import('../sandbox/choose.ts').then(({ chooseBackend }) => chooseBackend(choice, settings));
+      backend ??= import('../sandbox/choose.ts').then(({ chooseBackend }) =>
+        chooseBackend(choice, settings, controller.signal),
+      );
       return backend;
     },
     chosenBackend: async () => backend,

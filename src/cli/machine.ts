@@ -5,10 +5,12 @@ import { loadDriver, pinOf, resolveTargets } from '../agents/target.ts';
 import { LabError, messageOf } from '../contract/errors.ts';
 import { prepareTarget } from '../lab/warm.ts';
 import type { Backend } from '../sandbox/backend.ts';
-import type { SandboxChoice } from '../sandbox/choose.ts';
-import { dockerBackend } from '../sandbox/docker.ts';
+import { chooseBackend, type SandboxChoice } from '../sandbox/choose.ts';
+import { type DockerBackend, dockerBackend } from '../sandbox/docker.ts';
 import { connectEngine } from '../sandbox/engine.ts';
 import { localBackend } from '../sandbox/local.ts';
+import type { AgentPin } from '../sandbox/pin.ts';
+import { requireRegistry } from '../sandbox/registry.ts';
 import { defaultIds } from '../util/framework-folders.ts';
 import { version } from '../util/package.ts';
 import { plural } from '../util/text.ts';
@@ -16,17 +18,31 @@ import { createContext } from './context.ts';
 import { printError } from './print-error.ts';
 
 export async function setUp(flags: { framework?: string[]; sandbox?: SandboxChoice }): Promise<void> {
-  const { settings, signal, backend: choose } = createContext(flags.sandbox);
+  const {
+    settings,
+    signal,
+    backend: choose,
+  } = createContext(flags.sandbox === 'kubernetes' ? 'docker' : flags.sandbox);
+  if (flags.sandbox === 'kubernetes') requireRegistry(settings);
   const targets = await resolveTargets(flags.framework, settings, signal);
   const backend = await choose();
   console.log(`Sandbox: ${backend.description}`);
+  // A cluster is not needed here: it only pulls what Docker has built.
+  const push = async (pin: AgentPin | undefined) => {
+    if (flags.sandbox === 'kubernetes') await (backend as DockerBackend).push(pin, console.log, signal);
+  };
+  if (flags.sandbox === 'kubernetes') await backend.prepare(undefined, console.log, signal);
+  await push(undefined);
   for (const target of targets) {
     await prepareTarget(backend, target, console.log, signal);
     const { fault, version = '(config-only)' } = target.agent?.pin ?? {};
     if (fault) {
       printError(fault);
       process.exitCode = 2;
-    } else console.log(`${target.label} ${version} is ready`);
+      continue;
+    }
+    if (target.agent) await push(target.agent.pin);
+    console.log(`${target.label} ${version} is ready`);
   }
   await backend.close();
 }
@@ -75,6 +91,7 @@ export async function diagnose({ sandbox: choice = 'auto' }: { sandbox?: Sandbox
   const backends = {
     docker: async () => dockerBackend(settings, await connectEngine(settings)),
     local: () => localBackend(settings),
+    ...(choice === 'kubernetes' && { kubernetes: () => chooseBackend(choice, settings, signal) }),
   };
   const working: string[] = [];
   for (const [kind, open] of Object.entries(backends)) {

@@ -54,7 +54,7 @@ export function parseVariable(text: string, earlier: Record<string, string> = {}
 }
 
 export function sandboxOption(description = 'where cells run; auto takes Docker when an engine answers'): Option {
-  return new Option('--sandbox <kind>', description).choices(['auto', 'docker', 'local']);
+  return new Option('--sandbox <kind>', description).choices(['auto', 'docker', 'kubernetes', 'local']);
 }
 
 export function frameworkOption(): Option {

@@ -62,7 +62,7 @@ export const cellSchema = z.looseObject({
   ...plannedCellSchema.shape,
   frameworkVersion: z.string().nullable(),
   /** `host`: the user's own folder and environment. `none`: the cell started nothing. */
-  sandbox: z.object({ kind: z.enum(['docker', 'local', 'host', 'none']), networkBlocked: z.boolean() }),
+  sandbox: z.object({ kind: z.enum(['docker', 'kubernetes', 'local', 'host', 'none']), networkBlocked: z.boolean() }),
   durationMs: z.number(),
   agentMs: z.number(),
   checks: z.array(checkSchema),

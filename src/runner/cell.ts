@@ -5,7 +5,9 @@ import { setTimeout as delay, setImmediate as nextTurn } from 'node:timers/promi
 import type { Case, CellFacts } from '../contract/case.ts';
 import { LabError, messageOf } from '../contract/errors.ts';
 import type { Cell, Check } from '../contract/report.ts';
+import { CellClock } from '../util/cell-clock.ts';
 import { evidence, verdicts } from '../util/checks.ts';
+import { unique } from '../util/lists.ts';
 import type { Redactor } from '../util/redact.ts';
 import { digest, shellQuote } from '../util/text.ts';
 import { applyExpectations } from './expectations.ts';
@@ -15,6 +17,7 @@ import { machineTrouble, SUSPENDED } from './trouble.ts';
 const DEFAULT_TIMEOUT_MS = 180_000;
 /** After its signal fires, a case has this long to record what it saw. */
 const UNWIND_MS = 1000;
+const MAX_TRIES = 3;
 
 export interface CellOptions {
   outDir: string;
@@ -26,6 +29,18 @@ export interface CellOptions {
 
 /** Runs one case. Never rejects: whatever goes wrong becomes an `error` check. */
 export async function runCell(testCase: Case, options: CellOptions): Promise<Cell> {
+  const losses: string[] = [];
+  for (let tries = 1; ; tries++) {
+    const cell = await tryCell(testCase, options, (why) => losses.push(why));
+    if (losses.length < tries || tries === MAX_TRIES || options.signal.aborted) {
+      cell.notes.push(...unique(losses.slice(0, tries - 1)).map((why) => `It was run again, because ${why}.`));
+      return cell;
+    }
+  }
+}
+
+/** `onLost` is told once if the back end lost a sandbox through no fault of what ran in it. */
+async function tryCell(testCase: Case, options: CellOptions, onLost: (why: string) => void): Promise<Cell> {
   const started = performance.now();
   const timeoutMs = options.timeoutMs ?? testCase.timeoutMs ?? DEFAULT_TIMEOUT_MS;
   const own = new AbortController();
@@ -35,7 +50,21 @@ export async function runCell(testCase: Case, options: CellOptions): Promise<Cel
     `Timed out after ${timeoutMs / 1000} s.`,
     'Something hung, or the machine is too busy. Raise --timeout, or lower --jobs.',
   );
-  const timer = setTimeout(() => own.abort(timeout), timeoutMs);
+  const trouble = machineTrouble();
+  let hasEnded = false;
+  const clock = new CellClock(
+    signal,
+    timeoutMs,
+    () => own.abort(timeout),
+    (why) => {
+      if (hasEnded || signal.aborted) return;
+      onLost(why);
+      trouble.note('The cell lost its sandbox.');
+      own.abort(
+        new LabError(`The cell lost its sandbox each time it was run: ${why}.`, "Look at the cluster's events."),
+      );
+    },
+  );
 
   const facts: CellFacts = {
     frameworkVersion: null,
@@ -49,7 +78,6 @@ export async function runCell(testCase: Case, options: CellOptions): Promise<Cel
   const artifacts: NonNullable<Cell['artifacts']> = [];
   const fault = (error: unknown) => void checks.push(faultCheck(error));
 
-  const trouble = machineTrouble();
   const resumed = () => {
     // A cell that has started nothing has no time limit to miss.
     if (facts.sandbox.kind !== 'none') trouble.note(SUSPENDED);
@@ -76,7 +104,8 @@ export async function runCell(testCase: Case, options: CellOptions): Promise<Cel
     delay(UNWIND_MS, null, { ref: false }),
   );
   await Promise.race([running, abandoned]).catch((error) => signal.aborted || fault(error));
-  clearTimeout(timer);
+  clock.pause();
+  hasEnded = true;
   if (signal.aborted) fault(signal.reason);
   if (checks.length === 0) fault(new LabError('The cell checked nothing.', 'A cell with no check cannot pass.'));
   for (const cleanup of cleanups) await Promise.resolve().then(cleanup).catch(fault);

@@ -4,8 +4,8 @@ import type { LabError } from '../contract/errors.ts';
 import type { Progress } from '../contract/events.ts';
 import { packageRoot } from '../util/package.ts';
 import type { AgentPin } from './pin.ts';
-import type { Sandbox } from './sandbox.ts';
-import type { Settings } from './settings.ts';
+import type { Sandbox, SandboxPlan } from './sandbox.ts';
+import { fetchEnv, type Settings } from './settings.ts';
 
 export interface OpenOptions {
   /** The agent to make available. It must have been prepared. */
@@ -24,7 +24,7 @@ export interface OpenOptions {
 
 /** A way to get sandboxes. One back end serves one run. */
 export interface Backend {
-  readonly kind: 'docker' | 'local';
+  readonly kind: 'docker' | 'kubernetes' | 'local';
   readonly settings: Settings;
   /** One line for people: what this is and what it can enforce. */
   readonly description: string;
@@ -56,6 +56,25 @@ export interface PlanContext {
 
 /** They name the certificates that a proxy or a registry is trusted by. */
 export const TRUST_VARIABLES: string[] = ['NODE_EXTRA_CA_CERTS', 'SSL_CERT_FILE'];
+
+/** Any user may write here, and unlike the sandbox's own folders it is part of a commit. */
+const WARM_DIR = '/var/tmp';
+
+/** What a sandbox in a container takes from its image's variables, and where that image has the agent. */
+export function containerEnv(
+  imageEnv: Map<string, string>,
+  { agent, image, network }: OpenOptions,
+  settings: Settings,
+): Partial<SandboxPlan> {
+  // The image's own environment is not the user's, so these may pass.
+  const trust = [...imageEnv].filter(([variable]) => TRUST_VARIABLES.includes(variable));
+  return {
+    agentDir: agent && '/opt/agent',
+    warmDir: agent && !image ? WARM_DIR : undefined,
+    path: imageEnv.get('PATH')?.split(':') ?? [],
+    env: network ? { ...fetchEnv(settings), ...Object.fromEntries(trust) } : {},
+  };
+}
 
 export function workerSource(): string {
   return readFileSync(join(packageRoot, 'dist/worker.cjs'), 'utf8');

@@ -1,34 +1,34 @@
 import { randomUUID } from 'node:crypto';
 import { join } from 'node:path';
-import { execa } from 'execa';
 import { LabError, messageOf } from '../contract/errors.ts';
-import { packageRoot } from '../util/package.ts';
-import { type Backend, type OpenOptions, TRUST_VARIABLES } from './backend.ts';
+import type { Progress } from '../contract/events.ts';
+import { type Backend, containerEnv, type OpenOptions } from './backend.ts';
 import { withLock } from './cache.ts';
 import { containerPipe } from './container.ts';
 import type { Engine } from './engine.ts';
-import { ensureImage, hasImage, imageTag, inspectImage } from './images.ts';
+import { imageTag } from './image-tag.ts';
+import { ensureImage, hasImage, inspectImage } from './images.ts';
 import type { AgentPin } from './pin.ts';
+import { coldImage, pullImage, pushImage, readyImage, requireRegistry, tagImage } from './registry.ts';
 import { Sandbox } from './sandbox.ts';
-import { fetchEnv, type Settings } from './settings.ts';
-import { runLabels, sweep, UNLABEL } from './sweep.ts';
-
-/** Any user may write here, and unlike the sandbox's own folders it is part of a commit. */
-const WARM_DIR = '/var/tmp';
+import type { Settings } from './settings.ts';
+import { type Reaper, runLabels, startReaper, sweep, UNLABEL } from './sweep.ts';
 
 export interface DockerBackend extends Backend {
   readonly engine: Engine;
   /** Labels for a container that is started some other way. It is then swept like any cell's, even after SIGKILL. */
   labels(): Record<string, string>;
+  /** Pushes the images of a prepared agent, or the one for cells with no agent, to the registry. */
+  push(agent: AgentPin | undefined, progress: Progress, signal?: AbortSignal): Promise<void>;
 }
 
 export function dockerBackend(settings: Settings, engine: Engine): DockerBackend {
   const runId = randomUUID();
-  let reaper: ReturnType<typeof startReaper> | undefined;
+  let reaper: Reaper | undefined;
   /** Containers that are being made. A sweep that did not wait for them would miss them. */
   const starting = new Set<Promise<unknown>>();
   const labels = () => {
-    reaper ??= startReaper(runId, engine);
+    reaper ??= startReaper('docker', runId, settings);
     return runLabels(runId);
   };
 
@@ -39,12 +39,26 @@ export function dockerBackend(settings: Settings, engine: Engine): DockerBackend
     return { repo, tag, name: `${repo}:${tag}` };
   }
 
+  /** Takes the registry's warm image, if that was made from the same cold one. */
+  async function pullWarm(agent: AgentPin, name: string, signal: AbortSignal | undefined): Promise<boolean> {
+    const { registry } = settings;
+    const [cold, pulled] = await Promise.all(
+      [imageTag(agent), coldImage(registry ?? '', agent)].map((it) =>
+        registry ? inspectImage(engine, it) : undefined,
+      ),
+    );
+    if (!registry || cold?.Id !== pulled?.Id || (await pullImage(engine, readyImage(registry, agent), signal)))
+      return false;
+    const layers = (await inspectImage(engine, readyImage(registry, agent)))?.RootFS.Layers ?? [];
+    if (layers.slice(0, -1).join() !== cold?.RootFS.Layers?.join()) return false;
+    await tagImage(engine, readyImage(registry, agent), name);
+    return true;
+  }
+
   async function start(name: string, options: OpenOptions) {
     const image = await inspectImage(engine, name);
     if (!image) throw new LabError(`The engine has no image ${name}.`, 'Pull or build it, or run `crosslab setup`.');
     const imageEnv = new Map(image.Config.Env?.map((line) => line.split(/=(.*)/s, 2) as [string, string]));
-    // The image's own environment is not the user's, so these may pass.
-    const trust = [...imageEnv].filter(([variable]) => TRUST_VARIABLES.includes(variable));
     options.signal?.throwIfAborted();
     const piping = containerPipe(engine, image.Id, labels(), options, settings);
     starting.add(piping);
@@ -54,10 +68,7 @@ export function dockerBackend(settings: Settings, engine: Engine): DockerBackend
       info: { kind: 'docker', networkBlocked: !options.network },
       root: '',
       spaces: options.spaces,
-      agentDir: options.agent && '/opt/agent',
-      warmDir: options.agent && !options.image ? WARM_DIR : undefined,
-      path: imageEnv.get('PATH')?.split(':') ?? [],
-      env: options.network ? { ...fetchEnv(settings), ...Object.fromEntries(trust) } : {},
+      ...containerEnv(imageEnv, options, settings),
       signal: options.signal,
     });
     return { sandbox, container: pipe.container };
@@ -68,9 +79,23 @@ export function dockerBackend(settings: Settings, engine: Engine): DockerBackend
     settings,
     engine,
     labels,
-    description: `docker ${engine.version}, network blocked`,
+    description: `${engine.isPodman ? 'podman' : 'docker'} ${engine.version}, network blocked`,
     prepare: (pin, progress, signal) => ensureImage(engine, pin, settings, progress, signal),
     isPrepared: (pin) => hasImage(engine, pin, settings),
+
+    async push(agent, progress, signal) {
+      const registry = requireRegistry(settings);
+      progress(`Pushing ${readyImage(registry, agent)}`);
+      await pushImage(engine, imageTag(agent), coldImage(registry, agent), signal);
+      if (!agent) return;
+      const warm = (await warmImage(agent)).name;
+      await pushImage(
+        engine,
+        (await inspectImage(engine, warm)) ? warm : imageTag(agent),
+        readyImage(registry, agent),
+        signal,
+      );
+    },
 
     async discard(agent) {
       for (const name of [(await warmImage(agent)).name, imageTag(agent)])
@@ -93,7 +118,7 @@ export function dockerBackend(settings: Settings, engine: Engine): DockerBackend
       const { repo, tag, name } = await warmImage(agent);
       if (await inspectImage(engine, name)) return;
       await withLock(join(settings.cacheDir, 'builds', `${repo}-${tag}`), signal, async () => {
-        if (await inspectImage(engine, name)) return;
+        if ((await inspectImage(engine, name)) || (await pullWarm(agent, name, signal))) return;
         const { sandbox, container } = await start(imageTag(agent), { agent, signal });
         await work(sandbox)
           .then(() => container.commit({ repo, tag, changes: UNLABEL }))
@@ -106,16 +131,9 @@ export function dockerBackend(settings: Settings, engine: Engine): DockerBackend
         await Promise.allSettled(starting);
         return (await sweep(engine, runId)).own;
       } finally {
-        reaper?.stdin.end('swept');
+        reaper?.dismiss();
         reaper = undefined;
       }
     },
   };
-}
-
-function startReaper(runId: string, { host }: Engine) {
-  const args = [join(packageRoot, 'dist/src/sandbox/reaper.js'), runId, host];
-  const reaper = execa(process.execPath, args, { detached: true, reject: false, stdout: 'ignore', stderr: 'ignore' });
-  reaper.unref();
-  return reaper;
 }

@@ -1,23 +1,14 @@
-import { readFileSync } from 'node:fs';
 import { copyFile, mkdir, rm } from 'node:fs/promises';
 import { join } from 'node:path';
 import { createInterface } from 'node:readline';
 import { LabError, messageOf } from '../contract/errors.ts';
 import type { Progress } from '../contract/events.ts';
-import { packageRoot } from '../util/package.ts';
-import { digest } from '../util/text.ts';
 import { withLock } from './cache.ts';
 import { type Engine, statusOf } from './engine.ts';
+import { DOCKERFILE, imageTag } from './image-tag.ts';
 import { type AgentPin, LINKER, layOutPin } from './pin.ts';
+import { coldImage, pullImage, tagImage } from './registry.ts';
 import { fetchEnv, type Settings } from './settings.ts';
-
-const DOCKERFILE = join(packageRoot, 'frameworks/Dockerfile');
-
-/** The tag names the content, so compose and the runner agree on it and no stale image is ever taken. */
-export function imageTag(pin: AgentPin | undefined): string {
-  const content = digest(readFileSync(DOCKERFILE), pin?.content ?? '').slice(0, 8);
-  return pin ? `crosslab-${pin.id}:${pin.version}-${content}` : `crosslab-tools:${content}`;
-}
 
 export async function inspectImage({ docker }: Engine, name: string) {
   return docker
@@ -38,6 +29,7 @@ export async function ensureImage(
   signal?: AbortSignal,
 ): Promise<void> {
   if (await hasImage(engine, pin, settings)) return;
+  if (await takeFromRegistry(engine, pin, settings, progress, signal)) return;
   // Built first and alone, so that agents' builds share its layers instead of each making their own.
   if (pin) await ensureImage(engine, undefined, settings, progress, signal);
   const context = join(settings.cacheDir, 'builds', imageTag(pin).replace(':', '-'));
@@ -70,6 +62,24 @@ export async function ensureImage(
       await rm(context, { recursive: true, force: true });
     }
   });
+}
+
+/** One that was built on another base or for another processor does not count. */
+async function takeFromRegistry(
+  engine: Engine,
+  pin: AgentPin | undefined,
+  settings: Settings,
+  progress: Progress,
+  signal?: AbortSignal,
+): Promise<boolean> {
+  if (!settings.registry || pin?.isTemporary) return false;
+  const name = coldImage(settings.registry, pin);
+  const failure = await pullImage(engine, name, signal);
+  const image = failure ? undefined : await inspectImage(engine, name);
+  const fits = image?.Config.Labels?.['crosslab.base'] === settings.baseImage && image.Architecture === engine.arch;
+  if (fits) await tagImage(engine, name, imageTag(pin));
+  progress(fits ? `Pulled ${name}` : `Could not use ${name}: ${failure ?? 'it has another base image or processor'}`);
+  return fits;
 }
 
 async function build(

@@ -13,11 +13,14 @@ interface FileSource {
   read(path: string): Promise<Buffer | undefined>;
 }
 
-/** An agent lives on when a process of its own is killed, and then only seems to have lost something. */
-export function watchMemory(sandbox: FileSource, cell: CellContext): void {
+/**
+ * An agent lives on when a process of its own is killed, and then only seems to have lost something. Call what this returns
+ * before the sandbox ends.
+ */
+export function watchMemory(sandbox: FileSource, cell: CellContext): () => Promise<void> {
   const before = killCount(sandbox);
-  cell.defer(async () => {
+  return async () => {
     const [first = Infinity, last = 0] = [await before, await killCount(sandbox)];
     if (last > first) cell.trouble.note(KILLED);
-  });
+  };
 }

@@ -32,7 +32,7 @@ export async function preparedTree(
   { network = true } = {},
 ): Promise<PreparedTree> {
   const { settings, kind } = backend;
-  const system = kind === 'docker' ? settings.baseImage : `${process.platform} ${process.versions.modules}`;
+  const system = kind !== 'local' ? settings.baseImage : `${process.platform} ${process.versions.modules}`;
   const dir = join(settings.cacheDir, 'prepared', digest(kind, system, process.arch, ...content));
   await cachedDir(dir, signal, async (draft) => {
     await backend.prepare(undefined, () => {}, signal);

@@ -57,6 +57,8 @@ export interface RunResult extends Exit {
 export interface SandboxPlan {
   pipe: Pipe;
   info: Cell['sandbox'];
+  /** Whether its loopback and its lookups are its own. Default: wherever the network is blocked. */
+  hasOwnNetwork?: boolean;
   /** Where the sandbox's folders go: empty where it has a file system of its own. */
   root: string;
   /** Whether the worker deletes `root` when it ends. */
@@ -78,6 +80,9 @@ export interface SandboxPlan {
 /** Files, processes and loopback ports in one isolated place. Every back end gives this same class. */
 export class Sandbox implements AsyncDisposable {
   readonly info: Cell['sandbox'];
+  readonly hasOwnNetwork: boolean;
+  /** Resolves once its worker is gone. */
+  readonly ended: Promise<unknown>;
   /** `lab` holds what is neither the user's home nor their project: our helpers, and in `stage` the subject's copy. */
   readonly paths: Record<'home' | 'project' | 'tmp' | 'lab' | 'stage', string> &
     Record<'agent' | 'warm', string | undefined>;
@@ -89,7 +94,13 @@ export class Sandbox implements AsyncDisposable {
   /** What the runner itself has refused. `takeHosts` tells of these too. */
   readonly refusedHosts = new Set<string>();
 
-  private constructor({ pipe, info, root, agentDir, warmDir: warm, path = [], env, host, spaces }: SandboxPlan) {
+  /** Runs once, while it can still be asked. */
+  #lastLook: (() => Promise<void>) | undefined;
+
+  private constructor(plan: SandboxPlan) {
+    const { pipe, info, root, agentDir, warmDir: warm, path = [], env, host, spaces } = plan;
+    this.hasOwnNetwork = plan.hasOwnNetwork ?? info.networkBlocked;
+    this.ended = pipe.ended;
     this.#connection = new Connection(pipe);
     this.info = info;
     const lab = `${root}/lab`;
@@ -251,7 +262,7 @@ export class Sandbox implements AsyncDisposable {
   serve(cell: CellContext): void {
     cell.defer(() => this.dispose());
     cell.facts.sandbox = this.info;
-    watchMemory(this, cell);
+    this.#lastLook = watchMemory(this, cell);
   }
 
   /** The worker's monotonic clock, in milliseconds. */
@@ -272,7 +283,10 @@ export class Sandbox implements AsyncDisposable {
   }
 
   /** Ends every process and deletes every file. Safe to call twice. */
-  dispose(): Promise<void> {
+  async dispose(): Promise<void> {
+    const look = this.#lastLook;
+    this.#lastLook = undefined;
+    if (look) await look();
     return this.#connection.close();
   }
 

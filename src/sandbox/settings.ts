@@ -6,6 +6,8 @@ export interface Settings {
   baseImage: string;
   /** The Docker network of image builds and of sandboxes that prepare a subject. */
   buildNetwork: string | undefined;
+  /** Where `setup` pushes images and runs pull them, such as `registry.example.com/team`. */
+  registry: string | undefined;
   /** The user's environment. It serves to find programs and the engine, and to fetch; it never reaches an agent. */
   hostEnv: Record<string, string | undefined>;
 }
@@ -16,6 +18,7 @@ export function readSettings(): Settings {
     cacheDir: resolve(env.CROSSLAB_CACHE_DIR || join(env.XDG_CACHE_HOME || join(homedir(), '.cache'), 'crosslab')),
     baseImage: env.CROSSLAB_BASE_IMAGE || 'node:24-bookworm-slim',
     buildNetwork: env.CROSSLAB_BUILD_NETWORK || undefined,
+    registry: env.CROSSLAB_REGISTRY?.trim().replace(/^https?:\/\/|\/+$/g, '') || undefined,
     hostEnv: env,
   };
 }

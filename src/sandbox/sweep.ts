@@ -1,11 +1,15 @@
+import { spawn } from 'node:child_process';
+import { join } from 'node:path';
 import { setTimeout as delay } from 'node:timers/promises';
 import { LabError, messageOf } from '../contract/errors.ts';
+import { packageRoot } from '../util/package.ts';
 import { type Engine, statusOf } from './engine.ts';
+import type { Settings } from './settings.ts';
 
-const RUN = 'crosslab.run';
-const EXPIRES = 'crosslab.expires';
+export const RUN = 'crosslab.run';
+export const EXPIRES = 'crosslab.expires';
 /** Longer than any cell should live. Past it, any run may remove the container. */
-const LIFETIME_MS = 6 * 3600_000;
+export const LIFETIME_MS: number = 6 * 3600_000;
 
 /** For an image that is made from one of our containers: what others start from it is not ours to sweep. */
 export const UNLABEL: string = `LABEL ${RUN}="" ${EXPIRES}=""`;
@@ -43,4 +47,25 @@ export async function removeContainer({ docker }: Pick<Engine, 'docker'>, id: st
       await delay(25);
     }
   }
+}
+
+export interface Reaper {
+  /** Tells it that the run has swept for itself. */
+  dismiss(): void;
+}
+
+/** Starts the process that sweeps if this one is killed. */
+export function startReaper(kind: 'docker' | 'kubernetes', runId: string, { hostEnv }: Settings): Reaper {
+  const args = [join(packageRoot, 'dist/src/sandbox/reaper.js'), kind, runId];
+  const stdio = ['pipe', 'ignore', 'ignore'] as ['pipe', 'ignore', 'ignore'];
+  const child = spawn(process.execPath, args, {
+    detached: true,
+    windowsHide: true,
+    stdio,
+    env: hostEnv,
+  });
+  // Without it, the next sweep does its work.
+  child.on('error', () => {}).unref();
+  child.stdin.on('error', () => {});
+  return { dismiss: () => void child.stdin.end('swept') };
 }

@@ -8,7 +8,7 @@ export interface OpenLabOptions {
   /** A real framework's id, such as `codex` or `codex@latest`. */
   framework: string;
   /** Default: `CROSSLAB_SANDBOX`, or else `auto`, which takes Docker when an engine answers. */
-  sandbox?: 'auto' | 'docker' | 'local' | undefined;
+  sandbox?: 'auto' | 'docker' | 'kubernetes' | 'local' | undefined;
   /** Where subjects are installed. Default: `CROSSLAB_SCOPE`, or else `user`. */
   scope?: 'user' | 'project' | undefined;
   /** Variables for the agent and for commands. */
@@ -32,7 +32,7 @@ export async function openLab(options: OpenLabOptions): Promise<Lab> {
   }
   const { env } = process;
   const { signal, onProgress: progress = () => {} } = options;
-  const sandbox = choice('sandbox', options.sandbox ?? env.CROSSLAB_SANDBOX, ['auto', 'docker', 'local']);
+  const sandbox = choice('sandbox', options.sandbox ?? env.CROSSLAB_SANDBOX, ['auto', 'docker', 'kubernetes', 'local']);
   const scope = choice('scope', options.scope ?? env.CROSSLAB_SCOPE, ['user', 'project']);
   // Loaded late, so that they stay ES modules where a TypeScript loader has turned this file into CommonJS.
   const [{ realAgent, resolveTarget }, { AgentLab }, { prepareTarget }, { chooseBackend }, { Subjects }, { Lab }] =
@@ -47,7 +47,7 @@ export async function openLab(options: OpenLabOptions): Promise<Lab> {
   const settings = readSettings();
   const target = await resolveTarget(options.framework, settings, signal);
   realAgent(target);
-  const backend = await chooseBackend(sandbox, settings);
+  const backend = await chooseBackend(sandbox, settings, signal);
   const lab = await prepareTarget(backend, target, progress, signal)
     .then(() => AgentLab.open({ backend, target, scope, signal }))
     .catch(async (error) => {

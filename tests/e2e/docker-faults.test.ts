@@ -4,7 +4,7 @@ import { text } from 'node:stream/consumers';
 import { expect } from 'chai';
 import { findFramework } from '../../src/agents/registry.ts';
 import { pinOf } from '../../src/agents/target.ts';
-import { imageTag } from '../../src/sandbox/images.ts';
+import { imageTag } from '../../src/sandbox/image-tag.ts';
 import { crosslab, errorOf, folder, reportOf, statuses } from '../support/cli.ts';
 import { hangingSubject, until } from '../support/hanging.ts';
 import { needDocker, skipBecause } from '../support/needs.ts';

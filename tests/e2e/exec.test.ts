@@ -3,7 +3,7 @@ import { join } from 'node:path';
 import { expect } from 'chai';
 import { resolveTarget } from '../../src/agents/target.ts';
 import { chooseBackend } from '../../src/sandbox/choose.ts';
-import { imageTag } from '../../src/sandbox/images.ts';
+import { imageTag } from '../../src/sandbox/image-tag.ts';
 import { openHost } from '../../src/sandbox/process-pipe.ts';
 import { descendantsOf, orphansOf } from '../../src/suites/exec/battery/orphans.ts';
 import { validateStream } from '../../src/suites/exec/validate.ts';

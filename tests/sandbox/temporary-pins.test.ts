@@ -3,7 +3,7 @@ import { expect } from 'chai';
 import { findFramework } from '../../src/agents/registry.ts';
 import { pinOf } from '../../src/agents/target.ts';
 import { dockerBackend } from '../../src/sandbox/docker.ts';
-import { imageTag } from '../../src/sandbox/images.ts';
+import { imageTag } from '../../src/sandbox/image-tag.ts';
 import { discardAbandonedPins, discardPin, temporaryPin } from '../../src/sandbox/temporary-pins.ts';
 import { folder } from '../support/cli.ts';
 

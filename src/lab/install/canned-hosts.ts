@@ -38,7 +38,7 @@ export async function serveHosts(sandbox: Sandbox, hosts: Config['hosts']): Prom
       `The \`hosts\` of crosslab.yaml cannot be served: ${why}.`,
       'Use --sandbox docker, or install bubblewrap.',
     );
-  if (!sandbox.info.networkBlocked) throw refusal('this sandbox has no network of its own');
+  if (!sandbox.hasOwnNetwork) throw refusal('this sandbox has no network of its own');
 
   const answer: RequestListener = (request, response) => {
     const [address, method = ''] = [`http://${request.headers.host}${request.url}`, request.method];

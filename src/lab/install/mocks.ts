@@ -21,7 +21,7 @@ export interface Mock {
 
 /** Linux's table of sockets. One that was closed stays in it for a minute. Undefined if it is not the sandbox's own. */
 async function socketsOf(sandbox: Sandbox): Promise<{ ports: number[]; listens: boolean }[] | undefined> {
-  if (!sandbox.info.networkBlocked) return undefined;
+  if (!sandbox.hasOwnNetwork) return undefined;
   const { stdout } = await sandbox.run({ argv: ['cat', '/proc/net/tcp', '/proc/net/tcp6'] });
   const rows = [...stdout.matchAll(/^ *\d+: \w+:(\w+) \w+:(\w+) (\w+)/gm)];
   return rows.map(([, own = '', other = '', state]) => ({

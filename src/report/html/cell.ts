@@ -13,7 +13,13 @@ import { conversation, isRequest, logs } from './evidence.ts';
 import { rowName } from './grid.ts';
 import { advice, badge, field, findable, ofAgent, prose, rerun, shareButton, sign } from './pieces.ts';
 
-const SANDBOXES = { docker: 'Docker', local: 'Local', host: 'None: on the host', none: 'None: nothing was started' };
+const SANDBOXES = {
+  docker: 'Docker',
+  kubernetes: 'Kubernetes',
+  local: 'Local',
+  host: 'None: on the host',
+  none: 'None: nothing was started',
+};
 const INSTALLERS = { plugin: "By the agent's own plugin mechanism", parts: 'Part by part' };
 
 /** A line in the list of all cells. */

@@ -76,10 +76,9 @@ async function greet(rig: Rig, cell: CellContext, kind: PluginKind): Promise<Hel
     return '';
   });
   if (hello) return hello;
-  const hint =
-    rig.sandbox.info.kind === 'docker'
-      ? 'The container has Node and a shell. For a plugin that needs more of this machine, use --sandbox local.'
-      : 'The plugin must answer initialize with one line of JSON on stdout. It gets none of your environment: see --env.';
+  const hint = ['docker', 'kubernetes'].includes(rig.sandbox.info.kind)
+    ? 'The container has Node and a shell. For a plugin that needs more of this machine, use --sandbox local.'
+    : 'The plugin must answer initialize with one line of JSON on stdout. It gets none of your environment: see --env.';
   const check = checkOf({ ...outcome, hint: outcome.hint ?? hint, scenario: 'handshake' }, 'plugin');
   cell.check({ ...check, status: 'error' });
   return undefined;

@@ -91,6 +91,6 @@ export class Rig {
   /** Below the range that systems hand out by themselves. Only a sandbox on the host's network has ports in use. */
   async #freePort(): Promise<number> {
     const port = randomInt(20_000, 32_000);
-    return !this.sandbox.info.networkBlocked && (await this.sandbox.accepts(port)) ? this.#freePort() : port;
+    return !this.sandbox.hasOwnNetwork && (await this.sandbox.accepts(port)) ? this.#freePort() : port;
   }
 }

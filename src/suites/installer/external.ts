@@ -87,7 +87,7 @@ async function run(sandbox: Sandbox, command: Command): Promise<RunResult> {
   if (!result.spawnError) return result;
   throw new LabError(
     `Could not start ${command.argv[0]} in the sandbox (${result.spawnError}).`,
-    sandbox.info.kind === 'docker'
+    sandbox.info.kind !== 'local'
       ? 'Bring the program along in `files`, or use --sandbox local, which has the programs in /usr/bin.'
       : 'Bring the program along in `files`, and name it by a path that starts with {files}.',
   );

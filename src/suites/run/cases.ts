@@ -141,6 +141,7 @@ function caseOf(
           installed = found;
         });
         if (seen && options.attachRequests) await attachRequests(cell, lab, seen);
+        await lab.dispose();
       };
       const [spaced, plain]: [Check[], Check[]] = [[], []];
       const taken = (checks: Check[]) => ofTakenCopies(checks, installed);

@@ -2,7 +2,7 @@ import { existsSync, readFileSync, symlinkSync } from 'node:fs';
 import { join } from 'node:path';
 import { setTimeout as delay } from 'node:timers/promises';
 import { expect } from 'chai';
-import { imageTag } from '../../../src/sandbox/images.ts';
+import { imageTag } from '../../../src/sandbox/image-tag.ts';
 import { MANIFEST, plugin } from '../../suites/agent-zero/support.ts';
 import { crosslab, folder, reportOf } from '../../support/cli.ts';
 import { IMAGE, lifecycle, needTestHost } from './support.ts';

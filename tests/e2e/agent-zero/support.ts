@@ -1,7 +1,8 @@
 import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { text } from 'node:stream/consumers';
-import { ensureImage, imageTag, inspectImage } from '../../../src/sandbox/images.ts';
+import { imageTag } from '../../../src/sandbox/image-tag.ts';
+import { ensureImage, inspectImage } from '../../../src/sandbox/images.ts';
 import { fetchEnv } from '../../../src/sandbox/settings.ts';
 import { digest } from '../../../src/util/text.ts';
 import { reportOf, root } from '../../support/cli.ts';
