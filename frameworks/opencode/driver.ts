@@ -108,7 +108,7 @@ export default {
         {
           file: `${scope === 'user' ? `${home}/${CONFIG}` : project}/opencode.json`,
           path: ['plugin'],
-          value: [pathToFileURL(manifest).href],
+          value: [pathToFileURL(manifest, { windows: false }).href],
         },
       ],
     }),

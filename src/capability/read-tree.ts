@@ -2,6 +2,7 @@ import * as fs from 'node:fs';
 import { dirname, join, relative, sep } from 'node:path';
 import { LabError, messageOf } from '../contract/errors.ts';
 import type { Entry } from '../worker/protocol.ts';
+import { committedModes } from './ignored/git.ts';
 import { withoutReport } from './report-files.ts';
 
 const MB = 2 ** 20;
@@ -28,7 +29,12 @@ export function tooManyEntries(label: string): LabError {
  * Reads a folder into memory. Links are never followed, and every limit is checked before a file's content is read.
  * `root` is a real path, `label` names the root in errors, and `skips` is asked of each path below it.
  */
-export function readTree(root: string, label: string, skips?: (path: string) => boolean): Snapshot {
+export function readTree(
+  root: string,
+  label: string,
+  skips?: (path: string) => boolean,
+  platform = process.platform,
+): Snapshot {
   try {
     const listed = list(root, label, (path) => Boolean(skips?.(path)));
     const modes = measure(root, label, listed);
@@ -45,11 +51,23 @@ export function readTree(root: string, label: string, skips?: (path: string) => 
       leftOut.set(path, link);
       return [];
     });
-    return { files, leftOut };
+    return { files: platform === 'win32' ? withModesFromGit(root, files) : files, leftOut };
   } catch (error) {
     if (error instanceof LabError) throw error;
     throw new LabError(`${label}: could not be read: ${messageOf(error)}`, 'Make that path readable, or move it out.');
   }
+}
+
+/** Windows has no executable bit. A file has the one that it is committed with; a new one has it if it starts with `#!`. */
+function withModesFromGit(root: string, files: Entry[]): Entry[] {
+  const committed = committedModes(root);
+  return files.map((entry) => {
+    if (entry.type !== 'file') return entry;
+    return {
+      ...entry,
+      mode: committed.get(entry.path) ?? (entry.data.toString('latin1', 0, 2) === '#!' ? 0o755 : 0o644),
+    };
+  });
 }
 
 function list(root: string, label: string, skips: (path: string) => boolean): ListedEntry[] {

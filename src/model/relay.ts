@@ -1,4 +1,5 @@
-import { LabError, messageOf } from '../contract/errors.ts';
+import type { ServerResponse } from 'node:http';
+import { type LabError, messageOf } from '../contract/errors.ts';
 import { isRecord } from '../util/json.ts';
 import { Redactor } from '../util/redact.ts';
 import { clip } from '../util/text.ts';
@@ -6,8 +7,8 @@ import { type Budget, relayFault } from './budget.ts';
 import type { Dialect, ModelRequest } from './dialect.ts';
 import { errorIn, eventsIn, type ModelAnswer, readAnswer } from './replies.ts';
 import type { Model } from './server.ts';
+import type { UpstreamReply } from './upstream-reply.ts';
 
-const REPLY_LIMIT = 64 * 2 ** 20;
 const CHARS_PER_TOKEN = 4;
 /** A shorter key is a stand-in for a server that wants none, and hiding it would garble replies. */
 const SECRET_LENGTH = 8;
@@ -15,7 +16,12 @@ const SECRET_LENGTH = 8;
 const ENDPOINT =
   /^(\/v\d\w*)?(\/(?:messages|responses|chat\/completions|models\/[\w.-]+:(?:streamG|g)enerateContent))(?:\?(.*))?$/;
 const PASSED_QUERY = /^(beta=true|alt=sse)$/;
-const PASSED_HEADER = /^(accept|user-agent|anthropic-(version|beta)|openai-beta|x-app)$/;
+/** Those that say how the body is to be read. Any that names the user, a session or a machine stays here. */
+const PASSED_HEADER =
+  /^(accept|user-agent|anthropic-(version|beta)|openai-beta|x-app|x-codex-beta-features|x-openai-internal-codex-responses-lite)$/;
+/** From its last event or an error on, a stream is held back: the reply must be counted before the agent acts on it. */
+const LAST_EVENT =
+  /message_stop|response\.(completed|failed|incomplete)|\[DONE\]|"finish_?reason": ?"|"error"(?!: ?null)|event: ?error/i;
 /** The request itself was at fault. The agent gets to see that, because some then try a plainer one. */
 const REFUSED_AS_INVALID = [400, 413, 422];
 
@@ -25,6 +31,8 @@ export interface Upstream {
   key: string;
   /** Set once it has refused the key. Nothing more is sent to it. */
   refusal?: LabError;
+  /** Set once it has refused `max_tokens`, as OpenAI's newer models do. Other servers know no other name for it. */
+  wantsNewLimit?: boolean;
 }
 
 export interface RelayOptions {
@@ -45,7 +53,8 @@ export function relay({ upstream, budget, signal, onAnswer }: RelayOptions): Mod
       const url = addressOf(upstream.url, request.path);
       if (!url) return void response.writeHead(404).end();
       if (upstream.refusal) throw upstream.refusal;
-      const sent = JSON.stringify(withUsage(request.body, dialect));
+      const bodyNow = () => JSON.stringify(withLimit(withUsage(request.body, dialect), upstream));
+      const sent = bodyNow();
       const estimate = Math.ceil(sent.length / CHARS_PER_TOKEN);
       const settle = budget.book(estimate);
 
@@ -53,17 +62,21 @@ export function relay({ upstream, budget, signal, onAnswer }: RelayOptions): Mod
       response.once('close', () => hungUp.abort());
       const dropped = AbortSignal.any([hungUp.signal, ...(signal ? [signal] : [])]);
       const headers = headersFor(request, dialect, upstream.key);
-      const reply = await post(url, headers, sent, dropped).catch((error) => {
-        if (dropped.aborted) return undefined;
-        throw relayFault(
-          `${host} did not answer: ${hide(messageOf(error.cause ?? error))}`,
-          "Check the upstream's URL.",
-        );
-      });
+      const { post } = await import('./upstream-reply.ts');
+      const exchange = async (text: string) => passOn(await post(url, headers, text, dropped), response, hide);
+      const reply = await exchange(sent)
+        .then((first) => {
+          upstream.wantsNewLimit ||= first.status === 400 && /max_tokens.*max_completion_tokens/s.test(first.body);
+          return first.status === 400 && bodyNow() !== sent ? exchange(bodyNow()) : first;
+        })
+        .catch((error) => {
+          if (dropped.aborted) return undefined;
+          const cause = hide(messageOf(error.cause ?? error));
+          throw relayFault(`${host} did not answer: ${cause}`, "Check the upstream's URL, and any proxy variables.");
+        });
       if (!reply) return void response.destroy();
 
-      const { status, type } = reply;
-      const body = hide(reply.body);
+      const { status, type, body, rest } = reply;
       const events = eventsIn(type, body);
       const error = errorIn(events);
       if (status === 200 && events.length > 0 && error === undefined) {
@@ -78,7 +91,8 @@ export function relay({ upstream, budget, signal, onAnswer }: RelayOptions): Mod
         if (status === 401 || status === 403) upstream.refusal = fault;
         throw fault;
       }
-      response.writeHead(status, { 'content-type': hide(type) }).end(body);
+      if (!response.headersSent) response.writeHead(status, { 'content-type': hide(type) });
+      response.end(rest);
     },
   };
 }
@@ -111,18 +125,28 @@ function withUsage(body: ModelRequest['body'], { api }: Dialect): ModelRequest['
   };
 }
 
-/** Reads the whole reply, so that a key which the upstream echoes cannot get by between two chunks. */
-async function post(url: string, headers: Record<string, string>, body: string, signal: AbortSignal) {
-  const reply = await fetch(url, { method: 'POST', headers, body, signal, redirect: 'manual' });
-  const chunks: Uint8Array[] = [];
-  let size = 0;
-  for await (const chunk of reply.body ?? []) {
-    size += chunk.length;
-    if (size > REPLY_LIMIT) throw new LabError(`its reply is over ${REPLY_LIMIT / 2 ** 20} MB`);
-    chunks.push(chunk);
+function withLimit(body: ModelRequest['body'], { wantsNewLimit }: Upstream): ModelRequest['body'] {
+  const { max_tokens: limit, ...rest } = body;
+  return wantsNewLimit && limit !== undefined ? { ...rest, max_completion_tokens: limit } : body;
+}
+
+/** Gives the agent a stream's events as they come. Returns the whole body, and the `rest` that the agent has not got. */
+async function passOn(
+  { status, type, pieces }: UpstreamReply,
+  response: ServerResponse,
+  hide: (text: string) => string,
+) {
+  let isFlowing = status === 200 && type.startsWith('text/event-stream');
+  let [body, rest] = ['', ''];
+  for await (const raw of pieces) {
+    const piece = hide(raw);
+    body += piece;
+    isFlowing &&= !LAST_EVENT.test(piece);
+    if (!isFlowing) rest += piece;
+    else if (piece)
+      (response.headersSent ? response : response.writeHead(status, { 'content-type': hide(type) })).write(piece);
   }
-  const type = reply.headers.get('content-type') ?? 'application/json';
-  return { status: reply.status, type, body: Buffer.concat(chunks).toString() };
+  return { status, type, body, rest };
 }
 
 function hintFor(status: number): string {

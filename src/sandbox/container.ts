@@ -14,7 +14,9 @@ const MEMORY_BYTES = 4 * 2 ** 30;
 const PID_LIMIT = 2048;
 /** How long the engine may take to say why a container ended. */
 const EXIT_NEWS_MS = 5000;
-const SCRATCH = 'rw,exec,uid=1000,gid=1000,mode=755';
+
+/** A folder in memory that belongs to the container's user. Podman refuses `uid`, and has `U` for that. */
+const scratchOn = ({ isPodman }: Engine) => `rw,exec,mode=755,${isPodman ? 'U' : 'uid=1000,gid=1000'}`;
 
 /** Starts a container whose main command is the worker. */
 export async function containerPipe(
@@ -51,7 +53,7 @@ export async function containerPipe(
       SecurityOpt: ['no-new-privileges'],
       Memory: MEMORY_BYTES,
       PidsLimit: PID_LIMIT,
-      Tmpfs: { '/lab': SCRATCH, '/workspace': SCRATCH },
+      Tmpfs: { '/lab': scratchOn(engine), '/workspace': scratchOn(engine) },
       Mounts: hostPaths.map((path) => ({ Type: 'bind', Source: path, Target: path, ReadOnly: true })),
       // The pipe carries the model's traffic, which has no place in the engine's logs.
       LogConfig: { Type: 'none', Config: {} },
@@ -60,7 +62,9 @@ export async function containerPipe(
   // If the engine is gone, the sweep reports it.
   const remove = () => removeContainer(engine, container.id).catch(() => {});
   try {
-    const attach = { stream: true, hijack: true, stdin: true, stdout: true, stderr: true };
+    // Podman takes the bytes of its usual keys for a wish to detach, wherever they come in the stream.
+    const keys = engine.isPodman && { detachKeys: '' };
+    const attach = { stream: true, hijack: true, stdin: true, stdout: true, stderr: true, ...keys };
     const stream = (await container.attach(attach)) as unknown as Duplex;
     const [output, errors] = [new PassThrough(), new PassThrough()];
     const stderr = tail(errors, 2000);

@@ -4,7 +4,7 @@ import type { Sandbox } from './sandbox.ts';
 /** The same back end, whose sandboxes are also shown these files and folders of the host, where that can be done. */
 export function withHostPaths(backend: Backend, hostPaths: string[] = []): Backend {
   // A Linux container cannot run the programs of another system.
-  if (hostPaths.length === 0 || (backend.kind === 'docker' && process.platform !== 'linux')) return backend;
+  if (hostPaths.length === 0 || (backend.kind === 'docker' && backend.settings.platform !== 'linux')) return backend;
   return {
     ...backend,
     open: (options = {}) =>

@@ -93,6 +93,11 @@ export async function localBackend(settings: Settings, wanted?: Isolation): Prom
     close: async () => [],
 
     async refuses({ id, node }) {
+      if (settings.platform === 'win32')
+        return new LabError(
+          `On Windows, ${id} cannot run in the local sandbox.`,
+          'Agents need Docker, with Linux containers, or crosslab run inside WSL.',
+        );
       if (!node || (await import('semver')).default.satisfies(process.version, node)) return undefined;
       return new LabError(
         `${id} needs Node ${node}, and the local sandbox has this machine's ${process.version}.`,

@@ -10,6 +10,7 @@ import type { Channel } from '../worker/channels.ts';
 import type { Entry, EntryInfo, Exit } from '../worker/protocol.ts';
 import { Connection, type Pipe } from './connection.ts';
 import { watchMemory } from './memory.ts';
+import { windowsCommand } from './windows-command.ts';
 
 const READ_LIMIT = 64 * 2 ** 20;
 const PACK_LIMIT = 2 ** 30;
@@ -81,6 +82,8 @@ export interface SandboxPlan {
 export class Sandbox implements AsyncDisposable {
   readonly info: Cell['sandbox'];
   readonly hasOwnNetwork: boolean;
+  /** What it was opened with. */
+  readonly signal: AbortSignal | undefined;
   /** Resolves once its worker is gone. */
   readonly ended: Promise<unknown>;
   /** `lab` holds what is neither the user's home nor their project: our helpers, and in `stage` the subject's copy. */
@@ -101,6 +104,7 @@ export class Sandbox implements AsyncDisposable {
     const { pipe, info, root, agentDir, warmDir: warm, path = [], env, host, spaces } = plan;
     this.hasOwnNetwork = plan.hasOwnNetwork ?? info.networkBlocked;
     this.ended = pipe.ended;
+    this.signal = plan.signal;
     this.#connection = new Connection(pipe);
     this.info = info;
     const lab = `${root}/lab`;
@@ -193,12 +197,13 @@ export class Sandbox implements AsyncDisposable {
   async spawn(command: Command, { closeStdin = false } = {}): Promise<SandboxProcess> {
     const connection = this.#connection;
     const { channels } = connection;
+    const place = { cwd: command.cwd ?? this.#cwd, env: { ...this.env, ...command.env } };
+    const words = this.system.platform === 'win32' ? windowsCommand(command.argv, place) : { argv: command.argv };
     const [stdin, stdout, stderr] = [channels.open(), channels.open(), channels.open()];
     const exited = connection.exitOf(stdout.id);
     const { value } = await connection.call('spawn', {
-      argv: command.argv,
-      cwd: command.cwd ?? this.#cwd,
-      env: { ...this.env, ...command.env },
+      ...words,
+      ...place,
       channels: [closeStdin ? null : stdin.id, stdout.id, stderr.id],
     });
     return {

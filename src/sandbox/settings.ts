@@ -2,6 +2,7 @@ import { homedir } from 'node:os';
 import { join, resolve } from 'node:path';
 
 export interface Settings {
+  platform: NodeJS.Platform;
   cacheDir: string;
   baseImage: string;
   /** The Docker network of image builds and of sandboxes that prepare a subject. */
@@ -15,6 +16,7 @@ export interface Settings {
 export function readSettings(): Settings {
   const { env } = process;
   return {
+    platform: process.platform,
     cacheDir: resolve(env.CROSSLAB_CACHE_DIR || join(env.XDG_CACHE_HOME || join(homedir(), '.cache'), 'crosslab')),
     baseImage: env.CROSSLAB_BASE_IMAGE || 'node:24-bookworm-slim',
     buildNetwork: env.CROSSLAB_BUILD_NETWORK || undefined,

@@ -4,15 +4,18 @@ import { describeExit } from '../rpc/client.ts';
 import { tail } from '../util/tail.ts';
 import { eventually } from '../util/waiting.ts';
 import type { Command, Sandbox } from './sandbox.ts';
+import { takeTurn } from './shared-ports.ts';
 
 const POLL_MS = 100;
+const FREE_MS = 5000;
 
 /** Starts an HTTP server, which ends with the sandbox, and waits until its port is open. */
 export async function startHttpServer(sandbox: Sandbox, command: Command, url: URL, timeoutMs: number) {
   const port = Number(url.port || 80);
   const isOpen = () => sandbox.accepts(port, url.hostname);
-  // Local cells that are not isolated share the machine's ports, so they take turns.
-  const patience = sandbox.info.kind === 'local' && !sandbox.info.networkBlocked ? timeoutMs : 0;
+  await takeTurn(sandbox, `port ${port}`);
+  // The server of the sandbox that had the port may take a moment to go.
+  const patience = sandbox.info.kind === 'local' && !sandbox.hasOwnNetwork ? FREE_MS : 0;
   if (!(await eventually(patience, async () => !(await isOpen()), POLL_MS))) {
     throw new LabError(
       `Port ${port} is already in use, so the server that would answer is not the one under test.`,

@@ -1,4 +1,4 @@
-import { type ChildProcess, execFileSync, spawn } from 'node:child_process';
+import { type ChildProcess, execFileSync, spawn, spawnSync } from 'node:child_process';
 import { randomUUID } from 'node:crypto';
 import { readdirSync, readFileSync } from 'node:fs';
 import type { Channels } from './channels.ts';
@@ -17,6 +17,7 @@ export function startProcess(request: SpawnRequest, channels: Channels, onExit: 
     cwd: request.cwd,
     env: { ...request.env, [LINEAGE]: `${workerId}/${stdoutId}/` },
     stdio: [stdinId === null ? 'ignore' : 'pipe', 'pipe', 'pipe'],
+    windowsVerbatimArguments: request.verbatim,
     detached: process.platform !== 'win32',
   });
   children.set(stdoutId, child);
@@ -67,12 +68,20 @@ export function survivors(id?: number): { pid: number; command: string }[] {
 }
 
 export function killProcess(id: number, signal: NodeJS.Signals, tree: boolean): void {
-  if (tree && process.platform !== 'win32') signalAll(survivors(id), signal);
-  else children.get(id)?.kill(signal);
+  if (!tree) children.get(id)?.kill(signal);
+  else if (process.platform === 'win32') killOnWindows(children.get(id));
+  else signalAll(survivors(id), signal);
+}
+
+/** A batch file's program would outlive the cmd.exe that started it. */
+function killOnWindows(child: ChildProcess | undefined): void {
+  if (child?.pid && child.exitCode === null)
+    spawnSync('taskkill', ['/pid', String(child.pid), '/t', '/f'], { windowsHide: true });
+  child?.kill();
 }
 
 export function killEverything(): void {
-  for (const child of children.values()) child.kill('SIGKILL');
+  for (const child of children.values()) process.platform === 'win32' ? killOnWindows(child) : child.kill('SIGKILL');
   // A process may fork between the listing and the signal.
   for (let round = 0; round < 10 && children.size > 0; round++) {
     const left = survivors();

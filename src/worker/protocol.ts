@@ -37,6 +37,8 @@ export interface Stamp {
 
 export interface SpawnRequest {
   argv: string[];
+  /** On Windows: the words are quoted already. */
+  verbatim?: true;
   cwd: string;
   env: Record<string, string>;
   /** Channels for stdin (null: closed from the start), stdout and stderr. */

@@ -18,6 +18,14 @@ function git(cwd: string, args: string[]) {
   return spawnSync('git', ['-C', cwd, ...GIT, ...args], { env: { ...env, LC_ALL: 'C' }, encoding: 'utf8', ...limits });
 }
 
+/** The mode of each regular file in git's index, by its path from `dir`. Empty outside a repository. */
+export function committedModes(dir: string): Map<string, number> {
+  const entries = (git(dir, ['ls-files', '--stage', '-z']).stdout ?? '').matchAll(
+    /(?:^|\0)100(\d{3}) \w+ \d\t([^\0]+)/g,
+  );
+  return new Map([...entries].map(([, mode = '', path = '']) => [path, Number.parseInt(mode, 8)]));
+}
+
 /** Paths are relative to the root. A repository inside it is asked when a path first leads into it. */
 export class Ignored {
   /** The ignored files and folders that are known so far. A folder stands for all that it holds. */

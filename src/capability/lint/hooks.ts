@@ -178,8 +178,7 @@ function* lintScripts(tree: Tree, hook: Hook, command: string, flag: Flag): Lint
     if (!script)
       yield flag('hook-script', at, `It runs ${path}, which does not exist.`, 'Add the file, or correct the path.');
     if (position > 0 || script?.type !== 'file') continue;
-    // Windows has no mode to read.
-    if (process.platform !== 'win32' && !((script.mode ?? 0) & 0o100)) {
+    if (!((script.mode ?? 0) & 0o100)) {
       yield flag(
         'hook-script',
         at,

@@ -1,6 +1,8 @@
 /** What runs beside the agent: canned hosts, mocks and the subject's HTTP servers. */
+
 import { type Part, partsOf, type Server, type Subject } from '../../capability/subject.ts';
 import { expand } from '../../install/placeholders.ts';
+import { takeTurn } from '../../sandbox/shared-ports.ts';
 import { startHttpServer } from '../../sandbox/start-http.ts';
 import { serveHosts } from './canned-hosts.ts';
 import type { Mocks } from './mocks.ts';
@@ -23,6 +25,9 @@ export async function startServices(host: ServiceHost): Promise<void> {
   for (const variables of [lab.sandbox.env, serverTaps.env]) Object.assign(variables, trust);
   serverTaps.watching ||= Object.keys(trust).length > 0;
   const isServers = (name: string) => partsOf(subject.parts, 'server').some((it) => it.name === name && it.url);
+  // Which ports a mock opens is not known, so there is one turn for all. Taken first, it also keeps two cells from
+  // each holding a port that the other wants.
+  if (Object.keys(start).length > 0) await takeTurn(lab.sandbox, "the ports of a subject's `start` commands");
   for (const [name, words] of Object.entries(start)) {
     const argv = words.map((word) => expand(word, host.placeholders));
     if (!isServers(name)) await host.mocks.start(name, { argv, cwd: host.root, env });
