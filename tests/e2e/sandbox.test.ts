@@ -7,10 +7,15 @@ import { setTimeout as delay } from 'node:timers/promises';
 import { expect } from 'chai';
 import { execa } from 'execa';
 import { dockerBackend } from '../../src/sandbox/docker.ts';
+import { connectEngine } from '../../src/sandbox/engine.ts';
 import { unshare } from '../../src/sandbox/isolation.ts';
+import { kubernetesBackend } from '../../src/sandbox/kubernetes/backend.ts';
 import { localBackend } from '../../src/sandbox/local.ts';
+import { startHttpServer } from '../../src/sandbox/start-http.ts';
 import { folder } from '../support/cli.ts';
+import { needCluster, needRegistry } from '../support/cluster.ts';
 import { needDocker, settings, skipBecause } from '../support/needs.ts';
+import { listen } from '../support/upstream.ts';
 
 const withSecret = { ...settings, hostEnv: { ...settings.hostEnv, USER_SECRET: 'hunter2' } };
 const isolated = (isolation) => async (context) => {
@@ -21,6 +26,23 @@ const isolated = (isolation) => async (context) => {
 };
 const backends = {
   docker: async (context) => dockerBackend(withSecret, await needDocker(context)),
+  // It has no base image, so it can only pull.
+  async podman(context) {
+    const host = process.env.CROSSLAB_TEST_PODMAN ?? skipBecause(context, 'CROSSLAB_TEST_PODMAN is not set.');
+    const { CROSSLAB_REGISTRY: registry } = await needRegistry(context);
+    const own = { ...withSecret, registry, hostEnv: { ...withSecret.hostEnv, DOCKER_HOST: host } };
+    return dockerBackend(own, await connectEngine(own));
+  },
+  async kubernetes(context) {
+    const { env, remove } = await needCluster(context);
+    const { KUBECONFIG } = process.env;
+    process.env.KUBECONFIG = env.KUBECONFIG;
+    const hostEnv = { ...withSecret.hostEnv, ...env };
+    const backend = await kubernetesBackend({ ...withSecret, registry: env.CROSSLAB_REGISTRY, hostEnv }).finally(() =>
+      Object.assign(process.env, { KUBECONFIG }),
+    );
+    return { ...backend, close: () => backend.close().finally(remove) };
+  },
   bubblewrap: isolated('bubblewrap'),
   unshare: isolated('unshare'),
   'no isolation': () => localBackend(withSecret, 'none'),
@@ -65,6 +87,22 @@ for (const [name, make] of Object.entries(backends)) {
       expect(await sandbox.run({ argv: ['no-such-program'] })).to.include({ spawnError: 'ENOENT' });
     });
 
+    it('takes the keys that detach from a container for data', async () => {
+      const child = await sandbox.spawn({ argv: ['cat'] });
+      child.stderr.resume();
+      // Podman looks at the last byte of what it has read.
+      for (const key of ['\x10', '\x11', '!']) {
+        child.stdin.write(key);
+        await delay(100);
+      }
+      child.stdin.end();
+      expect(await text(child.stdout)).to.equal('\x10\x11!');
+    });
+
+    it("has a project that git takes for its user's own", async () => {
+      expect(await sandbox.run({ argv: ['sh', '-c', 'git init -q && git status --short'] })).to.include({ code: 0 });
+    });
+
     it('builds the environment from nothing', async () => {
       const env = JSON.parse((await node('console.log(JSON.stringify(process.env))')).stdout);
       expect(env).to.include({ HOME: sandbox.paths.home }).and.not.have.any.keys('USER_SECRET', 'DOCKER_HOST');
@@ -106,12 +144,28 @@ for (const [name, make] of Object.entries(backends)) {
         expect(await text(socket)).to.match(/^HTTP\/1.1 403/);
         expect(await sandbox.takeHosts()).to.eql(['api.crosslab.test']);
       });
+
+      it('gives each sandbox its own server, where they share a port', async () => {
+        const { url, close } = await listen(createServer());
+        close();
+        const { port } = new URL(url);
+        const answerIn = async (word) => {
+          await using own = await backend.open();
+          const argv = ['node', '-e', `http.createServer((_, r) => r.end('${word}')).listen(${port})`];
+          await startHttpServer(own, { argv }, new URL(url), 10_000);
+          return (await own.run({ argv: ['node', '-e', `fetch('${url}').then(r => r.text()).then(console.log)`] }))
+            .stdout;
+        };
+        expect(await Promise.all(['a', 'b', 'c'].map(answerIn))).to.eql(['a\n', 'b\n', 'c\n']);
+      });
       return;
     }
 
     it('has loopback alone, and records the names that are looked up', async () => {
       expect(sandbox.info.networkBlocked).to.equal(true);
-      expect((await node('console.log(Object.keys(os.networkInterfaces()).join())')).stdout).to.equal('lo\n');
+      // A pod has an interface, and a policy drops what goes through it.
+      if (name !== 'kubernetes')
+        expect((await node('console.log(Object.keys(os.networkInterfaces()).join())')).stdout).to.equal('lo\n');
       await node("dns.lookup('api.crosslab.test', () => {})");
       expect(await sandbox.takeHosts()).to.eql(['api.crosslab.test']);
     });
@@ -119,6 +173,12 @@ for (const [name, make] of Object.entries(backends)) {
     it('cannot write to the real home', async () => {
       expect((await sandbox.run({ argv: ['test', '-w', homedir()] })).code).to.equal(1);
     });
+
+    if (name === 'kubernetes') {
+      it('holds no token', async () => {
+        expect(await sandbox.snapshot('/var/run/secrets')).to.eql([]);
+      });
+    }
 
     if (name !== 'unshare') return;
     it('starts when something is mounted below a folder that stays writable', async () => {
