@@ -1,4 +1,5 @@
 import { type Duplex, PassThrough } from 'node:stream';
+import { buffer } from 'node:stream/consumers';
 import { finished } from 'node:stream/promises';
 import { setTimeout as delay } from 'node:timers/promises';
 import type { Container } from 'dockerode';
@@ -62,6 +63,7 @@ export async function containerPipe(
   // If the engine is gone, the sweep reports it.
   const remove = () => removeContainer(engine, container.id).catch(() => {});
   try {
+    if (engine.isPodman && !network) await sendLookupsToWorker(container);
     // Podman takes the bytes of its usual keys for a wish to detach, wherever they come in the stream.
     const keys = engine.isPodman && { detachKeys: '' };
     const attach = { stream: true, hijack: true, stdin: true, stdout: true, stderr: true, ...keys };
@@ -85,4 +87,12 @@ export async function containerPipe(
     await remove();
     throw error;
   }
+}
+
+/** With no network, Podman passes over `Dns`, and leaves the image's own settings in place. */
+async function sendLookupsToWorker(container: Container): Promise<void> {
+  const archive = (await import('tar-stream')).pack();
+  archive.entry({ name: 'resolv.conf', mode: 0o644 }, 'nameserver 127.0.0.1\n');
+  archive.finalize();
+  await container.putArchive(await buffer(archive), { path: '/etc' });
 }

@@ -110,7 +110,10 @@ export function dockerBackend(settings: Settings, engine: Engine): DockerBackend
         return (await start(name, options)).sandbox;
       } catch (error) {
         if (error instanceof LabError || options.signal?.aborted) throw error;
-        throw new LabError(`Could not start a container of ${name}: ${messageOf(error)}`, 'Run `crosslab doctor`.');
+        const hint = /container-init binary/.test(messageOf(error))
+          ? 'Install catatonit, which Podman needs for this.'
+          : 'Run `crosslab doctor`.';
+        throw new LabError(`Could not start a container of ${name}: ${messageOf(error)}`, hint);
       }
     },
 

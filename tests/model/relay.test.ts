@@ -1,4 +1,7 @@
+import { createServer } from 'node:http';
+import { connect } from 'node:net';
 import { expect } from 'chai';
+import { execa } from 'execa';
 import { Budget } from '../../src/model/budget.ts';
 import { dialects } from '../../src/model/dialects/index.ts';
 import { relay } from '../../src/model/relay.ts';
@@ -37,8 +40,76 @@ describe('the live relay', () => {
         async (reply) => ({ status: reply.status, text: await reply.text() }),
         () => undefined,
       );
-    return { ask, answers, faults, requests: upstream.requests, upstream };
+    return { url: front.url, ask, answers, faults, requests: upstream.requests, upstream };
   }
+
+  const post = (url, body, headers) => fetch(url, { method: 'POST', body: JSON.stringify(body), headers });
+  const event = (delta, finish_reason = null) => `data: ${JSON.stringify({ choices: [{ delta, finish_reason }] })}\n\n`;
+
+  it('passes events on as they come, hides a key that is cut in two, and counts the reply before its end', async () => {
+    let upstreams;
+    const { url, answers } = await relayed({
+      dialect: 'chat',
+      answer(_, response) {
+        upstreams = response.writeHead(200, { 'content-type': 'text/event-stream' });
+        response.write(event({ content: 'One ' }) + event({ content: KEY }).slice(0, 50));
+      },
+    });
+    const reader = (await post(url + PATHS.chat, { stream: true })).body
+      .pipeThrough(new TextDecoderStream())
+      .getReader();
+    expect((await reader.read()).value).to.equal(event({ content: 'One ' }));
+    upstreams.write(event({ content: KEY }).slice(50));
+    expect((await reader.read()).value).to.equal(event({ content: '[key]' }));
+    upstreams.write(event({}, 'stop'), () => setTimeout(() => upstreams.end(), 50));
+    expect((await reader.read()).value).to.equal(event({}, 'stop'));
+    expect(answers.map(({ text }) => text)).to.eql(['One [key]']);
+  });
+
+  it("passes on the header that says how Codex's body is to be read, and none that names a session", async () => {
+    const { url, requests } = await relayed({ dialect: 'responses' });
+    const lite = { 'x-openai-internal-codex-responses-lite': 'true' };
+    await post(url + PATHS.responses, {}, { ...lite, 'session-id': '1' });
+    expect(requests[0].headers).to.include(lite).and.not.have.property('session-id');
+  });
+
+  it('gives `max_tokens` its newer name once a provider has asked for that', async () => {
+    const message =
+      "Unsupported parameter: 'max_tokens' is not supported with this model. Use 'max_completion_tokens' instead.";
+    const { url, requests } = await relayed({
+      dialect: 'chat',
+      answer: ({ body }, response) =>
+        body.max_tokens ? void response.writeHead(400).end(JSON.stringify({ error: { message } })) : { text: 'Hi' },
+    });
+    for (const _ of [1, 2]) expect((await post(url + PATHS.chat, { max_tokens: 8 })).status).to.equal(200);
+    expect(requests.map(({ body }) => body)).to.eql([
+      { max_tokens: 8 },
+      { max_completion_tokens: 8 },
+      { max_completion_tokens: 8 },
+    ]);
+  });
+
+  it('goes through the proxy that the variables name', async () => {
+    const upstream = await startUpstream(() => ({ text: 'Hi' }));
+    const asked = [];
+    const proxy = await listen(
+      createServer().on('connect', ({ url }, socket) => {
+        asked.push(url);
+        const far = connect(new URL(upstream.url).port, '127.0.0.1', () => socket.write('HTTP/1.1 200 OK\r\n\r\n'));
+        socket
+          .on('error', () => {})
+          .pipe(far.on('error', () => {}))
+          .pipe(socket);
+      }),
+    );
+    open.push(upstream, proxy);
+    const script = `const { post } = await import('./src/model/upstream-reply.ts');
+      const reply = await post('http://provider.crosslab.test/v1/messages', { 'x-api-key': '${KEY}' }, '{}', AbortSignal.timeout(9000));
+      console.log(reply.status); process.exit();`;
+    const argv = ['--import', 'tsx', '--input-type=module', '-e', script];
+    const { stdout } = await execa(process.execPath, argv, { env: { HTTP_PROXY: proxy.url }, extendEnv: false });
+    expect([stdout, asked]).to.eql(['200', ['provider.crosslab.test:80']]);
+  });
 
   for (const [dialect, path] of Object.entries(PATHS)) {
     it(`swaps the dummy key for the real one in ${dialect}`, async () => {
