@@ -1,0 +1,2 @@
+name: A fake agent
+skills: { user: ~/.skills }
