@@ -101,9 +101,10 @@ jobs:
           sudo sysctl -w kernel.apparmor_restrict_unprivileged_userns=0
       - run: npm ci
       - uses: mamba-org/setup-micromamba@v2
-        with: { environment-name: crush, create-args: crush=0.46.1, init-shell: none }
-      - run: echo "CROSSLAB_TEST_CRUSH_ENV=$MAMBA_ROOT_PREFIX/envs/crush" >> "$GITHUB_ENV"
-      - run: npx mocha "tests/{e2e,real,release}/**/*.test.ts" --ignore tests/e2e/fixtures.test.ts
+        with: { environment-name: crush, create-args: "crush=0.46.1 python=3.12 mcp<2", init-shell: none }
+      - run: printf "CROSSLAB_TEST_%s_ENV=$MAMBA_ROOT_PREFIX/envs/crush\n" CRUSH PYTHON >> "$GITHUB_ENV"
+      # This machine has no cluster, and no registry for Podman.
+      - run: npx mocha "tests/{e2e,real,release}/**/*.test.ts" --ignore tests/e2e/fixtures.test.ts --invert --grep "podman|kubernetes"
         env:
           CROSSLAB_TEST_NO_SKIP: "1"
 

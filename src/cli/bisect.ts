@@ -1,3 +1,4 @@
+import { LabError } from '../contract/errors.ts';
 import { join } from 'node:path';
 import { resolveSubject } from '../capability/fixtures.ts';
 import { PAGE_FILE, prepareFolder } from '../report/folder.ts';
@@ -15,6 +16,8 @@ type BisectFlags = RunFlags & Omit<LadderFlags, 'framework'> & Omit<BisectOption
 export async function runBisect(subject: string, { framework, ...flags }: BisectFlags): Promise<void> {
   // A slip in the path is told before the registry is asked.
   resolveSubject(subject);
+  if (flags.sandbox === 'kubernetes')
+    throw new LabError('bisect installs releases as it goes, and a cluster only pulls finished images.', 'Use --sandbox docker or local.');
   const context = createContext(flags.sandbox);
   let emptied: Promise<void> | undefined;
   const run: BisectOptions['run'] = async (targets, out) => {

@@ -3,6 +3,7 @@ import { EventEmitter, once } from 'node:events';
 import { setTimeout as delay } from 'node:timers/promises';
 import { type Informer, makeInformer, type V1Pod } from '@kubernetes/client-node';
 import pLimit from 'p-limit';
+import { eventually } from '../../util/waiting.ts';
 import type { Settings } from '../settings.ts';
 import { EXPIRES, RUN } from '../sweep.ts';
 import { ask, type Cluster, ClusterError, ROLE_HINT } from './cluster.ts';
@@ -14,6 +15,8 @@ const REQUESTS_AT_ONCE = 16;
 const AGAIN_MS = 1000;
 /** A quota is given back some moments after a pod has gone. */
 const TRIES = 10;
+/** How long a run waits at its end for the nodes to end its last pods. */
+const ENDING_MS = 20_000;
 
 export class Pods {
   readonly runId: string;
@@ -31,6 +34,8 @@ export class Pods {
   readonly #inLine = pLimit(1);
   #watch: Promise<Informer<V1Pod>> | undefined;
   #count = 0;
+  /** Then those next in line need not wait as long. */
+  #hasWaitedInVain = false;
 
   constructor(cluster: Cluster, settings: Settings, runId: string) {
     this.#cluster = cluster;
@@ -92,28 +97,23 @@ export class Pods {
         const refusal = await attempt();
         if (!refusal) return;
         if (refusal.isQuota && this.#held.size > 0) tries = 0;
-        if (tries >= TRIES || this.#refusal) throw this.#giveUp(refusal);
+        if (tries >= TRIES || this.#hasWaitedInVain) {
+          this.#hasWaitedInVain = true;
+          throw refusal;
+        }
         await delay(AGAIN_MS, null, { signal });
       }
     };
     this.#states.set(name, { is: 'waiting' });
     try {
       if (await this.#limit(attempt)) await this.#inLine(insist);
-      this.#refusal = undefined;
+      this.#hasWaitedInVain = false;
       return name;
     } catch (error) {
       this.#states.delete(name);
       signal?.throwIfAborted();
       throw error;
     }
-  }
-
-  /** Set once waiting has proven useless, so that those next in line need not wait as long. */
-  #refusal: ClusterError | undefined;
-
-  #giveUp(refusal: ClusterError): ClusterError {
-    this.#refusal = refusal;
-    return refusal;
   }
 
   /** Resolves with the first state that `isNews` takes. */
@@ -140,21 +140,30 @@ export class Pods {
     const informer = await watch?.catch(() => undefined);
     await informer?.stop();
     await Promise.allSettled(this.#creating);
-    return informer ? (await sweepPods(this.#cluster, this.runId)).own : [];
+    if (!informer) return [];
+    const { own } = await sweepPods(this.#cluster, this.runId);
+    const isGone = async () => (await listPods(this.#cluster, `${RUN}=${this.runId}`)).length === 0;
+    await eventually(ENDING_MS, isGone, 250);
+    return own;
   }
 }
 
+/** Not by force, which would hide the pod before its node has ended it. */
 async function removePod(cluster: Cluster, name: string): Promise<void> {
-  const request = cluster.core.deleteNamespacedPod({ name, namespace: cluster.namespace, gracePeriodSeconds: 0 });
+  const request = cluster.core.deleteNamespacedPod({ name, namespace: cluster.namespace });
   await ask(cluster, 'delete a pod', request).catch((error) =>
     error.status === 404 ? undefined : Promise.reject(error),
   );
 }
 
+async function listPods(cluster: Cluster, labelSelector: string): Promise<V1Pod[]> {
+  const { core, namespace } = cluster;
+  return (await ask(cluster, 'list pods', core.listNamespacedPod({ namespace, labelSelector }))).items;
+}
+
 /** Removes one run's pods, and of others those that have ended or expired. Returns their names. */
 export async function sweepPods(cluster: Cluster, runId?: string): Promise<{ own: string[]; expired: string[] }> {
-  const { core, namespace } = cluster;
-  const { items } = await ask(cluster, 'list pods', core.listNamespacedPod({ namespace, labelSelector: RUN }));
+  const items = (await listPods(cluster, RUN)).filter(({ metadata }) => !metadata?.deletionTimestamp);
   const isOwn = ({ metadata }: V1Pod) => metadata?.labels?.[RUN] === runId;
   const isOver = ({ metadata, status }: V1Pod) =>
     ['Succeeded', 'Failed'].includes(status?.phase ?? '') || Number(metadata?.labels?.[EXPIRES]) < Date.now();
