@@ -243,7 +243,7 @@ services:
       interval: 10s
       timeout: 60s
   opencode:
-    image: crosslab-opencode:1.19.5-b9fbdddd
+    image: crosslab-opencode:1.19.5-19281169
     pull_policy: never
     build:
       context: frameworks
