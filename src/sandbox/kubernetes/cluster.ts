@@ -1,4 +1,5 @@
 /** The cluster that `kubectl` would use, and its refusals in plain words. */
+import { STATUS_CODES } from 'node:http';
 import { ApiException, CoreV1Api, KubeConfig, NetworkingV1Api } from '@kubernetes/client-node';
 import { LabError, messageOf } from '../../contract/errors.ts';
 import { asRecord, parseJson } from '../../util/json.ts';
@@ -91,7 +92,8 @@ export async function ask<Answer>(
   ).catch((error) => {
     if (!(error instanceof ApiException)) throw new ClusterError(`${start}: ${messageOf(error)}`, KUBECONFIG_HINT, 0);
     const body = typeof error.body === 'string' ? (parseJson(error.body) ?? { message: error.body }) : error.body;
-    const cause = String(asRecord(body).message ?? `HTTP ${error.code}`).slice(0, 1000);
+    // The client drops the body of a 401.
+    const cause = String(asRecord(body).message ?? STATUS_CODES[error.code] ?? `HTTP ${error.code}`).slice(0, 1000);
     const hint = HINTS.find(([sign]) => sign.test(cause))?.[1] ?? "Ask the cluster's administrator what it needs.";
     throw new ClusterError(`${start}: ${cause}`, hint, error.code);
   });
