@@ -20,9 +20,10 @@ const LISTEN = `net.createServer((socket) => socket.on('error', () => {}).end())
   const own = Object.values(os.networkInterfaces()).flat().filter((it) => !it.internal && !it.scopeid);
   console.log(own.map((it) => it.address).join(' ') || 'none');
 })`;
+/** In a pod that was starved of time, the timer may fire before a connection is heard of. So that gets one more turn. */
 const DIAL = `for (const host of process.argv.slice(1))
   net.connect(${PORT}, host, () => { console.log('reached'); process.exit(); }).on('error', () => {});
-setTimeout(() => { console.log('blocked'); process.exit(); }, ${DIAL_MS})`;
+setTimeout(() => setImmediate(() => { console.log('blocked'); process.exit(); }), ${DIAL_MS})`;
 
 function selects(
   { matchLabels = {}, matchExpressions = [] }: V1LabelSelector = {},
