@@ -2,7 +2,7 @@ import * as fs from 'node:fs';
 import { dirname, join, relative, sep } from 'node:path';
 import { LabError, messageOf } from '../contract/errors.ts';
 import type { Entry } from '../worker/protocol.ts';
-import { committedModes } from './ignored/git.ts';
+import { committedModes } from './git.ts';
 import { withoutReport } from './report-files.ts';
 
 const MB = 2 ** 20;

@@ -1,6 +1,6 @@
-import { LabError } from '../contract/errors.ts';
 import { join } from 'node:path';
 import { resolveSubject } from '../capability/fixtures.ts';
+import { LabError } from '../contract/errors.ts';
 import { PAGE_FILE, prepareFolder } from '../report/folder.ts';
 import { renderAnswer } from '../suites/bisect/answer.ts';
 import { type BisectOptions, bisect } from '../suites/bisect/bisect.ts';
@@ -17,7 +17,10 @@ export async function runBisect(subject: string, { framework, ...flags }: Bisect
   // A slip in the path is told before the registry is asked.
   resolveSubject(subject);
   if (flags.sandbox === 'kubernetes')
-    throw new LabError('bisect installs releases as it goes, and a cluster only pulls finished images.', 'Use --sandbox docker or local.');
+    throw new LabError(
+      'bisect installs releases as it goes, and a cluster only pulls finished images.',
+      'Use --sandbox docker or local.',
+    );
   const context = createContext(flags.sandbox);
   let emptied: Promise<void> | undefined;
   const run: BisectOptions['run'] = async (targets, out) => {

@@ -48,7 +48,10 @@ export async function planBattery(
   }
   const backend = await context.backend();
   if (backend.kind === 'kubernetes')
-    throw new LabError('The battery looks for what a run leaves on this machine, and cannot see a cluster.', 'Use --sandbox docker or local.');
+    throw new LabError(
+      'The battery looks for what a run leaves on this machine, and cannot see a cluster.',
+      'Use --sandbox docker or local.',
+    );
   return runs.map(({ scenario, recipeDir, target, model }) => {
     const args = joinedFlags({ framework: chosen && target.label, model });
     const rerun = [
