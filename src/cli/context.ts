@@ -3,6 +3,7 @@ import { LabError } from '../contract/errors.ts';
 import type { Backend, PlanContext } from '../sandbox/backend.ts';
 import type { SandboxChoice } from '../sandbox/choose.ts';
 import { readSettings } from '../sandbox/settings.ts';
+import { atEnd } from './at-end.ts';
 
 /** What a command needs from the process that it runs in. Its signal fires on Ctrl-C, SIGTERM and a closed stdout. */
 export interface Context extends PlanContext {
@@ -26,6 +27,8 @@ export function createContext(choice: SandboxChoice = 'auto'): Context {
   process.stdout.on('error', () => abort(new LabError('Interrupted: stdout was closed.')));
 
   let backend: Promise<Backend> | undefined;
+  // Its watch of the pods would keep the process alive.
+  if (choice === 'kubernetes') atEnd.push(async () => (await backend)?.close());
   return {
     settings,
     signal: controller.signal,

@@ -1,6 +1,7 @@
 #!/usr/bin/env node
 import { Command, CommanderError } from 'commander';
 import { version } from '../util/package.ts';
+import { atEnd } from './at-end.ts';
 import { commands } from './commands/index.ts';
 
 const program = new Command('crosslab')
@@ -27,3 +28,4 @@ try {
     process.exitCode = 2;
   }
 }
+await Promise.allSettled(atEnd.map((release) => release()));

@@ -5,6 +5,7 @@ import { packEntries, unpackEntries } from '../worker/archive.ts';
 import type { Entry } from '../worker/protocol.ts';
 import type { Backend } from './backend.ts';
 import { cachedDir } from './cache.ts';
+import { againIfLost } from './lost.ts';
 import type { Sandbox } from './sandbox.ts';
 
 /** Files that were fetched or built once, ready to be written into any sandbox of the same back end. */
@@ -34,7 +35,7 @@ export async function preparedTree(
   const { settings, kind } = backend;
   const system = kind !== 'local' ? settings.baseImage : `${process.platform} ${process.versions.modules}`;
   const dir = join(settings.cacheDir, 'prepared', digest(kind, system, process.arch, ...content));
-  await cachedDir(dir, signal, async (draft) => {
+  const fill = async (draft: string) => {
     await backend.prepare(undefined, () => {}, signal);
     const sandbox = await backend.open({ network, signal });
     try {
@@ -42,6 +43,7 @@ export async function preparedTree(
     } finally {
       await sandbox.dispose();
     }
-  });
+  };
+  await againIfLost(() => cachedDir(dir, signal, fill));
   return { load: async () => unpackEntries(await readFile(join(dir, 'tree'))) };
 }

@@ -36,3 +36,11 @@ const clocks = new WeakMap<AbortSignal, CellClock>();
 export function cellClockOf(signal: AbortSignal | undefined): CellClock | undefined {
   return signal && clocks.get(signal);
 }
+
+/** A signal that never fires, for a sandbox that must outlive its cell's time limit and still belongs to that cell. */
+export function outliving(cell: AbortSignal): AbortSignal {
+  const { signal } = new AbortController();
+  const clock = clocks.get(cell);
+  if (clock) clocks.set(signal, clock);
+  return signal;
+}

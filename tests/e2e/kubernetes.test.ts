@@ -6,6 +6,7 @@ import { execa } from 'execa';
 import { eventually } from '../../src/util/waiting.ts';
 import { crosslab, folder, reportOf, statuses } from '../support/cli.ts';
 import { isolate, needCluster } from '../support/cluster.ts';
+import { skill } from '../support/subjects.ts';
 
 const ON_CLUSTER = ['--sandbox', 'kubernetes'];
 const HELLO = ['run', 'hello-skill', '--framework', 'cursor', ...ON_CLUSTER];
@@ -102,11 +103,21 @@ describe('--sandbox kubernetes', function () {
     );
   });
 
+  it('prepares again when that pod is deleted', async () => {
+    const cwd = folder({ 'SKILL.md': skill('demo'), 'crosslab.yaml': 'prepare: [[sleep, "4"]]' });
+    const env = { ...cluster.env, CROSSLAB_CACHE_DIR: folder() };
+    const running = reportOf(['run', '.', '--framework', 'cursor', ...ON_CLUSTER], { cwd, env, timeout: 120_000 });
+    await untilRunning(1);
+    await delay(1000);
+    await cluster.kubectl('delete', 'pod', (await cells()).find(isRunning).metadata.name, '--wait=false');
+    expect((await running).exitCode).to.equal(0);
+  });
+
   it('exits 2 with the cause and the next step', async () => {
     const file = (text) => join(folder({ config: text }), 'config');
     const noRights = cluster.kubeconfigWith(await cluster.kubectl('create', 'token', 'default'));
     const refusal = async (changes, message, args = HELLO) => {
-      const { exitCode, stderr } = await crosslab(args, { env: { ...cluster.env, ...changes } });
+      const { exitCode, stderr } = await crosslab(args, { env: { ...cluster.env, ...changes }, timeout: 90_000 });
       expect([exitCode, stderr]).to.satisfy(() => exitCode === 2 && message.test(stderr), stderr);
       expect(stderr).not.to.match(/^\s+at |hunter2/m);
     };
@@ -115,6 +126,8 @@ describe('--sandbox kubernetes', function () {
       refusal({ KUBECONFIG: file('clusters: []') }, /no current context/),
       refusal({ KUBECONFIG: cluster.kubeconfigWith('hunter2') }, /Unauthorized.*Log in/s),
       refusal({ KUBECONFIG: noRights }, /forbidden.*role\.yaml/s),
+      // This one comes after the network has been tried, when pods are being watched.
+      refusal({}, /cannot pull .*crosslab-pi/s, ['run', 'hello-skill', '--framework', 'pi', ...ON_CLUSTER]),
       refusal({ CROSSLAB_REGISTRY: '' }, /CROSSLAB_REGISTRY names none/),
       refusal(
         { CROSSLAB_REGISTRY: `${cluster.env.CROSSLAB_REGISTRY}/none` },

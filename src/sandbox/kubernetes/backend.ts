@@ -3,6 +3,7 @@ import { LabError } from '../../contract/errors.ts';
 import type { Progress } from '../../contract/events.ts';
 import { cellClockOf } from '../../util/cell-clock.ts';
 import { type Backend, containerEnv, type OpenOptions } from '../backend.ts';
+import { againIfLost, SandboxLost } from '../lost.ts';
 import type { AgentPin } from '../pin.ts';
 import { readyImage, requireRegistry } from '../registry.ts';
 import { Sandbox, type SandboxPlan } from '../sandbox.ts';
@@ -37,12 +38,14 @@ export async function kubernetesBackend(settings: Settings, signal?: AbortSignal
 
   async function start(pod: Parameters<typeof podPipe>[2], events: PodEvents, plan: Partial<SandboxPlan> = {}) {
     reaper ??= startReaper('kubernetes', runId, settings);
-    const pipe = await podPipe(cluster, pods, pod, { ...events, onWaiting });
+    const lost = new AbortController();
+    const onTaken = events.onTaken ?? ((why) => lost.abort(new SandboxLost(why)));
+    const pipe = await podPipe(cluster, pods, pod, { ...events, onWaiting, onTaken });
     return Sandbox.start({
       pipe,
       info: { kind: 'kubernetes', networkBlocked: false },
       root: '',
-      signal: events.signal,
+      signal: AbortSignal.any([lost.signal, ...(events.signal ? [events.signal] : [])]),
       ...plan,
     });
   }
@@ -59,7 +62,7 @@ export async function kubernetesBackend(settings: Settings, signal?: AbortSignal
           .map((line) => line.split(/=(.*)/s, 2) as [string, string]),
       );
     };
-    const known = environments.get(image) ?? read();
+    const known = environments.get(image) ?? againIfLost(read);
     environments.set(image, known);
     return known;
   }
@@ -74,10 +77,12 @@ export async function kubernetesBackend(settings: Settings, signal?: AbortSignal
   }
 
   const probe = (network: boolean) => start({ image: imageOf(undefined), network, isSmall: true }, { signal });
-  const leak = await findLeak(cluster, labelsOf({ runId, network: false }), probe).catch(async (error) => {
-    await close().catch(() => {}); // The first cause is the one to tell.
-    throw error;
-  });
+  const leak = await againIfLost(() => findLeak(cluster, labelsOf({ runId, network: false }), probe)).catch(
+    async (error) => {
+      await close().catch(() => {}); // The first cause is the one to tell.
+      throw error;
+    },
+  );
   if (leak && settings.hostEnv[OPT_IN] !== '1') {
     await close();
     throw new LabError(
@@ -113,7 +118,7 @@ export async function kubernetesBackend(settings: Settings, signal?: AbortSignal
           hasOwnNetwork: !network,
           spaces,
         };
-        const sandbox = await start({ image, network }, { signal, onTaken: (why) => clock?.startAgain(why) }, plan);
+        const sandbox = await start({ image, network }, { signal, onTaken: clock?.startAgain }, plan);
         holders.change(signal, 1, 0);
         void sandbox.ended.then(() => holders.change(signal, -1, 0));
         return sandbox;

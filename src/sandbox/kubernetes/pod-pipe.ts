@@ -22,7 +22,7 @@ export interface PodEvents {
   /** Is given the scheduler's reason while the pod waits for room. */
   onWaiting?(why: string): void;
   /** Is told if the cluster takes the pod away, or the connection to it breaks, before the pipe ends. */
-  onTaken?(why: string): void;
+  onTaken?: ((why: string) => void) | undefined;
 }
 
 /** Starts a pod, however long that has to wait for room, and a worker in it. */

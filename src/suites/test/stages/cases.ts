@@ -5,6 +5,7 @@ import type { Case, CellContext } from '../../../contract/case.ts';
 import { LabError } from '../../../contract/errors.ts';
 import type { Backend } from '../../../sandbox/backend.ts';
 import type { Sandbox } from '../../../sandbox/sandbox.ts';
+import { outliving } from '../../../util/cell-clock.ts';
 import { evidence, verdicts } from '../../../util/checks.ts';
 import { digest } from '../../../util/text.ts';
 import type { Entry } from '../../../worker/protocol.ts';
@@ -63,8 +64,8 @@ export function harnessCase(harness: string, stages: Stage[], options: StageOpti
       await options.backend.prepare(undefined, progress, signal);
     },
     async run(cell) {
-      // Not opened with the cell's signal: after a timeout its files may still be wanted.
-      const sandbox = await options.backend.open();
+      // After a timeout its files may still be wanted.
+      const sandbox = await options.backend.open({ signal: outliving(cell.signal) });
       if (cell.signal.aborted) return sandbox.dispose();
       sandbox.serve(cell);
       cell.facts.notes.push(...notes);
