@@ -1,8 +1,11 @@
 // Runs tests/e2e: first the files that can share the machine, side by side, and then the others, one at a time.
-import { spawnSync } from 'node:child_process';
+import { spawn } from 'node:child_process';
+import { once } from 'node:events';
+
+const filesOf = (names) => names.map((name) => `tests/e2e/${name}.test.ts`);
 
 /** These neither wait for something to time out, nor look at the engine's other containers or the machine's processes. */
-const SIDE_BY_SIDE = [
+const SIDE_BY_SIDE = filesOf([
   ...[
     'fixtures',
     'conversations',
@@ -15,13 +18,17 @@ const SIDE_BY_SIDE = [
     'own-tests',
   ],
   ...['installer', 'shards', 'html-report', 'package', 'effects', 'explain', 'repositories'],
-].map((name) => `tests/e2e/${name}.test.ts`);
+]);
+/** These mostly wait for a cluster, whose settings they change. They run one at a time, beside those above. */
+const ON_CLUSTER = filesOf(['kubernetes', 'sandbox']);
 
-const mocha = (...args) =>
-  spawnSync(process.execPath, ['node_modules/mocha/bin/mocha.js', ...args], { stdio: 'inherit' }).status;
+async function mocha(...args) {
+  const child = spawn(process.execPath, ['node_modules/mocha/bin/mocha.js', ...args], { stdio: 'inherit' });
+  return (await once(child, 'exit'))[0];
+}
 
 const statuses = [
-  mocha('--parallel', '--jobs', '2', ...SIDE_BY_SIDE),
-  mocha('tests/e2e/**/*.test.ts', ...SIDE_BY_SIDE.flatMap((file) => ['--ignore', file])),
+  ...(await Promise.all([mocha('--parallel', '--jobs', '2', ...SIDE_BY_SIDE), mocha(...ON_CLUSTER)])),
+  await mocha('tests/e2e/**/*.test.ts', ...[...SIDE_BY_SIDE, ...ON_CLUSTER].flatMap((file) => ['--ignore', file])),
 ];
 process.exitCode = statuses.every((status) => status === 0) ? 0 : 1;

@@ -97,7 +97,8 @@ export async function diagnose({ sandbox: choice = 'auto' }: { sandbox?: Sandbox
   for (const [kind, open] of Object.entries(backends)) {
     if (choice !== 'auto' && choice !== kind) continue;
     try {
-      console.log(`\n${(await examine(await open(), signal)).join('\n  ')}`);
+      const backend = await open();
+      console.log(`\n${(await examine(backend, signal).finally(() => backend.close())).join('\n  ')}`);
       working.push(kind);
     } catch (error) {
       console.log(`\n${kind}: ${messageOf(error)}\n  ${(error instanceof LabError && error.hint) || ''}`);
@@ -117,7 +118,6 @@ async function examine(backend: Backend, signal: AbortSignal): Promise<string[]>
     const { stdout } = await sandbox.run({ argv: ['node', '--version'] }).finally(() => sandbox.dispose());
     lines.push(`a sandbox starts, with Node ${stdout.trim()}`);
   }
-  await backend.close();
   const missing = pins.filter((pin) => !ready.includes(pin)).map(({ id }) => id);
   lines.push(`${plural(ready.length, 'agent')} ready`);
   if (missing.length > 0)
