@@ -18,21 +18,18 @@ import { createContext } from './context.ts';
 import { printError } from './print-error.ts';
 
 export async function setUp(flags: { framework?: string[]; sandbox?: SandboxChoice }): Promise<void> {
-  const {
-    settings,
-    signal,
-    backend: choose,
-  } = createContext(flags.sandbox === 'kubernetes' ? 'docker' : flags.sandbox);
-  if (flags.sandbox === 'kubernetes') requireRegistry(settings);
+  // A cluster is not needed here: it only pulls what Docker has built.
+  const isForCluster = flags.sandbox === 'kubernetes';
+  const { settings, signal, backend: choose } = createContext(isForCluster ? 'docker' : flags.sandbox);
+  if (isForCluster) requireRegistry(settings);
   const targets = await resolveTargets(flags.framework, settings, signal);
   const backend = await choose();
   console.log(`Sandbox: ${backend.description}`);
-  // A cluster is not needed here: it only pulls what Docker has built.
-  const push = async (pin: AgentPin | undefined) => {
-    if (flags.sandbox === 'kubernetes') await (backend as DockerBackend).push(pin, console.log, signal);
-  };
-  if (flags.sandbox === 'kubernetes') await backend.prepare(undefined, console.log, signal);
-  await push(undefined);
+  const push = (pin: AgentPin | undefined) => (backend as DockerBackend).push(pin, console.log, signal);
+  if (isForCluster) {
+    await backend.prepare(undefined, console.log, signal);
+    await push(undefined);
+  }
   for (const target of targets) {
     await prepareTarget(backend, target, console.log, signal);
     const { fault, version = '(config-only)' } = target.agent?.pin ?? {};
@@ -41,7 +38,7 @@ export async function setUp(flags: { framework?: string[]; sandbox?: SandboxChoi
       process.exitCode = 2;
       continue;
     }
-    if (target.agent) await push(target.agent.pin);
+    if (isForCluster && target.agent) await push(target.agent.pin);
     console.log(`${target.label} ${version} is ready`);
   }
   await backend.close();

@@ -60,12 +60,13 @@ export const TRUST_VARIABLES: string[] = ['NODE_EXTRA_CA_CERTS', 'SSL_CERT_FILE'
 /** Any user may write here, and unlike the sandbox's own folders it is part of a commit. */
 const WARM_DIR = '/var/tmp';
 
-/** What a sandbox in a container takes from its image's variables, and where that image has the agent. */
+/** What a sandbox in a container takes from its image's variables, given as `NAME=value`, and where that image has the agent. */
 export function containerEnv(
-  imageEnv: Map<string, string>,
+  variables: string[],
   { agent, image, network }: OpenOptions,
   settings: Settings,
 ): Partial<SandboxPlan> {
+  const imageEnv = new Map(variables.map((line) => line.split(/=(.*)/s, 2) as [string, string]));
   // The image's own environment is not the user's, so these may pass.
   const trust = [...imageEnv].filter(([variable]) => TRUST_VARIABLES.includes(variable));
   return {

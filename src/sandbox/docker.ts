@@ -42,23 +42,21 @@ export function dockerBackend(settings: Settings, engine: Engine): DockerBackend
   /** Takes the registry's warm image, if that was made from the same cold one. */
   async function pullWarm(agent: AgentPin, name: string, signal: AbortSignal | undefined): Promise<boolean> {
     const { registry } = settings;
+    if (!registry) return false;
     const [cold, pulled] = await Promise.all(
-      [imageTag(agent), coldImage(registry ?? '', agent)].map((it) =>
-        registry ? inspectImage(engine, it) : undefined,
-      ),
+      [imageTag(agent), coldImage(registry, agent)].map((it) => inspectImage(engine, it)),
     );
-    if (!registry || cold?.Id !== pulled?.Id || (await pullImage(engine, readyImage(registry, agent), signal)))
-      return false;
-    const layers = (await inspectImage(engine, readyImage(registry, agent)))?.RootFS.Layers ?? [];
+    const ready = readyImage(registry, agent);
+    if (cold?.Id !== pulled?.Id || (await pullImage(engine, ready, signal))) return false;
+    const layers = (await inspectImage(engine, ready))?.RootFS.Layers ?? [];
     if (layers.slice(0, -1).join() !== cold?.RootFS.Layers?.join()) return false;
-    await tagImage(engine, readyImage(registry, agent), name);
+    await tagImage(engine, ready, name);
     return true;
   }
 
   async function start(name: string, options: OpenOptions) {
     const image = await inspectImage(engine, name);
     if (!image) throw new LabError(`The engine has no image ${name}.`, 'Pull or build it, or run `crosslab setup`.');
-    const imageEnv = new Map(image.Config.Env?.map((line) => line.split(/=(.*)/s, 2) as [string, string]));
     options.signal?.throwIfAborted();
     const piping = containerPipe(engine, image.Id, labels(), options, settings);
     starting.add(piping);
@@ -68,7 +66,7 @@ export function dockerBackend(settings: Settings, engine: Engine): DockerBackend
       info: { kind: 'docker', networkBlocked: !options.network },
       root: '',
       spaces: options.spaces,
-      ...containerEnv(imageEnv, options, settings),
+      ...containerEnv(image.Config.Env ?? [], options, settings),
       signal: options.signal,
     });
     return { sandbox, container: pipe.container };

@@ -57,11 +57,10 @@ export interface Reaper {
 /** Starts the process that sweeps if this one is killed. */
 export function startReaper(kind: 'docker' | 'kubernetes', runId: string, { hostEnv }: Settings): Reaper {
   const args = [join(packageRoot, 'dist/src/sandbox/reaper.js'), kind, runId];
-  const stdio = ['pipe', 'ignore', 'ignore'] as ['pipe', 'ignore', 'ignore'];
   const child = spawn(process.execPath, args, {
     detached: true,
     windowsHide: true,
-    stdio,
+    stdio: ['pipe', 'ignore', 'ignore'],
     env: hostEnv,
   });
   // Without it, the next sweep does its work.

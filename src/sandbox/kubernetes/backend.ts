@@ -26,7 +26,7 @@ export async function kubernetesBackend(settings: Settings, signal?: AbortSignal
   const pods = new Pods(cluster, settings, runId);
   const holders = new Holders();
   const imageOf = (pin: AgentPin | undefined) => readyImage(registry, pin);
-  const environments = new Map<string, Promise<Map<string, string>>>();
+  const environments = new Map<string, Promise<string[]>>();
   let reaper: Reaper | undefined;
   let hasToldOfWaiting = false;
 
@@ -51,16 +51,12 @@ export async function kubernetesBackend(settings: Settings, signal?: AbortSignal
   }
 
   /** Only a pod can tell an image's variables. Starting one also shows that the cluster can pull it. */
-  function environmentOf(image: string, progress?: Progress): Promise<Map<string, string>> {
+  function environmentOf(image: string, progress?: Progress): Promise<string[]> {
     const read = async () => {
       progress?.(`Pulling ${image} in the cluster`);
       const sandbox = await start({ image, network: false, isSmall: true }, { signal });
       const variables = await sandbox.read('/proc/1/environ').finally(() => sandbox.dispose());
-      return new Map(
-        String(variables)
-          .split('\0')
-          .map((line) => line.split(/=(.*)/s, 2) as [string, string]),
-      );
+      return String(variables).split('\0');
     };
     const known = environments.get(image) ?? againIfLost(read);
     environments.set(image, known);
