@@ -2,7 +2,7 @@
 
 /** The folders of src/, from the bottom up. Each may import only those before it. */
 const LAYERS = [
-  ...['contract', 'util', 'worker', 'rpc', 'capability', 'install', 'model', 'sandbox'],
+  ...['worker', 'contract', 'util', 'rpc', 'capability', 'install', 'model', 'sandbox'],
   ...['agents', 'mcp', 'lab', 'testing', 'suites', 'runner', 'report', 'cli'],
 ];
 

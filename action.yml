@@ -38,6 +38,11 @@ inputs:
   cache:
     description: Whether to keep the agents between runs.
     default: "true"
+  reuse:
+    description: >-
+      With the cache, whether to keep the results of `run` too, and take them where nothing that they depend on has
+      changed. A job that is started again by hand runs every cell.
+    default: "true"
 
 outputs:
   report:
@@ -55,6 +60,7 @@ runs:
       shell: bash
       env:
         SELECTION: ${{ inputs.sandbox }} ${{ inputs.framework }} ${{ inputs.shard }}
+        WORK: ${{ inputs.working-directory }} ${{ inputs.subjects }} ${{ inputs.args }}
       run: |
         cd "$GITHUB_ACTION_PATH"
         # The npm package comes built. A checkout builds itself as it installs.
@@ -62,6 +68,7 @@ runs:
         pins=$({ echo "$SELECTION"; node -v; cat frameworks/{Dockerfile,link-bins.mjs} frameworks/*/package*.json; } | git hash-object --stdin)
         {
           echo "key=crosslab-$RUNNER_OS-$RUNNER_ARCH-$pins"
+          echo "results-key=crosslab-results-$RUNNER_OS-$RUNNER_ARCH-$(git hash-object --stdin <<< "$SELECTION $WORK")"
           echo "cache=${CROSSLAB_CACHE_DIR:-$RUNNER_TEMP/crosslab-cache}"
           echo "report=$(mktemp -d "$RUNNER_TEMP/crosslab-report-XXXXXX")"
         } >> "$GITHUB_OUTPUT"
@@ -74,6 +81,15 @@ runs:
         path: |
           ${{ steps.setup.outputs.cache }}/agents
           ${{ steps.setup.outputs.cache }}/images.tar
+
+    # A cache is never changed, so each run saves its own, and takes the newest of those before it.
+    - id: results
+      if: inputs.cache == 'true' && inputs.reuse == 'true' && inputs.command == 'run'
+      uses: actions/cache/restore@v5
+      with:
+        key: ${{ steps.setup.outputs.results-key }}-${{ github.run_id }}-${{ github.run_attempt }}
+        restore-keys: ${{ steps.setup.outputs.results-key }}-
+        path: ${{ steps.setup.outputs.cache }}/results
 
     - id: baseline
       name: Fetch the default branch's last report
@@ -118,6 +134,8 @@ runs:
         SHARD: ${{ inputs.shard }}
         ARGS: ${{ inputs.args }}
         BASELINE: ${{ inputs.baseline }}
+        CACHE: ${{ inputs.cache }}
+        REUSE: ${{ inputs.reuse }}
       run: |
         if [[ $COMMAND != run && $COMMAND != test ]]; then echo "The input 'command' must be run or test." >&2; exit 2; fi
         if [[ -n $BASELINE && $COMMAND != run ]]; then echo "The input 'baseline' is only for the command run." >&2; exit 2; fi
@@ -126,6 +144,7 @@ runs:
         argv=("$COMMAND" --sandbox "$SANDBOX" --out "$REPORT")
         if [[ -n $FRAMEWORK ]]; then argv+=(--framework "$FRAMEWORK"); fi
         if [[ -n $SHARD ]]; then argv+=(--shard "$SHARD"); fi
+        if [[ $COMMAND == run && $CACHE == true && $REUSE == true && ${GITHUB_RUN_ATTEMPT:-1} == 1 ]]; then argv+=(--reuse); fi
         if [[ $BASELINE == default-branch ]]; then
           if [[ -d $REPORT-baseline ]]; then argv+=(--baseline "$REPORT-baseline"); fi
         elif [[ -n $BASELINE ]]; then argv+=(--baseline "$BASELINE"); fi
@@ -165,6 +184,12 @@ runs:
         path: |
           ${{ steps.setup.outputs.cache }}/agents
           ${{ steps.setup.outputs.cache }}/images.tar
+
+    - if: "!cancelled() && steps.results.outcome == 'success' && steps.run.outputs.exit-code != ''"
+      uses: actions/cache/save@v5
+      with:
+        key: ${{ steps.results.outputs.cache-primary-key }}
+        path: ${{ steps.setup.outputs.cache }}/results
 
     - if: "!cancelled() && inputs.artifact-name != '' && steps.run.outputs.exit-code != ''"
       uses: actions/upload-artifact@v7

@@ -1,4 +1,5 @@
 /** Loads the driver of a folder outside the package. */
+
 import { existsSync } from 'node:fs';
 import { join } from 'node:path';
 import { pathToFileURL } from 'node:url';
@@ -9,6 +10,7 @@ import { dialects } from '../model/dialects/index.ts';
 import { isRecord } from '../util/json.ts';
 import { packageRoot } from '../util/package.ts';
 import { displayPath } from '../util/paths.ts';
+import { digest } from '../util/text.ts';
 import type { Driver } from './driver.ts';
 
 const FILES = ['driver.ts', 'driver.mts', 'driver.mjs', 'driver.js'];
@@ -67,7 +69,8 @@ export async function loadOutsideDriver(dir: string): Promise<Driver> {
   });
   const [issue] = shape.safeParse(driver).error?.issues ?? [];
   if (issue) throw new LabError(`${file}: ${issue.path.join('.') || 'its default export'}: ${issue.message}`, SEE);
-  return blamingDriver(driver, file, []);
+  // Its functions are wrapped, so only this tells one version of it from another.
+  return Object.assign(blamingDriver(driver, file, []), { sourceDigest: digest(source) });
 }
 
 async function compile(path: string): Promise<string> {

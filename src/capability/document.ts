@@ -37,7 +37,7 @@ export function lineAt(text: string, offset: number): number {
 
 /** The text of a file that is to be parsed. */
 export function sourceOf(tree: Tree, file: string): string {
-  if (tree.bytes(file).length <= MAX_BYTES) return tree.text(file);
+  if (tree.size(file) <= MAX_BYTES) return tree.text(file);
   throw new LabError(`${file}: larger than ${MAX_BYTES / 2 ** 20} MB`, 'Move its bulk into a file of its own.');
 }
 

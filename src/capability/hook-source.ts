@@ -53,6 +53,6 @@ function filesNamedIn(text: string, tree: Tree, dir: string): string[] {
   return (text.match(PATH) ?? []).slice(0, 500).flatMap((written) => {
     const spellings = [...endingsOf(written), `${written.replaceAll('.', '/')}.py`, `${written}.js`];
     const found = spellings.flatMap((path) => placesOf(path, dir)).find((path) => tree.isFile(path));
-    return found && !/\.(md|json|txt)$/.test(found) && tree.bytes(found).length <= MAX_BYTES ? found : [];
+    return found && !/\.(md|json|txt)$/.test(found) && tree.size(found) <= MAX_BYTES ? found : [];
   });
 }

@@ -1,12 +1,15 @@
 import * as fs from 'node:fs';
 import { dirname, join, relative, sep } from 'node:path';
 import { LabError, messageOf } from '../contract/errors.ts';
+import { bytesOf, type OnDisk, type SourceEntry, stampOf } from '../util/content.ts';
 import type { Entry } from '../worker/protocol.ts';
 import { committedModes } from './git.ts';
 import { withoutReport } from './report-files.ts';
 
 const MB = 2 ** 20;
 export const LIMITS = { entries: 50_000, depth: 64, fileBytes: 200 * MB, totalBytes: 500 * MB };
+/** The smallest files are read at once, up to this much, so that an edit during the run does not disturb it. */
+const IN_MEMORY_BYTES = 32 * MB;
 export const NEVER_READ: Set<string> = new Set(['.git', '.venv']);
 const SMALLER = 'Name a smaller folder: the skill or plugin itself, without data sets or build output.';
 
@@ -16,7 +19,7 @@ interface ListedEntry {
 }
 
 export interface Snapshot {
-  files: Entry[];
+  files: SourceEntry[];
   /** By the path that was left out, the reason. */
   leftOut: Map<string, string>;
 }
@@ -26,7 +29,7 @@ export function tooManyEntries(label: string): LabError {
 }
 
 /**
- * Reads a folder into memory. Links are never followed, and every limit is checked before a file's content is read.
+ * Reads a folder. Links are never followed, and every limit is checked before a file's content is read.
  * `root` is a real path, `label` names the root in errors, and `skips` is asked of each path below it.
  */
 export function readTree(
@@ -37,14 +40,18 @@ export function readTree(
 ): Snapshot {
   try {
     const listed = list(root, label, (path) => Boolean(skips?.(path)));
-    const modes = measure(root, label, listed);
+    const measured = measure(root, label, listed);
+    const inMemory = smallest([...measured.values()].map(({ data }) => data));
     const known = new Set(
       listed.filter(({ dirent }) => dirent.isFile() || dirent.isDirectory()).map(({ path }) => path),
     );
     const leftOut = new Map<string, string>();
-    const files = listed.flatMap(({ path, dirent }): Entry[] => {
-      const mode = modes.get(path);
-      if (mode !== undefined) return [{ path, type: 'file', mode, data: fs.readFileSync(join(root, path)) }];
+    const files = listed.flatMap(({ path, dirent }): SourceEntry[] => {
+      const { mode = 0, data } = measured.get(path) ?? {};
+      if (data) {
+        if (!inMemory.has(data)) fs.accessSync(data.file, fs.constants.R_OK);
+        return [{ path, type: 'file', mode, data: inMemory.has(data) ? fs.readFileSync(data.file) : data }];
+      }
       if (dirent.isDirectory()) return [{ path, type: 'dir' }];
       const link = dirent.isSymbolicLink() ? readLink(root, path, known) : 'it is a pipe, socket or device';
       if (typeof link !== 'string') return [link];
@@ -59,13 +66,13 @@ export function readTree(
 }
 
 /** Windows has no executable bit. A file has the one that it is committed with; a new one has it if it starts with `#!`. */
-function withModesFromGit(root: string, files: Entry[]): Entry[] {
+function withModesFromGit(root: string, files: SourceEntry[]): SourceEntry[] {
   const committed = committedModes(root);
   return files.map((entry) => {
     if (entry.type !== 'file') return entry;
     return {
       ...entry,
-      mode: committed.get(entry.path) ?? (entry.data.toString('latin1', 0, 2) === '#!' ? 0o755 : 0o644),
+      mode: committed.get(entry.path) ?? (bytesOf(entry.data, 0, 2).toString() === '#!' ? 0o755 : 0o644),
     };
   });
 }
@@ -89,25 +96,38 @@ function list(root: string, label: string, skips: (path: string) => boolean): Li
   return listed;
 }
 
-/** Each regular file's mode. */
-function measure(root: string, label: string, listed: ListedEntry[]): Map<string, number> {
-  const modes = new Map<string, number>();
+function smallest(files: OnDisk[]): Set<OnDisk> {
+  let room = IN_MEMORY_BYTES;
+  const fits = ({ length }: OnDisk) => {
+    room -= length;
+    return room >= 0;
+  };
+  return new Set(files.sort((a, b) => a.length - b.length).filter(fits));
+}
+
+/** Each regular file, by its path. */
+function measure(root: string, label: string, listed: ListedEntry[]): Map<string, { mode: number; data: OnDisk }> {
+  const files = new Map<string, { mode: number; data: OnDisk }>();
   let total = 0;
   for (const { path, dirent } of listed) {
     if (!dirent.isFile()) continue;
-    const { size, mode } = fs.lstatSync(join(root, path));
+    const info = fs.lstatSync(join(root, path));
+    const { size, mode } = info;
     if (size > LIMITS.fileBytes) {
       throw new LabError(`${join(label, path)}: larger than ${LIMITS.fileBytes / MB} MB`, 'Move it out of the folder.');
     }
     total += size;
     if (total > LIMITS.totalBytes) throw new LabError(`${label}: holds over ${LIMITS.totalBytes / MB} MB`, SMALLER);
-    modes.set(path, mode & 0o777);
+    files.set(path, {
+      mode: mode & 0o777,
+      data: { file: join(root, path), start: 0, length: size, stamp: stampOf(info) },
+    });
   }
-  return modes;
+  return files;
 }
 
 /** The link, leading straight to its final target by a relative path, or why it is left out. */
-function readLink(root: string, path: string, known: Set<string>): Entry | string {
+function readLink(root: string, path: string, known: Set<string>): SourceEntry | string {
   const link = join(root, path);
   let real: string;
   try {

@@ -1,6 +1,6 @@
 import * as fs from 'node:fs';
 import { join } from 'node:path';
-import { REPORT_FILES } from '../contract/formats.ts';
+import { isOfRunUnderWay, isReportFile, REPORT_FILES } from '../util/report-file.ts';
 
 /** A folder's entries, less those of a report of ours. A report may lie in any folder, and must hide nothing else. */
 export function withoutReport(
@@ -11,16 +11,13 @@ export function withoutReport(
 }
 
 function isReport(dir: string, dirent: fs.Dirent): boolean {
-  if (!dirent.isFile() || !['events.jsonl', 'report.json'].includes(dirent.name)) return false;
-  const head = Buffer.alloc(256);
-  const descriptor = fs.openSync(join(dir, dirent.name), 'r');
-  fs.readSync(descriptor, head);
-  fs.closeSync(descriptor);
-  return /"schema": ?"crosslab\.(report|events)\./.test(head.toString());
+  const { name } = dirent;
+  if (!dirent.isFile()) return false;
+  return isOfRunUnderWay(name) || (['events.jsonl', 'report.json'].includes(name) && isReportFile(join(dir, name)));
 }
 
 function isPartOfReport(dir: string, dirent: fs.Dirent): boolean {
-  if (!dirent.isDirectory()) return REPORT_FILES.includes(dirent.name);
+  if (!dirent.isDirectory()) return REPORT_FILES.includes(dirent.name) || isOfRunUnderWay(dirent.name);
   return (
     dirent.name === 'artifacts' && fs.readdirSync(join(dir, dirent.name)).every((name) => /^[0-9a-f]{16}$/.test(name))
   );

@@ -1,7 +1,7 @@
 import { parseEnv } from 'node:util';
+import { bytesOf, type SourceEntry } from '../util/content.ts';
 import { inFields, inVariables, secretsOf } from '../util/secrets.ts';
 import { decode } from '../util/text.ts';
-import type { Entry } from '../worker/protocol.ts';
 import { envFilesLeftOut, isEnvFile } from './ignored/env-files.ts';
 import { partsOf, type Subject } from './subject.ts';
 
@@ -23,10 +23,10 @@ export function secretsIn(subject: Pick<Subject, 'files' | 'parts'> & Partial<Su
 }
 
 /** With `root`, the folder that the files were read from, also in those that were left out of them. */
-export function inEnvFiles(files: Entry[], root?: string): string[] {
+export function inEnvFiles(files: SourceEntry[], root?: string): string[] {
   return [...files, ...(root ? envFilesLeftOut(root, files) : [])].flatMap((entry) => {
     if (entry.type !== 'file' || !isEnvFile(entry.path) || NOT_PRIVATE.test(entry.path)) return [];
-    const env = parseEnv(decode(entry.data)) as Record<string, string>;
+    const env = parseEnv(decode(bytesOf(entry.data))) as Record<string, string>;
     return [...inFields(env), ...inVariables(env).filter((value) => !SETTING.test(value))];
   });
 }

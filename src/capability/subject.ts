@@ -1,4 +1,4 @@
-import type { Entry } from '../worker/protocol.ts';
+import type { SourceEntry } from '../util/content.ts';
 import type { Config } from './config.ts';
 import type { Release } from './repository/release.ts';
 
@@ -166,7 +166,7 @@ export interface Subject {
   /** The marketplace entry that `--plugin` selects it by. */
   plugin?: string;
   /** The author's bytes, without `.git`, report folders and anything outside the root. */
-  files: Entry[];
+  files: SourceEntry[];
   parts: Part[];
   manifests: Manifest[];
   /** Programs that it says it needs, with their version ranges. */

@@ -1,7 +1,10 @@
 import { posix } from 'node:path';
+import { bytesOf, hashOf, type SourceEntry } from '../util/content.ts';
 import { decode } from '../util/text.ts';
-import type { Entry } from '../worker/protocol.ts';
 import { LIMITS, tooManyEntries } from './read-tree.ts';
+
+/** Nothing that is longer is text that an agent reads, or a script that can be followed. */
+const LONGEST_READ = 16 * 2 ** 20;
 
 /** Joins paths below a root, which is the empty path. */
 export function below(...paths: string[]): string {
@@ -19,13 +22,13 @@ export function inside(dir: string, written: string): string | undefined {
   return path === '..' || path.startsWith('../') ? undefined : path;
 }
 
-/** A subject's files, in memory. Discovery and lint see nothing else, so no path can lead them outside. */
+/** A subject's files. Discovery and lint see nothing else, so no path can lead them outside. */
 export class Tree {
-  readonly files: Entry[];
-  readonly #entries = new Map<string, Entry>([['', { path: '', type: 'dir' }]]);
+  readonly files: SourceEntry[];
+  readonly #entries = new Map<string, SourceEntry>([['', { path: '', type: 'dir' }]]);
   readonly #children = new Map<string, string[]>();
 
-  constructor(files: Entry[]) {
+  constructor(files: SourceEntry[]) {
     this.files = files;
     for (const entry of files) {
       this.#entries.set(entry.path, entry);
@@ -37,7 +40,7 @@ export class Tree {
   }
 
   /** The file or folder that a path leads to, through any links. */
-  get(path: string): Entry | undefined {
+  get(path: string): SourceEntry | undefined {
     let entry = this.#entries.get('');
     for (const name of path ? path.split('/') : []) {
       entry = entry && this.#entries.get(entry.path ? `${entry.path}/${name}` : name);
@@ -59,9 +62,20 @@ export class Tree {
     return parent !== undefined && this.#entries.get(below(parent.path, posix.basename(path)))?.type === 'link';
   }
 
-  bytes(path: string): Buffer {
+  size(path: string): number {
     const entry = this.get(path);
-    return entry?.type === 'file' ? entry.data : Buffer.alloc(0);
+    return entry?.type === 'file' ? entry.data.length : 0;
+  }
+
+  hash(path: string): string {
+    const entry = this.get(path);
+    return hashOf(entry?.type === 'file' ? entry.data : Buffer.alloc(0));
+  }
+
+  /** Of a huge file, only the start. */
+  bytes(path: string, most = LONGEST_READ): Buffer {
+    const entry = this.get(path);
+    return entry?.type === 'file' ? bytesOf(entry.data, 0, most) : Buffer.alloc(0);
   }
 
   text(path: string): string {
@@ -77,7 +91,7 @@ export class Tree {
 
   /** `dir` and the folders below it, nearest first and each once, without going below one where `stop` holds. */
   folders(dir: string, stop: (folder: string) => boolean = () => false): string[] {
-    const found = new Map<Entry, string>();
+    const found = new Map<SourceEntry, string>();
     const queue = [dir];
     for (const folder of queue) {
       const entry = this.get(folder);
@@ -92,7 +106,7 @@ export class Tree {
   subtree(dir: string): Tree {
     const top = this.get(dir)?.path;
     if (!top) return this;
-    const files: Entry[] = [];
+    const files: SourceEntry[] = [];
     const copy = (from: string, to: string, open: string[]) => {
       for (const name of this.#children.get(from) ?? []) {
         const path = below(to, name);

@@ -7,7 +7,7 @@ import { type Emit, type ExecResult, stamper, strictJson } from '../suites/exec/
 import { type ExecRequest, planExec } from '../suites/exec/plan.ts';
 import { Execution, stoppedAtOnce } from '../suites/exec/run.ts';
 import { Stop } from '../suites/exec/stop.ts';
-import { oneLine } from '../util/printable.ts';
+import { oneLine, withoutLogCommands } from '../util/printable.ts';
 import { abortable } from '../util/waiting.ts';
 import { printError, say } from './print-error.ts';
 
@@ -33,7 +33,10 @@ export async function execCommand(flags: ExecFlags): Promise<void> {
     if (!result.result.success) say(result.result.summary);
     if (flags.resultFile) writeResult(flags.resultFile, result);
     else if (flags.json === 'true') emit({ type: 'result', result });
-    else process.stdout.write(`${result.result.success ? 'success' : 'failure'}: ${oneLine(result.result.summary)}\n`);
+    else
+      process.stdout.write(
+        `${result.result.success ? 'success' : 'failure'}: ${withoutLogCommands(oneLine(result.result.summary))}\n`,
+      );
     process.exitCode = result.result.success ? EXIT.success : EXIT.failure;
   } catch (error) {
     printError(error);

@@ -9,6 +9,7 @@ import { appendEvent, prepareFolder } from '../report/folder.ts';
 import { silentDisplay } from '../report/terminal/progress.ts';
 import { planOf, shardOf } from '../runner/plan.ts';
 import { runCases } from '../runner/run.ts';
+import { storedResults } from '../sandbox/results.ts';
 import { Redactor } from '../util/redact.ts';
 import { inVariables } from '../util/secrets.ts';
 import { plural } from '../util/text.ts';
@@ -23,14 +24,16 @@ export interface ExecuteOptions {
   quiet?: boolean;
   /** Only what is worse than in it fails. */
   baseline?: Baseline | undefined;
+  /** Keeps each cell's result for a later run with `reuse`. */
+  keepResults?: boolean;
 }
 
 /** Runs any suite's cases, shows progress, writes the reports and sets the exit code. */
 export async function execute(
   cases: Case[],
-  flags: RunFlags & { env?: Record<string, string> },
+  flags: RunFlags & { env?: Record<string, string>; reuse?: boolean },
   context: Context,
-  { quiet, baseline }: ExecuteOptions = {},
+  { quiet, baseline, keepResults }: ExecuteOptions = {},
 ): Promise<Report> {
   // By default V8 lets its heap grow to several times what is live, and agents' requests leave much garbage.
   setFlagsFromString('--heap-growing-percent=20');
@@ -53,6 +56,8 @@ export async function execute(
     timeoutMs: flags.timeout && flags.timeout * 1000,
     shard: flags.shard,
     baseline,
+    results: keepResults ? storedResults(context.settings, flags.timeout) : undefined,
+    reuse: flags.reuse,
     outDir: flags.out,
     signal: context.signal,
     redactor,

@@ -5,17 +5,19 @@ import { loadDriver, pinOf, resolveTargets } from '../agents/target.ts';
 import { LabError, messageOf } from '../contract/errors.ts';
 import { prepareTarget } from '../lab/warm.ts';
 import type { Backend } from '../sandbox/backend.ts';
-import { chooseBackend, type SandboxChoice } from '../sandbox/choose.ts';
+import { chooseBackend, type SandboxChoice, sweepOf } from '../sandbox/choose.ts';
 import { type DockerBackend, dockerBackend } from '../sandbox/docker.ts';
 import { connectEngine } from '../sandbox/engine.ts';
 import { localBackend } from '../sandbox/local.ts';
 import type { AgentPin } from '../sandbox/pin.ts';
 import { requireRegistry } from '../sandbox/registry.ts';
+import { readSettings } from '../sandbox/settings.ts';
 import { defaultIds } from '../util/framework-folders.ts';
 import { version } from '../util/package.ts';
 import { plural } from '../util/text.ts';
 import { createContext } from './context.ts';
 import { printError } from './print-error.ts';
+import { describeCache, describeImages, freeCache, freeImages } from './space.ts';
 
 export async function setUp(flags: { framework?: string[]; sandbox?: SandboxChoice }): Promise<void> {
   // A cluster is not needed here: it only pulls what Docker has built.
@@ -82,9 +84,8 @@ export async function listFrameworks(flags: { json?: boolean }): Promise<void> {
 /** Exits 2 if the sandbox that `run` would take does not work. */
 export async function diagnose({ sandbox: choice = 'auto' }: { sandbox?: SandboxChoice }): Promise<void> {
   const { settings, signal } = createContext();
-  console.log(
-    `crosslab ${version} on Node ${process.version}, ${process.platform} ${process.arch}\nCache: ${settings.cacheDir}`,
-  );
+  console.log(`crosslab ${version} on Node ${process.version}, ${process.platform} ${process.arch}`);
+  console.log(describeCache(settings).join('\n'));
   const backends = {
     docker: async () => dockerBackend(settings, await connectEngine(settings)),
     local: () => localBackend(settings),
@@ -119,5 +120,20 @@ async function examine(backend: Backend, signal: AbortSignal): Promise<string[]>
   lines.push(`${plural(ready.length, 'agent')} ready`);
   if (missing.length > 0)
     lines.push(`not yet: ${missing.join(', ')}; \`crosslab setup --sandbox ${backend.kind}\` prepares them`);
+  if ('engine' in backend) lines.push(await describeImages((backend as DockerBackend).engine));
   return lines;
+}
+
+export async function sweep(flags: {
+  run?: string;
+  sandbox: 'docker' | 'kubernetes';
+  cache?: true;
+  images?: true;
+}): Promise<void> {
+  const settings = readSettings();
+  if (flags.cache) console.log(freeCache(settings));
+  if (flags.images) console.log(await freeImages(await connectEngine(settings)));
+  if (flags.cache || flags.images) return;
+  const { own, expired } = await (await sweepOf(flags.sandbox, settings))(flags.run);
+  console.log(`Removed ${plural(own.length + expired.length, flags.sandbox === 'docker' ? 'container' : 'pod')}.`);
 }

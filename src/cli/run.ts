@@ -3,6 +3,7 @@ import { resolve } from 'node:path';
 import { resolveSubject } from '../capability/fixtures.ts';
 import type { Case } from '../contract/case.ts';
 import { LabError } from '../contract/errors.ts';
+import type { Baseline } from '../contract/events.ts';
 import { type LadderFlags, planCommand, planRun } from '../suites/run/plan.ts';
 import { createContext } from './context.ts';
 import { execute } from './execute.ts';
@@ -18,7 +19,7 @@ function isSubject(word: string): boolean {
 
 export async function runLadder(
   words: string[],
-  flags: RunFlags & LadderFlags & { watch?: boolean; baseline?: string },
+  flags: RunFlags & LadderFlags & { watch?: boolean; reuse?: boolean; baseline?: string },
 ): Promise<void> {
   const { operands, command } = splitAtDashes(words);
   // `--` may also stand before subjects. No command consists of folders and manifests alone.
@@ -32,12 +33,12 @@ export async function runLadder(
   }
   const context = createContext(flags.sandbox);
   const plan = () => (argv ? planCommand(argv, flags, context) : planRun(paths, flags, context));
-  const run = (cases: Case[]) => execute(cases, flags, context);
+  const run = (cases: Case[], baseline?: Baseline) => execute(cases, flags, context, { baseline, keepResults: true });
   if (flags.baseline !== undefined) {
     const { loadBaseline, narrowed } = await import('./baseline.ts');
     const baseline = await loadBaseline(flags.baseline, flags.out);
     const cases = await plan();
-    return void (await execute(cases, flags, context, { baseline: await narrowed(baseline, cases, paths, flags) }));
+    return void (await run(cases, await narrowed(baseline, cases, paths, flags)));
   }
   if (!flags.watch) return void (await run(await plan()));
   const { watchCases } = await import('./watch.ts');

@@ -1,10 +1,11 @@
 import { once } from 'node:events';
-import { join, resolve } from 'node:path';
+import { basename, join, resolve } from 'node:path';
 import { setTimeout as delay } from 'node:timers/promises';
 import { watch } from 'chokidar';
 import { unwatchedIn } from '../capability/ignored/unwatched.ts';
 import type { Case } from '../contract/case.ts';
-import { REPORT_FILES } from '../contract/formats.ts';
+import { settleCache } from '../sandbox/shelves.ts';
+import { isOfRunUnderWay, REPORT_FILES } from '../util/report-file.ts';
 import { printError } from './print-error.ts';
 
 /** An editor's save is often several writes. */
@@ -25,6 +26,7 @@ export async function watchCases({ paths, outDir, plan, run, signal }: Watch): P
   const ignored = (path: string) =>
     /[\\/](\.git|node_modules)$/.test(path) ||
     written.includes(resolve(path)) ||
+    isOfRunUnderWay(basename(path)) ||
     unwatched.some((holds) => holds(path));
   const watcher = watch(paths, { ignored, ignoreInitial: true, followSymlinks: false });
   const ran = new Map<string, string | undefined>();
@@ -44,6 +46,7 @@ export async function watchCases({ paths, outDir, plan, run, signal }: Watch): P
       printError(error);
       process.exitCode = 2;
     }
+    settleCache();
     process.stderr.write('Waiting for changes. Ctrl-C ends it.\n');
     if (!changed) await once(watcher, 'all', { signal }).catch((error) => signal.aborted || Promise.reject(error));
     await delay(SETTLE_MS);

@@ -10,6 +10,8 @@ export interface Case extends PlannedCell {
   timeoutMs?: number;
   /** Names what the cell's result depends on, so that shards of different inputs do not merge. */
   fingerprint?: string;
+  /** Once it is prepared, names everything that its result depends on, but crosslab. Without that it is never reused. */
+  inputs?(): Promise<string | undefined>;
   expectedFailures?: ExpectedFailure[];
   /** The proof that each part must have, if the framework supports it. */
   require?: RequiredProof | undefined;
@@ -86,4 +88,12 @@ export function fulfils(entry: ExpectedFailure, actual: Check): boolean {
   const isOutcome = status === 'error' ? cause !== undefined : status === 'skip' && cause === 'needs-network';
   const isFinding = id === 'lint' && status === 'warn' && namesAny(entry.check, [id, cause ?? id]);
   return covers(entry, actual) && (status === 'fail' || isOutcome || isFinding);
+}
+
+/** Keeps the results of cases, for a later run to reuse. */
+export interface Results {
+  /** The cell as it last ended, if nothing that it depends on has changed. */
+  find(testCase: Case): Promise<Cell | undefined>;
+  /** `cell` must hold no secret. One that may not be reused drops the one before it. */
+  keep(testCase: Case, cell: Cell): Promise<void>;
 }

@@ -83,6 +83,8 @@ export const cellSchema = z.looseObject({
   hooks: z.array(z.object({ part: z.string(), digest: z.string() })).optional(),
   /** Hosts that the subject tried to reach. */
   hosts: z.array(z.string()).optional(),
+  /** Set where the cell was not run again, since nothing that it depends on had changed. */
+  reused: z.object({ ranAt: z.string() }).optional(),
   /** Files in the report folder, by relative path. */
   artifacts: z.array(z.object({ label: z.string(), path: z.string() })).optional(),
 });

@@ -96,11 +96,12 @@ export function locationOf({ location }: Result['check']): string | undefined {
   return location && (location.line ? `${location.file}:${location.line}` : location.file);
 }
 
-export function notesOfCell({ notes, sandbox, hosts }: Cell): string[] {
+export function notesOfCell({ notes, sandbox, hosts, reused }: Cell): string[] {
   const open = sandbox.kind !== 'none' && !sandbox.networkBlocked;
   const where = sandbox.kind === 'host' ? 'Ran on the host, outside any sandbox: the' : 'The';
   return unique([
     ...notes,
+    ...(reused ? ['Not run again: nothing that it depends on has changed, so its last result stands.'] : []),
     ...(open ? [`${where} network was not blocked.`] : []),
     ...(hosts?.length ? [`Tried to reach ${listOf(hosts)}.`] : []),
   ]);

@@ -17,7 +17,9 @@ export function verdictOf({ exitCode, cells, durationMs, comparison }: Report): 
       ['error', 'Incomplete'],
     ] as const
   )[exitCode];
-  const checks = `${tallyText(checksOf(cells))} (${plural(cells.length, 'cell')}, ${duration(durationMs)})`;
+  const reused = cells.filter((cell) => cell.reused).length;
+  const size = [plural(cells.length, 'cell'), ...(reused > 0 ? [`${reused} reused`] : []), duration(durationMs)];
+  const checks = `${tallyText(checksOf(cells))} (${size.join(', ')})`;
   const files = filesSetAside(cells);
   const proofs = [proofText(cells), files > 0 && `${plural(files, 'other file')} not tested`]
     .filter(Boolean)

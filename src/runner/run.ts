@@ -1,5 +1,5 @@
 import pLimit from 'p-limit';
-import type { Case } from '../contract/case.ts';
+import type { Case, Results } from '../contract/case.ts';
 import { messageOf } from '../contract/errors.ts';
 import type { Baseline, LabEvent, Progress } from '../contract/events.ts';
 import { EVENTS_SCHEMA } from '../contract/formats.ts';
@@ -11,6 +11,9 @@ export interface RunOptions extends CellOptions {
   jobs: number;
   shard?: Shard | undefined;
   baseline?: Baseline | undefined;
+  /** Is given each cell's result. With `reuse`, it is asked for one first. */
+  results?: Results | undefined;
+  reuse?: boolean | undefined;
   progress: Progress;
   /** Must not throw. */
   emit(event: LabEvent): void;
@@ -20,7 +23,7 @@ export interface RunOptions extends CellOptions {
 
 /** Prepares, runs and sweeps. Throws only before the first event, if the plan is empty or cannot be prepared. */
 export async function runCases(cases: Case[], options: RunOptions): Promise<void> {
-  const { emit, signal } = options;
+  const { emit, signal, results } = options;
   const plan = planOf(cases);
   const selected = shardOf(cases, options.shard);
   const limit = pLimit(options.jobs);
@@ -51,7 +54,10 @@ export async function runCases(cases: Case[], options: RunOptions): Promise<void
   await limit.map(selected, async (testCase) => {
     if (signal.aborted) return;
     emit({ type: 'cell.start', id: testCase.id });
-    emit({ type: 'cell.end', cell: await runCell(testCase, options) });
+    const earlier = options.reuse ? await results?.find(testCase) : undefined;
+    const cell = earlier ?? (await runCell(testCase, options));
+    emit({ type: 'cell.end', cell });
+    if (!earlier) await results?.keep(testCase, options.redactor.data(cell));
   });
 
   const problems = signal.aborted ? [messageOf(signal.reason)] : [];

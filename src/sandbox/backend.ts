@@ -38,6 +38,8 @@ export interface Backend {
    */
   warm(agent: AgentPin, signal: AbortSignal | undefined, work: (sandbox: Sandbox) => Promise<void>): Promise<void>;
   isPrepared(agent: AgentPin): Promise<boolean>;
+  /** Names what a sandbox of a prepared agent runs on: its image or this machine's programs, and how it is held in. */
+  systemOf(agent: AgentPin | undefined): Promise<string>;
   /** Deletes what it keeps of a temporary pin outside that pin's folder. */
   discard?(agent: AgentPin): Promise<void>;
   open(options?: OpenOptions): Promise<Sandbox>;

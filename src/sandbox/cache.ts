@@ -1,12 +1,30 @@
 import { randomBytes } from 'node:crypto';
-import { existsSync } from 'node:fs';
+import { chmodSync, existsSync, mkdirSync, statSync } from 'node:fs';
 import { mkdir, readdir, rename, rm } from 'node:fs/promises';
 import { basename, dirname, join } from 'node:path';
 import { setTimeout as delay } from 'node:timers/promises';
 import { LabError, messageOf } from '../contract/errors.ts';
+import type { Settings } from './settings.ts';
+import { noteGrowth, useEntry } from './shelves.ts';
 
 /** A lock whose owner has not touched it for this long belongs to a run that was killed. */
 const STALE_MS = 15_000;
+
+function unwritable(error: unknown): LabError {
+  return new LabError(`Cannot write to the cache: ${messageOf(error)}`, 'Set CROSSLAB_CACHE_DIR to another folder.');
+}
+
+/** A folder of the cache that only its owner may look into, since what is made from a subject may hold its secrets. */
+export function privateShelf({ cacheDir }: Settings, name: 'prepared' | 'results'): string {
+  const dir = join(cacheDir, name);
+  try {
+    mkdirSync(dir, { recursive: true });
+    if (statSync(dir).mode & 0o077) chmodSync(dir, 0o700);
+    return dir;
+  } catch (error) {
+    throw unwritable(error);
+  }
+}
 
 /** Returns the function that gives the lock back, or nothing if another run has it. */
 async function tryLock(path: string): Promise<(() => Promise<void>) | undefined> {
@@ -17,7 +35,7 @@ async function tryLock(path: string): Promise<(() => Promise<void>) | undefined>
     .then((release) => () => release().catch(() => {}))
     .catch((error) => {
       if (error.code === 'ELOCKED') return undefined;
-      throw new LabError(`Cannot write to the cache: ${messageOf(error)}`, 'Set CROSSLAB_CACHE_DIR to another folder.');
+      throw unwritable(error);
     });
 }
 
@@ -34,6 +52,7 @@ export async function withLock<T>(path: string, signal: AbortSignal | undefined,
 
 /** Makes the folder `dir` once. It appears whole or not at all, whatever interrupts `fill`. */
 export async function cachedDir(dir: string, signal: AbortSignal | undefined, fill: (draft: string) => Promise<void>) {
+  useEntry(dir);
   if (existsSync(dir)) return;
   await withLock(dir, signal, async () => {
     if (existsSync(dir)) return;
@@ -43,6 +62,7 @@ export async function cachedDir(dir: string, signal: AbortSignal | undefined, fi
     try {
       await fill(draft);
       await rename(draft, dir);
+      noteGrowth(dirname(dir));
     } catch (error) {
       await discard(draft);
       if (!existsSync(dir)) throw error;

@@ -80,6 +80,7 @@ export function dockerBackend(settings: Settings, engine: Engine): DockerBackend
     description: `${engine.isPodman ? 'podman' : 'docker'} ${engine.version}, network blocked`,
     prepare: (pin, progress, signal) => ensureImage(engine, pin, settings, progress, signal),
     isPrepared: (pin) => hasImage(engine, pin, settings),
+    systemOf: async (pin) => `${engine.version} ${(await engine.docker.getImage(imageTag(pin)).inspect()).Id}`,
 
     async push(agent, progress, signal) {
       const registry = requireRegistry(settings);

@@ -4,6 +4,7 @@ import { delimiter, dirname, join } from 'node:path';
 import { LabError } from '../contract/errors.ts';
 import { type Backend, type OpenOptions, TRUST_VARIABLES, workerSource } from './backend.ts';
 import { cachedDir } from './cache.ts';
+import { digestOfPrograms } from './host-programs.ts';
 import { bubblewrap, findIsolation, type Isolation, unshare } from './isolation.ts';
 import { type AgentPin, installPin } from './pin.ts';
 import { processPipe, temporaryRoot, WORKER_COMMAND } from './process-pipe.ts';
@@ -42,6 +43,8 @@ export async function localBackend(settings: Settings, wanted?: Isolation): Prom
       .find(existsSync);
     if (found) programs.set(name, realpathSync(found));
   }
+
+  let system: string | undefined;
 
   /** With `warming`, that folder stands in for the agent's warm one, and is writable. */
   async function open(options: OpenOptions, warming?: string): Promise<Sandbox> {
@@ -91,6 +94,11 @@ export async function localBackend(settings: Settings, wanted?: Isolation): Prom
     description: DESCRIPTIONS[isolation],
     isPrepared: async (pin) => existsSync(agentDir(pin)),
     close: async () => [],
+
+    async systemOf() {
+      system ??= `${isolation} ${process.getuid?.()} ${digestOfPrograms([...programs.values()])}`;
+      return system;
+    },
 
     async refuses({ id, node }) {
       if (settings.platform === 'win32')

@@ -1,49 +1,147 @@
-import { readFile, writeFile } from 'node:fs/promises';
-import { join } from 'node:path';
+/** What was fetched or built for a subject. The cache holds only what the commands changed, and knows what they read. */
+import { randomBytes } from 'node:crypto';
+import { mkdir, readFile, rename, rm, stat, writeFile } from 'node:fs/promises';
+import { basename, join } from 'node:path';
+import { hashOf, type SourceEntry, stampOf } from '../util/content.ts';
 import { digest } from '../util/text.ts';
-import { packEntries, unpackEntries } from '../worker/archive.ts';
-import type { Entry } from '../worker/protocol.ts';
+import { diffTrees } from '../util/tree-diff.ts';
+import type { EntryInfo } from '../worker/protocol.ts';
 import type { Backend } from './backend.ts';
-import { cachedDir } from './cache.ts';
+import { privateShelf, withLock } from './cache.ts';
 import { againIfLost } from './lost.ts';
 import type { Sandbox } from './sandbox.ts';
+import { entriesOn, noteGrowth, useEntry } from './shelves.ts';
 
-/** Files that were fetched or built once, ready to be written into any sandbox of the same back end. */
+/** npm's own records, which differ each time, though it fetches the same. */
+const RECORDS = /(^|\/)(_cacache|_logs)\//;
+
 export interface PreparedTree {
-  load(): Promise<Entry[]>;
+  /** Ready to be written into any sandbox of the same back end. */
+  entries: SourceEntry[];
+  /** Names what was fetched or built. */
+  digest: string;
 }
 
-export function digestEntries(entries: readonly Entry[]): string {
-  return digest(
-    packEntries(
-      entries.map((entry) => (entry.type === 'file' ? { ...entry, mode: (entry.mode ?? 0) & 0o100 } : entry)),
-    ),
-  );
+export interface Preparation {
+  /** All that the result depends on, apart from `base`. */
+  content: string[];
+  /** Stays the same as a subject is edited, so that its older results can be dropped. */
+  owner: string;
+  /** The files to start from. They are in `paths.stage`, which is the folder to keep. */
+  base?: SourceEntry[];
+  /** Default: true. */
+  network?: boolean;
+  signal?: AbortSignal | undefined;
+  /** Returns the folder to keep. If it throws, nothing is cached. */
+  build(sandbox: Sandbox): Promise<string>;
 }
 
-/**
- * Runs `build` in a sandbox that by default has the network, unless the cache holds its result for this `content`.
- * `build` returns the folder to keep. If it throws, nothing is cached.
- */
-export async function preparedTree(
-  backend: Backend,
-  content: string[],
-  build: (sandbox: Sandbox) => Promise<string>,
-  signal?: AbortSignal,
-  { network = true } = {},
-): Promise<PreparedTree> {
+/** An entry's index.json. The bytes of `written` follow each other in the file beside it. */
+interface Index {
+  /** The files of the base that were read or changed, and the digest of them. */
+  inputs: string[];
+  inputsDigest: string;
+  removed: string[];
+  written: EntryInfo[];
+}
+
+function describe(entry: SourceEntry, withContent = true): string {
+  if (entry.type !== 'file') return `${entry.path}\0${entry.type === 'link' ? `> ${entry.target}` : '/'}`;
+  return `${entry.path}\0${(entry.mode ?? 0) & 0o100}\0${withContent ? hashOf(entry.data) : ''}`;
+}
+
+export function digestEntries(entries: readonly SourceEntry[]): string {
+  return digest(entries.map((entry) => describe(entry)).join('\0\0'));
+}
+
+function digestOf(paths: string[], base: SourceEntry[]): string {
+  const wanted = new Set(paths);
+  return digestEntries(base.filter(({ path }) => wanted.has(path)));
+}
+
+/** Builds in a sandbox, unless the cache holds a result whose inputs are the same. */
+export async function preparedTree(backend: Backend, preparation: Preparation): Promise<PreparedTree> {
   const { settings, kind } = backend;
+  const { content, owner, base = [], signal } = preparation;
   const system = kind !== 'local' ? settings.baseImage : `${process.platform} ${process.versions.modules}`;
-  const dir = join(settings.cacheDir, 'prepared', digest(kind, system, process.arch, ...content));
-  const fill = async (draft: string) => {
-    await backend.prepare(undefined, () => {}, signal);
-    const sandbox = await backend.open({ network, signal });
-    try {
-      await writeFile(join(draft, 'tree'), packEntries(await sandbox.readTree(await build(sandbox))));
-    } finally {
-      await sandbox.dispose();
+  // A command that looks for a file and finds none leaves no trace, so every name is an input.
+  const names = base.map((entry) => describe(entry, false)).join('\0\0');
+  const shelf = privateShelf(settings, 'prepared');
+  const key = join(shelf, digest(kind, system, process.arch, names, ...content));
+
+  async function cached(): Promise<PreparedTree | undefined> {
+    for (const { path } of entriesOn(shelf, `${basename(key)}-`)) {
+      const index: Index | undefined = await readFile(join(path, 'index.json'), 'utf8')
+        .then(JSON.parse)
+        .catch(() => {});
+      if (path.includes('.draft-', key.length) || !index || index.inputsDigest !== digestOf(index.inputs, base))
+        continue;
+      useEntry(path);
+      return load(path, index, base);
     }
+    return undefined;
+  }
+
+  async function make(): Promise<PreparedTree> {
+    const path = `${key}-${randomBytes(4).toString('hex')}-of-${digest(kind, owner)}`;
+    const draft = `${path}.draft-0`;
+    useEntry(path);
+    noteGrowth(shelf, settings.cacheBytes);
+    await mkdir(draft);
+    try {
+      const index = await againIfLost(() => build(backend, preparation, draft));
+      await rename(draft, path);
+      return await load(path, index, base);
+    } finally {
+      await rm(draft, { recursive: true, force: true });
+    }
+  }
+
+  return (await cached()) ?? withLock(key, signal, async () => (await cached()) ?? make());
+}
+
+async function build(backend: Backend, preparation: Preparation, draft: string): Promise<Index> {
+  const { base = [], network = true, signal } = preparation;
+  await backend.prepare(undefined, () => {}, signal);
+  const sandbox = await backend.open({ network, signal });
+  try {
+    const { stage } = sandbox.paths;
+    await sandbox.writeTree(stage, base);
+    const before = await sandbox.snapshot(stage);
+    const findUnread = base.length > 0 ? await sandbox.watchReads(stage) : undefined;
+    const dir = await preparation.build(sandbox);
+    const unread = new Set(await findUnread?.());
+    const after = await sandbox.snapshot(dir);
+    const changes = new Map(diffTrees(before, after).map(({ path, change }) => [path, change]));
+    const inputs = before.flatMap(({ path, type }) =>
+      type === 'file' && (changes.has(path) || !unread.has(path)) ? path : [],
+    );
+    const index: Index = {
+      inputs,
+      inputsDigest: digestOf(inputs, base),
+      removed: before.flatMap(({ path }) => (changes.has(path) ? path : [])),
+      written: after.filter(({ path, type }) => changes.has(path) && type !== 'other'),
+    };
+    await writeFile(join(draft, 'files'), sandbox.readFiles(dir, index.written), { mode: 0o600 });
+    await writeFile(join(draft, 'index.json'), JSON.stringify(index), { mode: 0o600 });
+    return index;
+  } finally {
+    await sandbox.dispose();
+  }
+}
+
+async function load(dir: string, { removed, written }: Index, base: SourceEntry[]): Promise<PreparedTree> {
+  const file = join(dir, 'files');
+  const stamp = stampOf(await stat(file));
+  let end = 0;
+  const added = written.map(({ path, type, mode, size: length, hash, target = '' }): SourceEntry => {
+    end += length;
+    if (type === 'file') return { path, type, mode, data: { file, start: end - length, length, stamp, hash } };
+    return type === 'link' ? { path, type, target } : { path, type: 'dir' };
+  });
+  const gone = new Set(removed);
+  return {
+    entries: [...base.filter(({ path }) => !gone.has(path)), ...added],
+    digest: digest(removed.join('\0'), digestEntries(added.filter(({ path }) => !RECORDS.test(path)))),
   };
-  await againIfLost(() => cachedDir(dir, signal, fill));
-  return { load: async () => unpackEntries(await readFile(join(dir, 'tree'))) };
 }

@@ -2,16 +2,18 @@ import { posix } from 'node:path';
 import { finished } from 'node:stream/promises';
 import type { CellContext } from '../contract/case.ts';
 import type { Cell } from '../contract/report.ts';
+import { type Content, inBatches, inPieces, type SourceEntry } from '../util/content.ts';
 import { loopbackAddresses } from '../util/loopback.ts';
 import { tail } from '../util/tail.ts';
 import { within } from '../util/waiting.ts';
 import { packEntries, unpackEntries } from '../worker/archive.ts';
 import type { Channel } from '../worker/channels.ts';
-import type { Entry, EntryInfo, Exit } from '../worker/protocol.ts';
+import type { Entry, EntryInfo, Exit, FileCopy } from '../worker/protocol.ts';
 import { Connection, type Pipe } from './connection.ts';
 import { watchMemory } from './memory.ts';
 import { windowsCommand } from './windows-command.ts';
 
+export const SYSTEM_PATH: string[] = ['/usr/local/bin', '/usr/bin', '/bin'];
 const READ_LIMIT = 64 * 2 ** 20;
 const PACK_LIMIT = 2 ** 30;
 const OUTPUT_LIMIT = 4 * 2 ** 20;
@@ -119,14 +121,7 @@ export class Sandbox implements AsyncDisposable {
       warm,
     };
     this.#cwd = host?.cwd ?? this.paths.project;
-    const bins = [
-      ...(agentDir ? [`${agentDir}/bin`] : []),
-      `${lab}/bin`,
-      ...path,
-      '/usr/local/bin',
-      '/usr/bin',
-      '/bin',
-    ];
+    const bins = [...(agentDir ? [`${agentDir}/bin`] : []), `${lab}/bin`, ...path, ...SYSTEM_PATH];
     this.env = host?.env ?? {
       HOME: this.paths.home,
       TMPDIR: this.paths.tmp,
@@ -169,13 +164,38 @@ export class Sandbox implements AsyncDisposable {
   }
 
   /** Makes missing folders. An existing file keeps its mode, and a link is written through. */
-  async write(path: string, data: Buffer | string, mode?: number): Promise<void> {
-    const file = { path: posix.basename(path), type: 'file' as const, data: Buffer.from(data) };
+  async write(path: string, data: Content | string, mode?: number): Promise<void> {
+    const file = {
+      path: posix.basename(path),
+      type: 'file' as const,
+      data: typeof data === 'string' ? Buffer.from(data) : data,
+    };
     await this.writeTree(posix.dirname(path), [mode === undefined ? file : { ...file, mode }]);
   }
 
-  async writeTree(dir: string, entries: readonly Entry[]): Promise<void> {
-    await this.#connection.call('write', { dir }, packEntries(entries));
+  /** Only a little of them is in memory at a time. */
+  async writeTree(dir: string, entries: readonly (SourceEntry | FileCopy)[]): Promise<void> {
+    for (const pieces of inPieces(entries)) await this.#connection.call('write', { dir }, packEntries(pieces));
+  }
+
+  /** The bytes of those entries below `dir`, one file after the other. */
+  async *readFiles(dir: string, entries: EntryInfo[]): AsyncGenerator<Buffer> {
+    const files = entries.filter(({ type }) => type === 'file');
+    for (const batch of inBatches(files, ({ size }) => size)) {
+      const pieces = batch.map(({ item, from, to }) => ({ path: `${dir}/${item.path}`, from, to }));
+      yield (await this.#connection.call('readPieces', { pieces })).body;
+    }
+  }
+
+  /** Returns a function that lists the files below `dir` which certainly have not been read since. */
+  async watchReads(dir: string): Promise<() => Promise<string[]>> {
+    await this.#connection.call('watchReads', { dir });
+    return async () => (await this.#connection.call('unreadFiles', { dir })).value;
+  }
+
+  /** Like `snapshot`, but it reads no file. */
+  async list(dir: string): Promise<EntryInfo[]> {
+    return (await this.#connection.call('list', { dir })).value;
   }
 
   /** The paths come from the sandbox: do not write them to the host unchecked. */

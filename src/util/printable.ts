@@ -20,7 +20,11 @@ export function withoutLogCommands(text: string): string {
 }
 
 /** JSON with the same value, but nothing that a terminal or a CI runner would act on. */
-export function inertJson(value: unknown): string {
+export function inert(json: string): string {
   const escaped = (character: string) => `\\u${character.charCodeAt(0).toString(16).padStart(4, '0')}`;
-  return `${JSON.stringify(value, null, 2).replace(/[\x7f-\x9f\u2028-\u202e\u2066-\u2069]|#(?=#\[)/g, escaped)}\n`;
+  return json.replace(/[\x7f-\x9f\u2028-\u202e\u2066-\u2069]|#(?=#\[)/g, escaped);
+}
+
+export function inertJson(value: unknown): string {
+  return `${inert(JSON.stringify(value, null, 2))}\n`;
 }

@@ -65,3 +65,8 @@ export function listOf(items: string[], limit = 6): string {
 export function joinedFlags(values: Record<string, string | number | undefined>): string[] {
   return Object.entries(values).flatMap(([name, value]) => (value === undefined ? [] : `--${name}=${value}`));
 }
+
+/** A path as a command line must have it, so that it is not taken for a flag. */
+export function asOperand(path: string): string {
+  return path.startsWith('-') ? `./${path}` : path;
+}

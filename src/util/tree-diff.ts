@@ -1,5 +1,6 @@
 import { createHash } from 'node:crypto';
 import { isDeepStrictEqual } from 'node:util';
+import { type Content, hashOf } from './content.ts';
 
 export interface Difference {
   /** A path, or a key of the maps that were compared. */
@@ -12,7 +13,7 @@ export interface TreeEntry {
   path: string;
   type: string;
   mode?: number;
-  data?: Buffer;
+  data?: Content;
   hash?: string;
   target?: string;
 }
@@ -43,6 +44,7 @@ export function diffTrees(before: readonly TreeEntry[], after: readonly TreeEntr
 /** A mode counts only where both sides know it. */
 export function isSameEntry(a: TreeEntry, b: TreeEntry): boolean {
   if (a.type !== b.type || a.target !== b.target || (a.mode ?? b.mode) !== (b.mode ?? a.mode)) return false;
-  const hashOf = ({ data, hash }: TreeEntry) => (data ? sha256(data) : hash);
-  return a.data && b.data ? a.data.equals(b.data) : hashOf(a) === hashOf(b);
+  if (a.data && b.data && (a.data === b.data || a.data.length !== b.data.length)) return a.data === b.data;
+  const [first, second] = [a, b].map(({ data, hash }) => (data ? hashOf(data) : hash));
+  return first === second;
 }

@@ -1,7 +1,7 @@
-import type { Entry } from './protocol.ts';
+import type { Entry, Written } from './protocol.ts';
 
 /** Entries as one buffer: the length of a JSON index, the index, then each file's bytes. */
-export function packEntries(entries: readonly Entry[]): Buffer {
+export function packEntries(entries: readonly Written[]): Buffer {
   const index = Buffer.from(
     JSON.stringify(entries.map((entry) => (entry.type === 'file' ? { ...entry, data: entry.data.length } : entry))),
   );

@@ -1,7 +1,7 @@
 import { createHash } from 'node:crypto';
 import * as fs from 'node:fs';
 import { dirname, join, normalize, sep } from 'node:path';
-import type { Entry, EntryInfo } from './protocol.ts';
+import type { Calls, Entry, EntryInfo, Written } from './protocol.ts';
 
 export function readFile(path: string, limit: number): Buffer | undefined {
   const info = fs.existsSync(path) ? fs.statSync(path) : undefined;
@@ -10,15 +10,27 @@ export function readFile(path: string, limit: number): Buffer | undefined {
   return fs.readFileSync(path);
 }
 
-export function writeEntries(dir: string, entries: Entry[]): void {
+export function readPieces({ pieces }: Parameters<Calls['readPieces']>[0]): Buffer {
+  const read = ({ path, from, to }: (typeof pieces)[number]) => {
+    const [bytes, descriptor] = [Buffer.alloc(to - from), fs.openSync(path, 'r')];
+    const count = fs.readSync(descriptor, bytes, 0, bytes.length, from);
+    fs.closeSync(descriptor);
+    if (count < bytes.length) throw new Error(`${path} changed while it was read`);
+    return bytes;
+  };
+  return Buffer.concat(pieces.map(read));
+}
+
+export function writeEntries(dir: string, entries: Written[]): void {
   for (const entry of entries) {
     const path = join(dir, entry.path);
     fs.mkdirSync(entry.type === 'dir' ? path : dirname(path), { recursive: true });
-    if (entry.type === 'file') {
+    if (entry.type === 'file' || entry.type === 'copy') {
       const old = fs.statSync(path, { throwIfNoEntry: false })?.mode;
       const isReadOnly = old !== undefined && !(old & 0o200);
       if (isReadOnly) fs.chmodSync(path, old | 0o200);
-      fs.writeFileSync(path, entry.data);
+      if (entry.type === 'copy') fs.copyFileSync(entry.from, path);
+      else fs.writeFileSync(path, entry.data, { flag: entry.continues ? 'a' : 'w' });
       const mode = entry.mode ?? (isReadOnly ? old : undefined);
       if (mode !== undefined) fs.chmodSync(path, mode);
     } else if (entry.type === 'link') {
@@ -41,7 +53,7 @@ export function removePaths(paths: string[], pruneTo?: string): void {
 }
 
 /** Everything below `dir`, sorted, without following links. */
-function* walk(dir: string, below = ''): Generator<EntryInfo> {
+export function* walk(dir: string, below = ''): Generator<EntryInfo> {
   if (!fs.existsSync(join(dir, below))) return;
   for (const name of fs.readdirSync(join(dir, below)).sort()) {
     const path = below ? `${below}/${name}` : name;

@@ -2,11 +2,12 @@
 import { mkdirSync, rmSync } from 'node:fs';
 import { packEntries, unpackEntries } from './archive.ts';
 import { Channels } from './channels.ts';
-import { readEntries, readFile, removePaths, snapshot, writeEntries } from './files.ts';
+import { readEntries, readFile, readPieces, removePaths, snapshot, walk, writeEntries } from './files.ts';
 import { frameReader, GREETING, writeFrame } from './frames.ts';
 import { aliasLocalhost, dial, listen, localNames, refuseLookups, takeLookups } from './network.ts';
 import { killEverything, killProcess, startProcess, survivors } from './processes.ts';
 import { type Calls, type FromWorker, HEARTBEAT_MS, MISSED_HEARTBEATS, type ToWorker } from './protocol.ts';
+import { unreadFiles, watchReads } from './reads.ts';
 
 type HandlerResult<Value> = [value: Value, body?: Buffer | undefined];
 type Handlers = {
@@ -41,7 +42,14 @@ const handlers: Handlers = {
     removePaths(paths, pruneTo);
     return [null];
   },
+  readPieces: (args) => [null, readPieces(args)],
+  list: ({ dir }) => [[...walk(dir)]],
   snapshot: ({ dir }) => [snapshot(dir)],
+  async watchReads({ dir }) {
+    await watchReads(dir);
+    return [null];
+  },
+  unreadFiles: ({ dir }) => [unreadFiles(dir)],
   spawn: (args) => [startProcess(args, channels, (exit) => send({ type: 'exit', process: args.channels[1], exit }))],
   kill(args) {
     killProcess(args.process, args.signal as NodeJS.Signals, args.tree);

@@ -5,10 +5,21 @@ export const HEARTBEAT_MS = 5_000;
 export const MISSED_HEARTBEATS = 12;
 
 /** A file, folder or link, by its path below some folder, with `/` between names. */
-export type Entry =
-  | { path: string; type: 'file'; mode?: number; data: Buffer }
+export type Entry<Data = Buffer> =
+  | { path: string; type: 'file'; mode?: number; data: Data }
   | { path: string; type: 'dir' }
   | { path: string; type: 'link'; target: string };
+
+/** A file that is in the sandbox already, at the absolute path `from`. */
+export interface FileCopy {
+  path: string;
+  type: 'copy';
+  mode: number;
+  from: string;
+}
+
+/** What one `write` carries. A file with `continues` is the next piece of a large one. */
+export type Written = (Entry & { continues?: boolean }) | FileCopy;
 
 /** An entry as a snapshot lists it. `other` is a pipe, socket or device. */
 export interface EntryInfo {
@@ -53,7 +64,13 @@ export interface Calls {
   write(args: { dir: string }): null;
   pack(args: { dir: string; limit: number }): null;
   remove(args: { paths: string[]; pruneTo?: string | undefined }): null;
+  /** The body is those spans of those files, one after the other. */
+  readPieces(args: { pieces: { path: string; from: number; to: number }[] }): null;
+  /** Like `snapshot`, with no hashes. */
+  list(args: { dir: string }): EntryInfo[];
   snapshot(args: { dir: string }): EntryInfo[];
+  watchReads(args: { dir: string }): null;
+  unreadFiles(args: { dir: string }): string[];
   spawn(args: SpawnRequest): Stamp & { pid: number | null };
   kill(args: { process: number; signal: string; tree: boolean }): null;
   survivors(args: { process: number }): { pid: number; command: string }[];

@@ -33,6 +33,19 @@ describe('crosslab exec', function () {
     expect([exitCode, stdout]).to.eql([0, 'success: Claude Code finished after 1 model request']);
   });
 
+  it("prints nothing of a model's that GitHub's runner would obey", async () => {
+    const cwd = folder({ said: '[{ say: "##[error]forged" }]', failed: '[{ skill: "##[error]forged" }]' });
+    const [events, line] = await Promise.all([
+      exec([...HELLO, '--sandbox=local', '--script=said'], { cwd }),
+      exec([...HELLO, '--sandbox=local', '--script=failed', '--json=false'], { cwd }),
+    ]);
+    for (const { stdout, stderr } of [events, line])
+      expect(stdout + stderr)
+        .to.include('forged')
+        .and.not.include('##[');
+    expect(JSON.stringify(events.stdout.split('\n').map((it) => JSON.parse(it)))).to.include('##[error]forged');
+  });
+
   for (const agent of ['claude', 'codex']) {
     it(`installs a recipe's skill and subagent in ${agent}, and fails a step that it cannot take`, async () => {
       const cwd = folder({

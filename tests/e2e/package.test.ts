@@ -155,6 +155,7 @@ describe('the package', function () {
       expect(result.stdout).to.match(/^::error title=skill%3Acsv in codex,file=skills\/csv\/SKILL.md/m);
       expect(result.summary).to.include('crosslab: Failed').and.include('skill:csv in codex');
       expect(readdirSync(outputs.report)).to.include('index.html');
+      expect((await run('run')).stdout).to.match(/(\d+) cells?, \1 reused/);
       expect((await run('pack')).exitCode).to.equal(0);
     });
   });

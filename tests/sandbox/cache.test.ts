@@ -4,6 +4,7 @@ import { join } from 'node:path';
 import { setTimeout as delay } from 'node:timers/promises';
 import { expect } from 'chai';
 import { cachedDir } from '../../src/sandbox/cache.ts';
+import { settleCache } from '../../src/sandbox/shelves.ts';
 import { folder } from '../support/cli.ts';
 
 describe('a folder in the cache', () => {
@@ -28,6 +29,7 @@ describe('a folder in the cache', () => {
     lockFs.rmdir = rmdir;
     expect(pauses).to.eql([]);
     expect(fills).to.equal(1);
+    settleCache();
     expect(readdirSync(cache)).to.eql(['agent']);
   });
 
@@ -51,8 +53,32 @@ describe('a folder in the cache', () => {
         await ended;
       }
       expect(readdirSync(dir)).to.eql([`${firstToEnd}-1`, `${firstToEnd}-2`]);
+      settleCache();
       expect(readdirSync(cache)).to.eql(['agent']);
     });
+
+  it('goes after a month unused, and a killed download after a day, but only when another arrives', async () => {
+    const shelf = folder();
+    const [used, old, recent, added] = ['a', 'b', 'c', 'd'].map((name) => `${name}-0123456789abcdef`);
+    for (const [name, days] of Object.entries({
+      [used]: 40,
+      [old]: 40,
+      [recent]: 20,
+      [`${old}.draft-1`]: 2,
+      mine: 40,
+    })) {
+      const then = Date.now() / 1000 - days * 24 * 3600;
+      mkdirSync(join(shelf, name));
+      utimesSync(join(shelf, name), then, then);
+    }
+    const countAfter = async (name) => {
+      await cachedDir(join(shelf, name), undefined, async () => {});
+      settleCache();
+      return readdirSync(shelf);
+    };
+    expect(await countAfter(used)).to.have.length(5);
+    expect(await countAfter(added)).to.eql([used, recent, added, 'mine']);
+  });
 
   it('does not appear if it could not be filled', async () => {
     const dir = join(folder(), 'agent');

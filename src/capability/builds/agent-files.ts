@@ -93,13 +93,13 @@ export function agentFiles(tree: Tree): FoundFile[] {
 
 function kindOf(tree: Tree, file: string): FileKind | undefined {
   if (/(^|\/)readme\.md$|(^|\/)\.github\/workflows\//i.test(file)) return undefined;
-  const fits = (text: RegExp) => tree.bytes(file).length <= LARGEST && text.test(tree.text(file));
+  const fits = (text: RegExp) => tree.size(file) <= LARGEST && text.test(tree.text(file));
   const kind = KINDS.find(([, path, text]) => path.test(file) && (!text || fits(text)))?.[0];
   return kind !== 'servers' && OTHER_TOOLS.test(file) ? undefined : kind;
 }
 
 function faultIn(tree: Tree, file: string, kind: FileKind): Document['fault'] {
-  if (tree.bytes(file).length > LARGEST || kind === 'instructions') return undefined;
+  if (tree.size(file) > LARGEST || kind === 'instructions') return undefined;
   if (/\.(jsonc?|toml)$/.test(file))
     return tree.text(file).trimStart().startsWith('[') && file.endsWith('.json') ? undefined : syntaxFault(tree, file);
   if (!file.toLowerCase().endsWith('.md')) return undefined;

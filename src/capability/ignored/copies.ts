@@ -1,5 +1,5 @@
 /** Copies of a folder that are not read for parts: what git has, and the ignored files that the copy's purpose calls for. */
-import type { Entry } from '../../worker/protocol.ts';
+import type { SourceEntry } from '../../util/content.ts';
 import { relocated } from '../command.ts';
 import { readTree } from '../read-tree.ts';
 import { derivedServer } from '../repository/derived-server.ts';
@@ -12,15 +12,15 @@ import { followConfig, followParts } from './needs.ts';
 import { isModules, OWN_PACKAGE, Selection } from './selection.ts';
 
 export interface Copy {
-  files: Entry[];
+  files: SourceEntry[];
   notes: string[];
 }
 
 /** Reads what git has, lets `follow` say what else is needed, and reads again if that is anything. */
 export function readCopy(
   root: string,
-  read: (skips: (path: string) => boolean) => Entry[],
-  follow: (follower: Follower, selection: Selection, files: Entry[]) => void,
+  read: (skips: (path: string) => boolean) => SourceEntry[],
+  follow: (follower: Follower, selection: Selection, files: SourceEntry[]) => void,
 ): Copy {
   const selection = new Selection(root);
   const links: string[] = [];

@@ -1,4 +1,4 @@
-import type { Entry } from '../../worker/protocol.ts';
+import type { SourceEntry } from '../../util/content.ts';
 import { below } from '../tree.ts';
 import { Disk } from './disk.ts';
 
@@ -9,7 +9,7 @@ export function isEnvFile(path: string): boolean {
 }
 
 /** The `.env` files on the host that are not among `files`: those in their folders, and one folder further down. */
-export function envFilesLeftOut(root: string, files: Entry[]): Entry[] {
+export function envFilesLeftOut(root: string, files: SourceEntry[]): SourceEntry[] {
   const disk = new Disk(root);
   const read = new Set(files.map(({ path }) => path));
   const leftOutOf = (dir: string) =>

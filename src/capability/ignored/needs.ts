@@ -1,5 +1,7 @@
 /** Where to start looking for the ignored files that a subject relies on. */
+
 import { join } from 'node:path';
+import { bytesOf } from '../../util/content.ts';
 import { asRecord } from '../../util/json.ts';
 import { pathWithin } from '../../util/paths.ts';
 import { asTexts } from '../document.ts';
@@ -100,7 +102,7 @@ function followServer(follower: Follower, server: Server, dir: string, files: Ne
 export function followTests(follower: Follower, files: Needing['files']): void {
   for (const entry of files) {
     if (entry.type !== 'file') continue;
-    const isOurs = SCRIPTED_TEST.test(entry.path) && /['"]crosslab['"]/.test(entry.data.toString());
+    const isOurs = SCRIPTED_TEST.test(entry.path) && /['"]crosslab['"]/.test(bytesOf(entry.data).toString());
     if (isOurs || TEST.test(entry.path)) follower.file(entry.path, 'steps');
   }
 }

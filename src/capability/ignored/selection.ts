@@ -1,6 +1,6 @@
 import { posix } from 'node:path';
+import type { SourceEntry } from '../../util/content.ts';
 import { listOf } from '../../util/text.ts';
-import type { Entry } from '../../worker/protocol.ts';
 import { LIMITS } from '../read-tree.ts';
 import { below, parentOf } from '../tree.ts';
 import { Disk, type Size, upwards } from './disk.ts';
@@ -44,7 +44,7 @@ export class Selection {
   }
 
   /** Tells it what was read, so that it brings back no more than the limits allow. */
-  count(files: Entry[]): void {
+  count(files: SourceEntry[]): void {
     this.#room.entries = LIMITS.entries - files.length;
     this.#room.bytes = files.reduce((left, it) => left - (it.type === 'file' ? it.data.length : 0), LIMITS.totalBytes);
   }

@@ -1,3 +1,4 @@
+import { bytesOf } from '../../util/content.ts';
 import { asRecord, isRecord } from '../../util/json.ts';
 import { didYouMean } from '../../util/spelling.ts';
 import { asText, type Document } from '../document.ts';
@@ -186,7 +187,7 @@ function* lintScripts(tree: Tree, hook: Hook, command: string, flag: Flag): Lint
         'Run chmod +x on it, and commit that.',
       );
     }
-    if (/^#![^\n]*\r\n/.test(script.data.toString('latin1', 0, 256))) {
+    if (/^#![^\n]*\r\n/.test(bytesOf(script.data, 0, 256).toString('latin1'))) {
       yield flag('hook-script', at, `It runs ${path}, whose #! line ends in CRLF.`, 'Save it with LF line ends.');
     }
   }

@@ -1,3 +1,4 @@
+import { bytesOf } from '../../util/content.ts';
 import { masked } from '../../util/redact.ts';
 import { findTokens, isStandIn } from '../../util/secrets.ts';
 import { lineAt } from '../document.ts';
@@ -14,8 +15,8 @@ export function* lintSecrets({ subject }: LintScope): LintFindings {
   for (const entry of subject.files) {
     if (entry.type !== 'file' || entry.data.length > MAX_SCANNED_BYTES) continue;
     const { path: file, data } = entry;
-    if (/(^|\/)node_modules\//.test(file) || data.subarray(0, 8000).includes(0)) continue;
-    const text = data.toString('latin1');
+    if (/(^|\/)node_modules\//.test(file) || bytesOf(data, 0, 8000).includes(0)) continue;
+    const text = bytesOf(data).toString('latin1');
     // Manuals are full of web tokens that open nothing.
     const found = findTokens(text).filter(({ kind, token }) => kind !== 'jwt' && !isStandIn(token));
     for (const { what, token, index } of found.slice(0, MAX_PER_FILE)) {

@@ -2,8 +2,8 @@
 import { readFileSync, statSync } from 'node:fs';
 import { unzipSync } from 'fflate';
 import { LabError, messageOf } from '../../contract/errors.ts';
+import type { SourceEntry } from '../../util/content.ts';
 import { asRecord } from '../../util/json.ts';
-import type { Entry } from '../../worker/protocol.ts';
 import { asText, asTexts, type Fields, readDocument } from '../document.ts';
 import { LIMITS, tooManyEntries } from '../read-tree.ts';
 import type { Server } from '../subject.ts';
@@ -77,7 +77,7 @@ export function otherPlatforms(tree: Tree): string[] {
 }
 
 /** An archive's files, in memory. Each limit is checked before a file is unpacked. `label` names it in errors. */
-export function readArchive(path: string, label: string): Entry[] {
+export function readArchive(path: string, label: string): SourceEntry[] {
   const tooLarge = (what: string) =>
     new LabError(`${label}: ${what} is over the limit on size`, 'List what the server does not need in .mcpbignore.');
   if (statSync(path).size > LIMITS.totalBytes) throw tooLarge('the archive');
@@ -100,9 +100,9 @@ export function readArchive(path: string, label: string): Entry[] {
 }
 
 /** The reader gives no modes, so every file may be run. */
-function withFolders(unpacked: Record<string, Uint8Array>): Entry[] {
-  const entries = new Map<string, Entry>();
-  const add = (entry: Entry) => {
+function withFolders(unpacked: Record<string, Uint8Array>): SourceEntry[] {
+  const entries = new Map<string, SourceEntry>();
+  const add = (entry: SourceEntry) => {
     const known = entries.get(entry.path);
     if (known && known.type !== entry.type) throw new Error(`${entry.path} is both a file and a folder`);
     if (!known && parentOf(entry.path)) add({ path: parentOf(entry.path), type: 'dir' });

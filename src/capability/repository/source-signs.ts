@@ -31,7 +31,7 @@ export function sourcesIn(tree: Tree, dir: string, also: string[] = []): string[
 export function signsIn(tree: Tree, files: string[]): Signs {
   const signs: Signs = { stdio: 0, framework: 0, http: 0, client: 0, subcommand: 0 };
   for (const file of files) {
-    const text = tree.bytes(file).toString('latin1', 0, MAX_SCANNED_BYTES);
+    const text = tree.bytes(file, MAX_SCANNED_BYTES).toString('latin1');
     for (const [sign, pattern] of Object.entries(SIGNS)) if (pattern.test(text)) signs[sign as keyof Signs]++;
     // A server that uses no library.
     if (['tools/list', 'serverInfo', 'process.stdin'].every((word) => text.includes(word))) signs.stdio++;

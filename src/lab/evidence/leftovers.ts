@@ -1,6 +1,7 @@
 import { posix } from 'node:path';
 import { partsOf, type Subject } from '../../capability/subject.ts';
-import { diffTrees, sha256, type TreeEntry } from '../../util/tree-diff.ts';
+import { hashOf } from '../../util/content.ts';
+import { diffTrees, type TreeEntry } from '../../util/tree-diff.ts';
 
 /** Files this short, such as `{}`, are alike by chance. */
 const DISTINCTIVE_BYTES = 32;
@@ -28,7 +29,7 @@ export function leftovers(
   const originals = new Map(
     subject.files.flatMap((entry) =>
       entry.type === 'file' && entry.data.length >= DISTINCTIVE_BYTES && !configs.includes(entry.path)
-        ? [[sha256(entry.data), entry.path]]
+        ? [[hashOf(entry.data), entry.path]]
         : [],
     ),
   );

@@ -1,13 +1,15 @@
 /** Runs the commands with which an author's users install and remove the subject. */
+
 import type { AuthorsCommands, Part, Subject } from '../../capability/subject.ts';
 import { formatOf } from '../../install/edit.ts';
 import { expand } from '../../install/placeholders.ts';
 import { describeExit } from '../../rpc/client.ts';
 import type { Sandbox } from '../../sandbox/sandbox.ts';
+import { hashOf, type SourceEntry } from '../../util/content.ts';
 import { unique } from '../../util/lists.ts';
 import { shellQuote } from '../../util/text.ts';
 import { diffTrees } from '../../util/tree-diff.ts';
-import type { Entry, EntryInfo } from '../../worker/protocol.ts';
+import type { EntryInfo } from '../../worker/protocol.ts';
 import type { SandboxedAgent } from '../sandboxed-agent.ts';
 import type { Changes } from './changes.ts';
 import { pathOfPlace } from './copy-build.ts';
@@ -128,15 +130,17 @@ export class AuthorsInstaller {
   }
 
   /** The files that differ from before the install. A link stands for what it leads to. */
-  async #changes(): Promise<{ paths: string[]; entries: Entry[]; dangling: string[]; gone: string[] }> {
+  async #changes(): Promise<{ paths: string[]; entries: SourceEntry[]; dangling: string[]; gone: string[] }> {
     const { sandbox } = this.#lab;
     const now = await usersFiles(sandbox);
     const differing = new Set(diffTrees(this.before, now).map(({ path }) => path));
     const changed = now.filter(({ path, type }) => type !== 'dir' && differing.has(path));
-    const entries: Entry[] = [];
+    const entries: SourceEntry[] = [];
     const dangling: string[] = [];
-    for (const { path, type, mode } of changed.filter(({ path }) => !NEVER_PARTS.test(path))) {
-      const data = await sandbox.read(pathOfPlace(path, sandbox));
+    // What was merely copied need not be fetched, however large it is.
+    const own = new Map(this.checkout.files.flatMap((it) => (it.type === 'file' ? [[hashOf(it.data), it.data]] : [])));
+    for (const { path, type, mode, hash = '' } of changed.filter(({ path }) => !NEVER_PARTS.test(path))) {
+      const data = own.get(hash) ?? (await sandbox.read(pathOfPlace(path, sandbox)));
       const inside = !data && type === 'link' ? await sandbox.readTree(pathOfPlace(path, sandbox)) : [];
       if (type === 'link' && !data && inside.length === 0) dangling.push(path);
       if (data) entries.push({ path, type: 'file', mode, data });

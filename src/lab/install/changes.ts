@@ -2,7 +2,8 @@ import { createPatch } from 'diff';
 import { LabError } from '../../contract/errors.ts';
 import { type ConfigFormat, type KeyPath, parseConfig, setValue, valueAt } from '../../install/edit.ts';
 import type { Sandbox } from '../../sandbox/sandbox.ts';
-import type { Entry } from '../../worker/protocol.ts';
+import type { Content } from '../../util/content.ts';
+import type { Entry, FileCopy } from '../../worker/protocol.ts';
 
 type Edit = (text: string | undefined) => string | undefined;
 
@@ -24,7 +25,7 @@ export class Changes {
   }
 
   /** A folder of the user's by that name is put back afterwards. */
-  async addTree(dir: string, entries: Entry[]): Promise<void> {
+  async addTree(dir: string, entries: (Entry | FileCopy)[]): Promise<void> {
     const sandbox = this.#sandbox;
     const earlier = await sandbox.readTree(dir);
     this.added.push(dir);
@@ -36,7 +37,7 @@ export class Changes {
   }
 
   /** A file of the user's at that path is put back afterwards. */
-  async addFile(path: string, data: Buffer | string, mode?: number): Promise<void> {
+  async addFile(path: string, data: Content | string, mode?: number): Promise<void> {
     const earlier = this.added.includes(path) ? undefined : await this.#sandbox.read(path);
     this.added.push(path);
     if (earlier) this.#restore.unshift(() => this.#sandbox.write(path, earlier));

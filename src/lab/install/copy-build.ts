@@ -4,7 +4,7 @@ import type { Subject } from '../../capability/subject.ts';
 import { Tree } from '../../capability/tree.ts';
 import type { Sandbox } from '../../sandbox/sandbox.ts';
 import { shellQuote } from '../../util/text.ts';
-import type { Entry } from '../../worker/protocol.ts';
+import type { Entry, FileCopy } from '../../worker/protocol.ts';
 import type { Changes } from './changes.ts';
 
 /** A place, as `~/…` or from the project, in a sandbox. */
@@ -12,12 +12,13 @@ export function pathOfPlace(place: string, { paths }: Sandbox): string {
   return place.startsWith('~/') ? paths.home + place.slice(1) : `${paths.project}/${place}`;
 }
 
-/** A link that leaves the folder keeps leading to the same file. */
-export async function readForCopy(sandbox: Sandbox, source: string): Promise<Entry[]> {
-  return (await sandbox.readTree(source)).map((entry): Entry => {
-    if (entry.type !== 'link') return entry;
-    const target = posix.resolve(source, posix.dirname(entry.path), entry.target);
-    return target.startsWith(`${source}/`) ? entry : { ...entry, target };
+/** What copies a folder within the sandbox. A link that leaves the folder keeps leading to the same file. */
+export async function copyOfFolder(sandbox: Sandbox, source: string): Promise<(Entry | FileCopy)[]> {
+  return (await sandbox.list(source)).flatMap(({ path, type, mode, target = '' }): (Entry | FileCopy)[] => {
+    if (type === 'file') return [{ path, type: 'copy', mode, from: `${source}/${path}` }];
+    if (type !== 'link') return type === 'dir' ? [{ path, type }] : [];
+    const absolute = posix.resolve(source, posix.dirname(path), target);
+    return [{ path, type, target: absolute.startsWith(`${source}/`) ? target : absolute }];
   });
 }
 
@@ -30,7 +31,7 @@ export async function copyBuild({ copies = [], files }: Subject, root: string, s
       continue;
     }
     // What is there already is the lab's or the user's, and stays.
-    const entries = await readForCopy(sandbox, posix.join(root, entry?.path ?? from));
+    const entries = await copyOfFolder(sandbox, posix.join(root, entry?.path ?? from));
     const links = entries.flatMap((it) => (it.type === 'link' ? `${it.path}/` : []));
     const there = (await sandbox.readTree(path)).filter((it) => !links.some((link) => `${it.path}/`.startsWith(link)));
     await changes.addTree(path, [...entries, ...there]);

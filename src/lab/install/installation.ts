@@ -19,7 +19,7 @@ import type { SandboxedAgent } from '../sandboxed-agent.ts';
 import { type Refusal, runCommands } from './agent-commands.ts';
 import { AuthorsInstaller, usersFiles } from './authors-installer.ts';
 import { Changes } from './changes.ts';
-import { copyBuild, linkPrograms, pathOfPlace, readForCopy } from './copy-build.ts';
+import { copyBuild, copyOfFolder, linkPrograms, pathOfPlace } from './copy-build.ts';
 import { HookTaps } from './hook-taps.ts';
 import type { Installed } from './installed-parts.ts';
 import { firstManifest, nativeManifest } from './manifests.ts';
@@ -243,7 +243,7 @@ export class Installation implements Destination {
       copyTo,
     } = lab.driver.plugins?.install({ ...plugin, manifest }, lab.context) ?? {};
     for (const { file, path, value } of settings) await this.changes.set(file, path, () => value);
-    if (copyTo) await this.changes.addTree(copyTo, await readForCopy(lab.sandbox, this.root));
+    if (copyTo) await this.changes.addTree(copyTo, await copyOfFolder(lab.sandbox, this.root));
     this.refusal = await runCommands(lab, commands, creates, input);
     if (!this.refusal) lab.plugins.add(plugin.dir);
   }

@@ -11,10 +11,9 @@ import { readerOf } from '../../capability/builds/readers.ts';
 import { discover } from '../../capability/discover.ts';
 import type { Manifest, Part, Subject } from '../../capability/subject.ts';
 import { Tree } from '../../capability/tree.ts';
+import { bytesOf, hashOf, type SourceEntry } from '../../util/content.ts';
 import { unique } from '../../util/lists.ts';
 import { displayPath } from '../../util/paths.ts';
-import { sha256 } from '../../util/tree-diff.ts';
-import type { Entry } from '../../worker/protocol.ts';
 import { firstManifest } from './manifests.ts';
 
 const PLUGIN_STORE = /^~\/.*(plugins|extensions)\//;
@@ -30,11 +29,11 @@ export interface Installed {
 }
 
 /** `changed` has the home's files as `~/…`, and the project's. */
-export function partsInChanges(changed: Entry[], { framework }: Target): Pick<Subject, 'parts' | 'untested'> {
+export function partsInChanges(changed: SourceEntry[], { framework }: Target): Pick<Subject, 'parts' | 'untested'> {
   return partsInPlaces(treeOf(changed), readerOf(framework.id, framework.dir), (place) => place);
 }
 
-export function installedFrom(checkout: Subject, changed: Entry[], target: Target): Installed {
+export function installedFrom(checkout: Subject, changed: SourceEntry[], target: Target): Installed {
   const tree = treeOf(changed);
   const loose = partsInChanges(changed, target);
   const stored = pluginsIn(tree, target).filter(({ dir }) => PLUGIN_STORE.test(dir));
@@ -85,7 +84,7 @@ function unreadFiles(tree: Tree, parts: Part[]): string[] {
     parts.flatMap((part) => [part, ...(part.kind === 'instructions' ? part.imports : [])]).map(({ file }) => file),
   );
   // An installer may keep its files in a folder of its own, and link to them.
-  const isLinkedTo = (file: string) => [...used].some((other) => tree.bytes(other).equals(tree.bytes(file)));
+  const isLinkedTo = (file: string) => [...used].some((other) => tree.hash(other) === tree.hash(file));
   const isMissed = (file: string, kind: Part['kind'], sign: RegExp) =>
     sign.test(tree.text(file)) && !parts.some((part) => part.file === file && part.kind === kind);
   return agentFiles(tree).flatMap(({ file, kind }) => {
@@ -100,8 +99,8 @@ function unreadFiles(tree: Tree, parts: Part[]): string[] {
 const isIn = (path: string, plugins: { dir: string }[]) => plugins.some(({ dir }) => path.startsWith(`${dir}/`));
 
 /** With the folders that the files lie in. Of two entries at one path, the later counts. */
-function treeOf(entries: Entry[]): Tree {
-  const byPath = new Map<string, Entry>();
+function treeOf(entries: SourceEntry[]): Tree {
+  const byPath = new Map<string, SourceEntry>();
   for (const entry of entries) {
     for (let dir = posix.dirname(entry.path); dir !== '.' && !byPath.has(dir); dir = posix.dirname(dir))
       byPath.set(dir, { path: dir, type: 'dir' });
@@ -124,9 +123,9 @@ function pluginsIn(within: Tree, { agent }: Target) {
 }
 
 /** An agent may run a local plugin from where it lies, and only note it in its config, as `name@marketplace`. */
-function enabledIn(checkout: Subject, changed: Entry[], target: Target) {
+function enabledIn(checkout: Subject, changed: SourceEntry[], target: Target) {
   const configs = changed.flatMap((it) =>
-    it.type === 'file' && /^~\/[^/]+\/[^/]+\.(json|toml)$/.test(it.path) ? it.data : [],
+    it.type === 'file' && /^~\/[^/]+\/[^/]+\.(json|toml)$/.test(it.path) ? bytesOf(it.data) : [],
   );
   return pluginsIn(new Tree(checkout.files), target).filter(({ manifest }) =>
     configs.some((data) => data.includes(`"${manifest.name}@`)),
@@ -135,13 +134,13 @@ function enabledIn(checkout: Subject, changed: Entry[], target: Target) {
 
 /** For each part's file that was copied unchanged: the path that its author knows. */
 function sourcesOf(parts: Part[], tree: Tree, { files }: Subject): Map<string, string> {
-  const sizes = new Set(parts.map(({ file }) => tree.bytes(file).length));
+  const sizes = new Set(parts.map(({ file }) => tree.size(file)));
   const alike = files.flatMap((it) => (it.type === 'file' && sizes.has(it.data.length) ? it : []));
   const shallowLast = alike.toSorted((a, b) => b.path.split('/').length - a.path.split('/').length);
-  const byHash = new Map(shallowLast.map(({ path, data }) => [sha256(data), path]));
+  const byHash = new Map(shallowLast.map(({ path, data }) => [hashOf(data), path]));
   return new Map(
     parts.flatMap(({ file }) => {
-      const source = byHash.get(sha256(tree.bytes(file)));
+      const source = byHash.get(tree.hash(file));
       return source ? [[file, source]] : [];
     }),
   );

@@ -17,7 +17,7 @@ import { translated } from '../evidence/tool-names.ts';
 import type { SandboxedAgent } from '../sandboxed-agent.ts';
 import type { Changes } from './changes.ts';
 import { setIfParsable } from './changes.ts';
-import { readForCopy } from './copy-build.ts';
+import { copyOfFolder } from './copy-build.ts';
 import { HookTaps } from './hook-taps.ts';
 import { ServerTaps } from './server-taps.ts';
 import { startsInSubject } from './working-folder.ts';
@@ -87,7 +87,7 @@ async function placeSkill(skill: Skill, into: Destination): Promise<Placement> {
   const dir = `${skills}/${skill.folder}`;
   if (into.changes.added.includes(dir))
     return { skipped: `Another skill of this subject has the folder name ${skill.folder}.` };
-  await into.changes.addTree(dir, await readForCopy(into.lab.sandbox, posix.join(into.root, skill.dir)));
+  await into.changes.addTree(dir, await copyOfFolder(into.lab.sandbox, posix.join(into.root, skill.dir)));
   return { path: `${dir}/SKILL.md` };
 }
 

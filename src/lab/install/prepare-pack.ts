@@ -71,7 +71,8 @@ export async function preparePack(release: NpmRelease, options: PackOptions): Pr
     return new Packing(release, tree, { online, offline }, options).run().finally(() => online.dispose());
   };
   const content = ['pack', REVISION, digestEntries(tree.files), settings];
-  return preparedTree(backend, content, build, signal, { network: false }).catch((error) => {
+  const owner = JSON.stringify(['pack', release.root, release.own.dir, release.bin?.file]);
+  return preparedTree(backend, { content, owner, build, network: false, signal }).catch((error) => {
     if (error instanceof Unprepared) return error.problem;
     throw error;
   });

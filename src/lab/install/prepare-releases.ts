@@ -10,9 +10,9 @@ import type { Check } from '../../contract/report.ts';
 import { unreadablePath } from '../../sandbox/host-paths.ts';
 import type { PreparedTree } from '../../sandbox/prepared.ts';
 import type { Sandbox } from '../../sandbox/sandbox.ts';
+import { bytesOf, type SourceEntry } from '../../util/content.ts';
 import { packageRoot } from '../../util/package.ts';
 import { shellQuote } from '../../util/text.ts';
-import type { Entry } from '../../worker/protocol.ts';
 import { FACTS_FILE, type PackOptions, preparePack } from './prepare-pack.ts';
 import type { ReleaseFacts, ReleaseProblem } from './release-facts.ts';
 import { IN_CHECKOUT, withReleaseCause } from './release-faults.ts';
@@ -20,6 +20,8 @@ import { IN_CHECKOUT, withReleaseCause } from './release-faults.ts';
 export interface PreparedReleases {
   review(check: Check): Check;
   unreleased: ReleaseProblem[];
+  /** Names the packs. Undefined if one could not be made. */
+  digest: string | undefined;
   /** `root` is the subject's copy in that sandbox. */
   stage(sandbox: Sandbox, root: string): Promise<void>;
 }
@@ -32,8 +34,8 @@ export async function prepareReleases(subject: Subject, options: PackOptions): P
     if (release.kind === 'python') facts.set(release.folder, pythonFacts(release));
     if (release.kind !== 'npm' || facts.has(release.folder)) continue;
     const pack = await preparePack(release, options);
-    if ('load' in pack) packs.set(release.folder, pack);
-    facts.set(release.folder, 'load' in pack ? factsIn(await pack.load()) : { problem: pack });
+    if ('entries' in pack) packs.set(release.folder, pack);
+    facts.set(release.folder, 'entries' in pack ? factsIn(pack.entries) : { problem: pack });
   }
   let unreadable: ReleaseProblem | undefined;
   const factsOf = ({ release, interpreter }: Server): ReleaseFacts =>
@@ -41,13 +43,16 @@ export async function prepareReleases(subject: Subject, options: PackOptions): P
   return {
     review: (check) => servers.reduce((reviewed, server) => withReleaseCause(reviewed, server, factsOf(server)), check),
     unreleased: servers.flatMap((server) => factsOf(server).problem ?? []),
+    digest: releases.some(({ kind, folder }) => kind === 'npm' && !packs.has(folder))
+      ? undefined
+      : [...packs.values()].map(({ digest }) => digest).join(),
     async stage(sandbox, root) {
       unreadable = await hostProblem(sandbox, subject);
       // Other parts can be tested without it.
       if (unreadable && servers.length === subject.parts.length)
         throw new LabError(unreadable.message, unreadable.hint);
       const dir = posix.join(root, '..', RELEASES);
-      for (const [folder, pack] of packs) await sandbox.writeTree(`${dir}/${folder}`, await pack.load());
+      for (const [folder, pack] of packs) await sandbox.writeTree(`${dir}/${folder}`, pack.entries);
       for (const release of releases) {
         if (release.kind === 'python') await sandbox.writeTree(`${dir}/${release.folder}`, pythonFiles(release, root));
       }
@@ -64,9 +69,9 @@ async function hostProblem(sandbox: Sandbox, { hostPaths }: Subject): Promise<Re
   return { cause: 'runtime-missing', message, hint: 'Use `crosslab run --sandbox local`.' };
 }
 
-function factsIn(entries: Entry[]): ReleaseFacts {
+function factsIn(entries: SourceEntry[]): ReleaseFacts {
   const file = entries.find(({ path }) => path === FACTS_FILE);
-  return file?.type === 'file' ? JSON.parse(file.data.toString()) : {};
+  return file?.type === 'file' ? JSON.parse(bytesOf(file.data).toString()) : {};
 }
 
 function pythonFacts({ entry, source }: PythonRelease): ReleaseFacts {
@@ -78,7 +83,7 @@ function pythonFacts({ entry, source }: PythonRelease): ReleaseFacts {
 }
 
 /** A launcher, and the record that an install leaves, from which many servers read their own version. */
-function pythonFiles(release: PythonRelease, root: string): Entry[] {
+function pythonFiles(release: PythonRelease, root: string): SourceEntry[] {
   const { name, version, folder, source } = release;
   const files = {
     [PYTHON_LAUNCHER]: readFileSync(join(packageRoot, 'assets/python-launcher.py')),

@@ -1,8 +1,10 @@
 /** What has to be fetched or built before a subject can start. Only the author's own commands run code with the network. */
+
 import { posix } from 'node:path';
 import { IN_PROJECT } from '../../capability/repository/release.ts';
 import { type Part, partsOf, type Server, type Subject } from '../../capability/subject.ts';
 import { expandServer } from '../../install/placeholders.ts';
+import { bytesOf } from '../../util/content.ts';
 import { decode } from '../../util/text.ts';
 
 export interface PrepareStep {
@@ -55,7 +57,7 @@ function buildSteps(scripts: string[], { files }: Subject): PrepareStep[] {
     while (dir !== '.' && !find(`${dir}/package.json`)) dir = posix.dirname(dir);
     const manifest = find(`${dir}/package.json`);
     if (manifest?.type !== 'file' || !/\.[cm]?[jt]s$/.test(script)) return [];
-    const text = decode(manifest.data);
+    const text = decode(bytesOf(manifest.data));
     const build = !find(script) && /"build"\s*:/.test(text);
     const install = !find(`${dir}/node_modules`) && (build || /"dependencies"\s*:\s*\{\s*"/.test(text));
     // It keeps to a lock file, and unlike `npm ci` also accepts one that was made on another system.

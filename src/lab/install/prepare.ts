@@ -6,9 +6,10 @@ import type { Progress } from '../../contract/events.ts';
 import type { Check } from '../../contract/report.ts';
 import { describeExit } from '../../rpc/client.ts';
 import type { Backend } from '../../sandbox/backend.ts';
-import { digestEntries, type PreparedTree, preparedTree } from '../../sandbox/prepared.ts';
+import { preparedTree } from '../../sandbox/prepared.ts';
 import type { Sandbox } from '../../sandbox/sandbox.ts';
-import { clip, shellQuote } from '../../util/text.ts';
+import type { SourceEntry } from '../../util/content.ts';
+import { clip, digest, shellQuote } from '../../util/text.ts';
 import { subjectFor } from './own-build.ts';
 import { missingFromRegistry, usePackageCaches } from './package-caches.ts';
 import { prepareReleases } from './prepare-releases.ts';
@@ -22,6 +23,8 @@ export interface PreparedSubject {
   subject: Subject;
   /** Why fetching or building failed, with the command's output as its hint. */
   failure: LabError | undefined;
+  /** Names all that was fetched or built for it. Undefined if some of that failed. */
+  digest?: string | undefined;
   /** Copies the subject and all that was fetched for it into a sandbox. Returns the copy's path. */
   stage(sandbox: Sandbox): Promise<string>;
   /** A check on one of the repository's own servers, with what packing it showed to be the cause. */
@@ -45,22 +48,28 @@ export async function prepareSubject(
   // npm's cache is keyed by address, so a cell must name the same registry. It gets no credentials.
   const registry = backend.settings.hostEnv.npm_config_registry?.replace(/\/\/[^/]*@/, '//');
   const all = prepareSteps(subject);
-  let tree: PreparedTree | undefined;
+  const digests: string[] = [];
+  let entries: SourceEntry[] = [
+    { path: folder, type: 'dir' },
+    ...subject.files.map((entry) => ({ ...entry, path: `${folder}/${entry.path}` })),
+  ];
+  const useCaches = (sandbox: Sandbox, offline: boolean) =>
+    usePackageCaches(sandbox, { cache: `${sandbox.paths.lab}/${STAGE}/.cache`, offline, registry });
 
-  async function stage(sandbox: Sandbox, network = false): Promise<string> {
+  async function stage(sandbox: Sandbox): Promise<string> {
     const { lab, stage: dir } = sandbox.paths;
     // What was fetched or built may hold the path where that happened.
-    if (tree && dir !== `${lab}/${STAGE}`) await sandbox.writeTree(lab, [{ type: 'link', path: STAGE, target: dir }]);
-    if (tree) await sandbox.writeTree(dir, await tree.load());
-    else await sandbox.writeTree(`${dir}/${folder}`, [{ path: '.', type: 'dir' }, ...subject.files]);
-    const cache = `${sandbox.paths.lab}/${STAGE}/.cache`;
+    if (digests.length > 0 && dir !== `${lab}/${STAGE}`)
+      await sandbox.writeTree(lab, [{ type: 'link', path: STAGE, target: dir }]);
+    await sandbox.writeTree(dir, entries);
     // Also after a failed fetch, or `npx` would try the network until it is given up.
-    if (all.length > 0) await usePackageCaches(sandbox, { cache, offline: !network, registry });
+    if (all.length > 0) await useCaches(sandbox, true);
     return `${dir}/${folder}`;
   }
 
   async function build(sandbox: Sandbox, steps: PrepareStep[], network: boolean): Promise<string> {
-    const root = await stage(sandbox, network);
+    const root = `${sandbox.paths.stage}/${folder}`;
+    await useCaches(sandbox, !network);
     for (const { argv, dir } of steps) {
       progress(`Preparing ${subject.name}: ${shellQuote(argv)}`);
       const result = await sandbox.run({ argv, cwd: `${root}/${dir}`, env: subject.config.env });
@@ -80,6 +89,7 @@ export async function prepareSubject(
     ...releases,
     subject,
     failure,
+    digest: failure || releases.digest === undefined ? undefined : digest(releases.digest, ...digests),
     buildFor(target) {
       const own = subjectFor(subject, target);
       return own === subject ? undefined : prepareSubject(own, backend, () => {});
@@ -95,12 +105,16 @@ export async function prepareSubject(
     for (const network of [true, false]) {
       const steps = all.filter((step) => step.network === network);
       if (steps.length === 0) continue;
-      const content = [
-        folder,
-        digestEntries(subject.files),
-        JSON.stringify([all, network, registry, subject.config.env]),
-      ];
-      tree = await preparedTree(backend, content, (sandbox) => build(sandbox, steps, network), signal, { network });
+      const tree = await preparedTree(backend, {
+        content: [JSON.stringify([steps, network, registry, config.env])],
+        owner: JSON.stringify([subjectRoot, network]),
+        base: entries,
+        build: (sandbox) => build(sandbox, steps, network),
+        network,
+        signal,
+      });
+      entries = tree.entries;
+      digests.push(tree.digest);
     }
     return prepared(undefined);
   } catch (error) {

@@ -77,12 +77,13 @@ function checkItem(result: Result): Markup {
   return markup`<li>${sign(outcome, WORDS[outcome])}<div>${message}${conversation(result)}${more}</div></li>`;
 }
 
-function facts({ sandbox, durationMs, agentMs, promptChars, installedBy, overrides = [] }: Cell): Markup[] {
+function facts({ sandbox, durationMs, agentMs, promptChars, installedBy, overrides = [], reused }: Cell): Markup[] {
   const entries = {
     Installed: installedBy && INSTALLERS[installedBy],
     Prompt: promptChars !== undefined && `It adds ${plural(promptChars, 'character')} to the first request`,
     Sandbox: SANDBOXES[sandbox.kind] + (sandbox.networkBlocked ? ', network blocked' : ''),
     Time: duration(durationMs) + (agentMs > 0 ? `, ${duration(agentMs)} of it in the agent` : ''),
+    Reused: reused && `From a run on ${reused.ranAt.replace(/T(\d\d:\d\d).*Z$/, ' $1 UTC')}`,
     'Not default': overrides.length > 0 && markup`<span class="message muted">${overrides.join('\n')}</span>`,
   };
   return Object.entries(entries).flatMap(([name, content]) => field(name, content) || []);

@@ -73,8 +73,8 @@ export function lineDisplay(stream: NodeJS.WritableStream, screen: Screen): Disp
       state.apply(event);
       if (event.type === 'cell.start') write(style.dim(`start ${oneLine(event.id)}`));
       if (event.type !== 'cell.end') return;
-      const { id, checks, durationMs } = event.cell;
-      const result = `${proofText([event.cell]) || tallyText(checks)} (${duration(durationMs)})`;
+      const { id, checks, durationMs, reused } = event.cell;
+      const result = `${proofText([event.cell]) || tallyText(checks)} (${reused ? 'reused' : duration(durationMs)})`;
       write(`done  ${oneLine(id)} [${state.count}] ${style.badge(markOfCell(event.cell), result)}`);
     },
     close: () => clearTimeout(reminder),

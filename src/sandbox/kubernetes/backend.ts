@@ -98,6 +98,7 @@ export async function kubernetesBackend(settings: Settings, signal?: AbortSignal
         () => true,
         () => false,
       ),
+    systemOf: async (pin) => `${pods.imageIds.get(imageOf(pin)) ?? runId} ${leak}`,
     // The images in the registry are warm already.
     warm: async () => {},
 

@@ -20,6 +20,8 @@ const ENDING_MS = 20_000;
 
 export class Pods {
   readonly runId: string;
+  /** By an image's name, the id that the first pod of it was given. */
+  readonly imageIds = new Map<string, string>();
   readonly #cluster: Cluster;
   readonly #settings: Settings;
   readonly #limit = pLimit(REQUESTS_AT_ONCE);
@@ -62,7 +64,9 @@ export class Pods {
     return informer;
   }
 
-  #learn({ metadata }: V1Pod, state: PodState): void {
+  #learn({ metadata, spec, status }: V1Pod, state: PodState): void {
+    const [image = '', id] = [spec?.containers[0]?.image, status?.containerStatuses?.[0]?.imageID];
+    if (id && !this.imageIds.has(image)) this.imageIds.set(image, id);
     const name = metadata?.name ?? '';
     const known = this.#states.get(name);
     // Its first end is the one that has a cause.

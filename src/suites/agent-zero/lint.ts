@@ -3,7 +3,7 @@ import type { Case } from '../../contract/case.ts';
 import type { Check } from '../../contract/report.ts';
 import { verdicts } from '../../util/checks.ts';
 import { displayPath } from '../../util/paths.ts';
-import { flagsOf, plural } from '../../util/text.ts';
+import { asOperand, flagsOf, plural } from '../../util/text.ts';
 import { expectedFailures, loadPlugin } from './load.ts';
 import { findRepository, type Repository } from './plugin.ts';
 import { PythonParser } from './python/parser.ts';
@@ -39,7 +39,7 @@ export async function agentZeroLintCase(
     suite: 'lint',
     subject,
     framework: null,
-    rerun: ['lint', subject, ...flagsOf({ 'host-source': options.hostSource, strict: options.strict })],
+    rerun: ['lint', asOperand(subject), ...flagsOf({ 'host-source': options.hostSource, strict: options.strict })],
     expectedFailures: await expectedFailures(repository.root, ids),
     async run(cell) {
       if (hostRoot) cell.facts.notes.push(`Agent Zero's names were read from ${displayPath(hostRoot)}.`);

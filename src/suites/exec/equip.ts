@@ -5,12 +5,12 @@ import type { Part } from '../../capability/subject.ts';
 import { Tree } from '../../capability/tree.ts';
 import { LabError } from '../../contract/errors.ts';
 import type { AgentLab } from '../../lab/agent-lab.ts';
-import type { Entry } from '../../worker/protocol.ts';
+import type { SourceEntry } from '../../util/content.ts';
 import type { Recipe } from './recipe.ts';
 
 interface Bundle {
   name: string;
-  files: Entry[];
+  files: SourceEntry[];
   parts: Part[];
 }
 

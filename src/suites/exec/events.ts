@@ -1,5 +1,7 @@
 /** The stream of `itmux run`. Its readers refuse any other type or field, so none may be added. */
+
 import * as z from 'zod';
+import { inert } from '../../util/printable.ts';
 
 export const PHASES = ['provision', 'launch', 'submit', 'await', 'capture'] as const;
 export type Phase = (typeof PHASES)[number];
@@ -47,5 +49,5 @@ export function stamper(runId: string, write: (event: ExecEvent) => void): Emit 
 
 /** Mends half a surrogate pair, which cutting a text can leave and which strict JSON parsers refuse. */
 export function strictJson(value: unknown, indent?: number): string {
-  return JSON.stringify(value, (_, it) => (typeof it === 'string' ? Buffer.from(it).toString() : it), indent);
+  return inert(JSON.stringify(value, (_, it) => (typeof it === 'string' ? Buffer.from(it).toString() : it), indent));
 }

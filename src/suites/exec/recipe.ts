@@ -5,10 +5,10 @@ import { resolveTarget, type Target } from '../../agents/target.ts';
 import { readTree } from '../../capability/read-tree.ts';
 import { LabError } from '../../contract/errors.ts';
 import type { Settings } from '../../sandbox/settings.ts';
+import type { SourceEntry } from '../../util/content.ts';
 import { isFolderSpec, ONLY_BY_FLAG } from '../../util/framework-spec.ts';
 import { didYouMean } from '../../util/spelling.ts';
 import { readUserFile, readYamlFile } from '../../util/user-file.ts';
-import type { Entry } from '../../worker/protocol.ts';
 
 const MANIFEST = 'recipe.yaml';
 
@@ -50,7 +50,7 @@ export interface Recipe {
   model: string | undefined;
   system: string;
   /** One with no `files` is not bundled: `ref` is its folder in the sandbox. */
-  skills: { ref: string; files?: Entry[] }[];
+  skills: { ref: string; files?: SourceEntry[] }[];
   subagents: { name: string; description: string; body: string }[];
 }
 

@@ -13,7 +13,7 @@ import { isFolderSpec, ONLY_BY_FLAG } from '../../util/framework-spec.ts';
 import { groupBy, unique } from '../../util/lists.ts';
 import { pathWithin } from '../../util/paths.ts';
 import { oneLine, withoutLogCommands } from '../../util/printable.ts';
-import { listOf, plural, shellQuote } from '../../util/text.ts';
+import { asOperand, listOf, plural, shellQuote } from '../../util/text.ts';
 import { findProject, type Project } from './project.ts';
 import { configText, workflowText } from './templates.ts';
 import type { ToolListing } from './tools.ts';
@@ -117,6 +117,6 @@ function nextSteps(dir: string, { root, home, dependency }: Project): string[] {
       ? []
       : ['The workflow needs crosslab as a dev dependency: npm install --save-dev <tarball or git URL>']),
     ...(isUnreachable ? [`CI cannot reach ${dependency}: commit a tarball, or install from a git URL.`] : []),
-    `Add crosslab-report to .gitignore, then try: ${dependency ? 'npx ' : ''}${shellQuote(['crosslab', 'run', path])}`,
+    `Add crosslab-report to .gitignore, then try: ${dependency ? 'npx ' : ''}${shellQuote(['crosslab', 'run', asOperand(path)])}`,
   ];
 }

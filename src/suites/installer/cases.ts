@@ -8,7 +8,7 @@ import type { Backend } from '../../sandbox/backend.ts';
 import type { Settings } from '../../sandbox/settings.ts';
 import { defaultIds } from '../../util/framework-folders.ts';
 import { didYouMean } from '../../util/spelling.ts';
-import { flagsOf } from '../../util/text.ts';
+import { asOperand, flagsOf } from '../../util/text.ts';
 import { builtin } from './builtin.ts';
 import { runCell } from './cell.ts';
 import { external } from './external.ts';
@@ -67,7 +67,7 @@ export async function installerCases(
     framework: label,
     rerun: [
       'installer',
-      nameOrFile,
+      asOperand(nameOrFile),
       '--framework',
       label,
       ...flags,

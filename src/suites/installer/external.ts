@@ -27,7 +27,6 @@ export function external(spec: InstallerSpec, ids: Record<string, string>): Inst
   const files = spec.files ? readTree(realpathSync(spec.files), spec.files).files : [];
   const content = [digestEntries(files), JSON.stringify(spec.prepare)];
   let prepared: Promise<PreparedTree> | undefined;
-  let loaded: ReturnType<PreparedTree['load']> | undefined;
 
   return {
     name: spec.name,
@@ -54,13 +53,12 @@ export function external(spec: InstallerSpec, ids: Record<string, string>): Inst
         }
         return cwd;
       };
-      prepared ??= preparedTree(backend, content, build, signal);
+      prepared ??= preparedTree(backend, { content, owner: `installer ${spec.name}`, build, signal });
       await prepared;
     },
 
     async open(sandbox) {
-      loaded ??= prepared?.then((tree) => tree.load());
-      await sandbox.writeTree(filesDir(sandbox), (await loaded) ?? files);
+      await sandbox.writeTree(filesDir(sandbox), (await prepared)?.entries ?? files);
       return (setting) => session(spec, sandbox, setting, ids[setting.framework.id] ?? setting.framework.id);
     },
   };

@@ -7,7 +7,7 @@ import type { Case } from '../../contract/case.ts';
 import type { Check } from '../../contract/report.ts';
 import { verdicts } from '../../util/checks.ts';
 import { displayPath } from '../../util/paths.ts';
-import { flagsOf } from '../../util/text.ts';
+import { asOperand, flagsOf } from '../../util/text.ts';
 
 export interface LintOptions {
   plugin?: string | undefined;
@@ -43,7 +43,7 @@ export function lintCases(
     subject: subject.name,
     framework: null,
     secrets: secretsIn(subject),
-    rerun: ['lint', named, ...rerunFlags(subjects.length > 1 ? subject.plugin : options.plugin, options)],
+    rerun: ['lint', asOperand(named), ...rerunFlags(subjects.length > 1 ? subject.plugin : options.plugin, options)],
     async run(cell) {
       cell.facts.notes.push(...subject.notes);
       for (const check of checksOf(subject, findings, { ...options, ignore })) cell.check(check);

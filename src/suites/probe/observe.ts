@@ -23,7 +23,10 @@ export async function observe(
   options: ProbeOptions,
 ): Promise<ProbeObservation> {
   const { deadline, calls, signal } = options;
-  const visitor = (spec: ServerSpec) => new Visitor({ open: () => openWire(spec, sandbox, signal), deadline, calls });
+  // Some Python servers hang on an unknown method, and that cannot be told from a slow start.
+  const triesOneStart = server.transport === 'stdio' && /(^|[/\\])(node|npx)(\.exe|\.cmd)?$/.test(server.command ?? '');
+  const visitor = (spec: ServerSpec) =>
+    new Visitor({ open: () => openWire(spec, sandbox, signal), deadline, calls, triesOneStart });
   const common = { calls: calls ?? [], seesOrphans: sandbox?.system.platform !== 'win32' };
   if (server.transport === 'sse') return { ...common, server, visits: [await visitor(server).legacyOnly()] };
 

@@ -12,6 +12,7 @@ import type { ToolCall } from '../../mcp/calls.ts';
 import { PROBE_CHECKS } from '../../mcp/probe-checks.ts';
 import { displayPath } from '../../util/paths.ts';
 import { didYouMean } from '../../util/spelling.ts';
+import { asOperand } from '../../util/text.ts';
 import type { ProbeCall } from './interview.ts';
 import type { ProbeTarget } from './target.ts';
 
@@ -54,7 +55,7 @@ function targetOf(typed: string, subject: Subject, server: Server, { call, heade
   const start = config.start?.[server.name];
   return {
     subject: subject.name,
-    words: [typed, ...(plugin ? ['--plugin', plugin] : []), '--server', server.name],
+    words: [asOperand(typed), ...(plugin ? ['--plugin', plugin] : []), '--server', server.name],
     root,
     needsSandbox: server.release !== undefined,
     notes: subject.notes,

@@ -9,7 +9,7 @@ import {
   type WireTranscript,
 } from '../../mcp/wire.ts';
 import { isRecord } from '../../util/json.ts';
-import { eventually } from '../../util/waiting.ts';
+import { eventually, within } from '../../util/waiting.ts';
 import {
   type Answers,
   askUnknownVersion,
@@ -28,6 +28,7 @@ const EXIT_MS = 5000;
 const SILENCE_MS = 2000;
 /** How much later than a later request's answer one may come. */
 const LATE_MS = 500;
+const METHOD_NOT_FOUND = -32601;
 
 /** All that was seen of one process or connection. */
 export interface Visit extends WireTranscript {
@@ -54,6 +55,8 @@ export interface VisitPlan {
   /** On `performance.now()`: every verdict is in by then. */
   deadline: number;
   calls: ProbeCall[] | undefined;
+  /** Whether to ask for the modern era first, so that one process may serve for both. */
+  triesOneStart?: boolean;
 }
 
 type Opened = Pick<Visit, 'opening' | 'startMs'> & { session: McpSession };
@@ -65,7 +68,16 @@ export function speaks(era: Era, reply: McpReply): boolean {
   return era === 'legacy' || (Array.isArray(versions) && versions.includes(MODERN_VERSION));
 }
 
-/** Visits a server in each era, each on a fresh wire. The time is shared out so that no hang can take all of it. */
+/** What has been seen on its wire so far. */
+function visitOf({ session, opening, startMs }: Opened): Visit {
+  const { era, wire, hello, initialized, refusals } = session;
+  const { strays, requests } = wire.inbox;
+  const unfinished = wire instanceof StdioWire ? wire.unfinished : '';
+  const seen = { ...wire.transcript(), unfinished, strays: [...strays], requests: [...requests] };
+  return { era, opening, startMs, hello, initialized, refusals, ...seen };
+}
+
+/** Visits a server in each era, as a rule each on a fresh wire. The time is shared out so that no hang can take all of it. */
 export class Visitor {
   readonly #plan: VisitPlan;
   #calls: ProbeCall[] | undefined;
@@ -76,12 +88,15 @@ export class Visitor {
   }
 
   async legacyOnly(): Promise<Visit> {
-    return this.#finish(await this.#open('legacy', this.#timeLeft() * OPENING_SHARE));
+    return this.#finish(await this.#openLegacy());
   }
 
   /** The second wire opens once the first has answered: two first starts of `npx` at once can corrupt its cache. */
   async both(): Promise<[Visit, Visit]> {
-    const legacy = await this.#open('legacy', this.#timeLeft() * OPENING_SHARE);
+    const { legacy, refused } = this.#plan.triesOneStart
+      ? await this.#modernFirst()
+      : { legacy: await this.#openLegacy() };
+    if (refused) return [await this.#finish(legacy), refused];
     const spoke = speaks('legacy', legacy.opening.reply);
     const visitModern = async (): Promise<Visit> => {
       const patience = spoke ? SILENCE_MS + 2 * legacy.startMs : Math.max(this.#requestMs(), legacy.startMs / 3);
@@ -99,6 +114,32 @@ export class Visitor {
       second = await visitModern();
     await this.#confirmVersionCheck(second);
     return [first, second];
+  }
+
+  /**
+   * As a client of both eras does: where `server/discover` is an unknown method, `initialize` follows on the same wire. After
+   * any other outcome the legacy era gets a fresh wire, unless the server is too slow for that.
+   */
+  async #modernFirst(): Promise<{ legacy: Opened; refused?: Visit | undefined }> {
+    const [wire, patience] = [await this.#plan.open(), this.#timeLeft() * OPENING_SHARE];
+    const refusal = this.#open('modern', patience, wire).then((opened) => {
+      const { reply } = opened.opening;
+      return { refused: reply.type === 'error' && reply.error.code === METHOD_NOT_FOUND ? visitOf(opened) : undefined };
+    });
+    const early = await within(Math.min(SILENCE_MS, patience / 4), refusal);
+    const same =
+      early && !early.refused ? undefined : await this.#open('legacy', early ? this.#requestMs() : patience, wire);
+    if (same && speaks('legacy', same.opening.reply)) return { legacy: same, ...(await within(LATE_MS, refusal)) };
+    await wire.close();
+    const fresh = await this.#openLegacy();
+    // Of two waits in vain, the longer tells more.
+    const isSilent = !early && same?.opening.reply.type === 'timeout' && fresh.opening.reply.type === 'timeout';
+    if (isSilent) await fresh.session.wire.close();
+    return { legacy: isSilent ? same : fresh };
+  }
+
+  #openLegacy(): Promise<Opened> {
+    return this.#open('legacy', this.#timeLeft() * OPENING_SHARE);
   }
 
   /** Silence is a refusal only if the server answers a later request on the same wire. On a busy machine it is just slow. */
@@ -128,9 +169,9 @@ export class Visitor {
     return this.#plan.deadline - performance.now();
   }
 
-  async #open(era: Era, timeoutMs: number): Promise<Opened> {
+  async #open(era: Era, timeoutMs: number, open?: Wire): Promise<Opened> {
     const started = performance.now();
-    const wire = await this.#plan.open();
+    const wire = open ?? (await this.#plan.open());
     const session = new McpSession(era, wire, () => this.#requestMs());
     const reply = await session.open(tenths(timeoutMs));
     const opening = { label: OPENERS[era], reply, exchange: latestExchange(session) };
@@ -139,8 +180,9 @@ export class Visitor {
     return { session, opening, startMs: onWorker ? reply.at - wire.child.startedAt : performance.now() - started };
   }
 
-  async #finish({ session, opening, startMs }: Opened): Promise<Visit> {
-    const { era, wire, hello, initialized, refusals } = session;
+  async #finish(opened: Opened): Promise<Visit> {
+    const { session, opening } = opened;
+    const { era, wire } = session;
     const stdio = wire instanceof StdioWire ? wire : undefined;
     try {
       const answers = speaks(era, opening.reply) ? await this.#interview(session) : undefined;
@@ -148,9 +190,7 @@ export class Visitor {
         answers && session.alive && stdio
           ? await shutDown(stdio.child, Math.min(EXIT_MS, tenths(this.#timeLeft() / 2)))
           : undefined;
-      const { strays, requests } = wire.inbox;
-      const seen = { ...wire.transcript(), unfinished: stdio?.unfinished ?? '', strays, requests };
-      return { era, opening, startMs, hello, initialized, refusals, answers, shutdown, ...seen };
+      return { ...visitOf(opened), answers, shutdown };
     } finally {
       await wire.close();
     }

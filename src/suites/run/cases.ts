@@ -17,9 +17,10 @@ import type { Backend } from '../../sandbox/backend.ts';
 import { digestEntries } from '../../sandbox/prepared.ts';
 import { splitVersion } from '../../util/framework-spec.ts';
 import { displayPath } from '../../util/paths.ts';
-import { digest, flagsOf } from '../../util/text.ts';
+import { asOperand, digest, flagsOf } from '../../util/text.ts';
 import { explained, findingsAbout, lintWarnings } from './checks/lint.ts';
 import { ofTakenCopies } from './copies.ts';
+import { digestOfSubject, digestOfTarget } from './inputs.ts';
 import { climbIn } from './modes.ts';
 import { attachRequests } from './requests.ts';
 import { spaceChecks, spacesMayMatter } from './spaces.ts';
@@ -66,6 +67,7 @@ export function ladderCases(subject: Subject, targets: Target[], options: Ladder
 /** Worked out once, for all frameworks that get the same. */
 interface Shared {
   content: string;
+  whole?: string;
   prepared?: Promise<PreparedSubject>;
   findings?: LintFinding[];
 }
@@ -78,7 +80,7 @@ function commonTo(subject: Subject, { require, mode, path, leftOut = {} }: Ladde
     exclude: leftOut.exclude ?? undefined,
     ignore: leftOut.ignore?.join(),
   };
-  const rerun = ['run', path, ...flagsOf(flags)];
+  const rerun = ['run', asOperand(path), ...flagsOf(flags)];
   return { suite: 'lifecycle', subject: subject.name, require, secrets: secretsIn(subject), rerun };
 }
 
@@ -126,6 +128,15 @@ function caseOf(
       await prepareTarget(backend, target, progress, signal);
       shared.prepared ??= prepareSubject(subject, backend, progress, signal);
       await shared.prepared;
+    },
+
+    async inputs() {
+      const ready = await shared.prepared;
+      // What lies outside the subject, such as a virtual environment, is too large to follow.
+      if (ready?.digest === undefined || subject.hostPaths?.length) return undefined;
+      shared.whole ??= digestOfSubject(subject, otherFiles);
+      const system = await backend.systemOf(target.agent?.pin);
+      return digest(shared.whole, ready.digest, digestOfTarget(target), system, scope, mode, require ?? '');
     },
 
     async run(cell: CellContext) {

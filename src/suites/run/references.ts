@@ -150,7 +150,7 @@ async function readSome(
   { driver }: Host,
   actions: Actions,
 ): Promise<void> {
-  const size = ({ file }: Mention) => tree.bytes(file).length;
+  const size = ({ file }: Mention) => tree.size(file);
   const chosen = [...followed].flatMap(([{ dir }, references]) => {
     const readable = references
       .filter(

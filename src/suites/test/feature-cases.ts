@@ -16,7 +16,7 @@ import { subjectOf } from '../../testing/subjects.ts';
 import { verdicts } from '../../util/checks.ts';
 import { displayPath, findUp } from '../../util/paths.ts';
 import { didYouMean } from '../../util/spelling.ts';
-import { digest, plural } from '../../util/text.ts';
+import { asOperand, digest, plural } from '../../util/text.ts';
 import { readUserFile } from '../../util/user-file.ts';
 import { search } from './discover.ts';
 import { firstLack, identity, judge, openTestLab, placeOf, skipped, type TestRun } from './test-run.ts';
@@ -64,7 +64,7 @@ export async function featureCases(files: string[], run: TestRun, options: Featu
     return {
       ...identity('gherkin', `${subject}/lint`.replace(/^\.\//, ''), undefined, run),
       subject: basename(resolve(subject)),
-      rerun: ['test', ...group.features.map(({ file }) => file), ...run.flags],
+      rerun: ['test', ...group.features.map(({ file }) => asOperand(file)), ...run.flags],
       run: async (cell) => cell.check(...(findings.length > 0 ? findings : [clean])),
     };
   });

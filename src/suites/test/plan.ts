@@ -9,7 +9,7 @@ import type { PlanContext } from '../../sandbox/backend.ts';
 import * as library from '../../testing/api.ts';
 import { Subjects } from '../../testing/subjects.ts';
 import { displayPath } from '../../util/paths.ts';
-import { flagsOf } from '../../util/text.ts';
+import { asOperand, flagsOf } from '../../util/text.ts';
 import { discover, type Found } from './discover.ts';
 import { featureCases } from './feature-cases.ts';
 import { mochaCases } from './mocha/cases.ts';
@@ -127,7 +127,7 @@ async function stageCases(
         sources: source.map((file) => findSource(file, harness)),
         backend: await context.backend(),
         onKept: flags.cleanup ? undefined : (dir) => process.stderr.write(`$SANDBOX is kept at ${dir}\n`),
-        rerun: ['test', harness, ...own, ...rerun],
+        rerun: ['test', asOperand(harness), ...own, ...rerun],
       }),
     );
   }

@@ -12,6 +12,7 @@ import { redProof } from '../../testing/red-proof.ts';
 import { type Subjects, subjectOf } from '../../testing/subjects.ts';
 import { verdicts } from '../../util/checks.ts';
 import { inFields } from '../../util/secrets.ts';
+import { asOperand } from '../../util/text.ts';
 
 /** What the scenarios, features and mocha files of one run share. */
 export interface TestRun {
@@ -47,7 +48,7 @@ export function identity(suite: string, place: string, target: Target | undefine
     suite,
     subject: place,
     framework: target?.label ?? null,
-    rerun: ['test', place, ...(target ? ['--framework', target.label] : []), ...run.flags],
+    rerun: ['test', asOperand(place), ...(target ? ['--framework', target.label] : []), ...run.flags],
   };
 }
 

@@ -6,7 +6,7 @@ import type { DockerBackend } from '../../../sandbox/docker.ts';
 import type { Settings } from '../../../sandbox/settings.ts';
 import { verdicts } from '../../../util/checks.ts';
 import { displayPath } from '../../../util/paths.ts';
-import { flagsOf } from '../../../util/text.ts';
+import { asOperand, flagsOf } from '../../../util/text.ts';
 import { findBehaviourFiles, loadBehaviours, type Suite } from '../browser/behaviours.ts';
 import { BehaviourRun } from '../browser/run.ts';
 import { expectedFailures, loadPlugin } from '../load.ts';
@@ -61,7 +61,7 @@ export async function agentZeroCase(
     suite: 'agent-zero',
     subject,
     framework: null,
-    rerun: ['agent-zero', subject, ...rerunFlags(options)],
+    rerun: ['agent-zero', asOperand(subject), ...rerunFlags(options)],
     timeoutMs: TIMEOUT_MS,
     expectedFailures: expected,
 

@@ -6,7 +6,7 @@ import { LabError } from '../../../contract/errors.ts';
 import type { Progress } from '../../../contract/events.ts';
 import { isArmed, type LiveFlags, liveAccess, liveArgs, liveNotice } from '../../../lab/conversation/live-access.ts';
 import type { PlanContext } from '../../../sandbox/backend.ts';
-import { joinedFlags, plural } from '../../../util/text.ts';
+import { asOperand, joinedFlags, plural } from '../../../util/text.ts';
 import { readUserFile } from '../../../util/user-file.ts';
 import { loadRecipe, targetOf } from '../recipe.ts';
 import { batteryCase, selectScenarios } from './cases.ts';
@@ -57,7 +57,7 @@ export async function planBattery(
     const rerun = [
       'eval',
       '--battery',
-      ...(path ? [path] : []),
+      ...(path ? [asOperand(path)] : []),
       ...args,
       `--sandbox=${backend.kind}`,
       ...liveArgs(flags),

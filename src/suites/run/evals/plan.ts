@@ -6,7 +6,7 @@ import { LabError } from '../../../contract/errors.ts';
 import type { Progress } from '../../../contract/events.ts';
 import { type LiveFlags, liveAccess, liveArgs, liveNotice } from '../../../lab/conversation/live-access.ts';
 import type { PlanContext } from '../../../sandbox/backend.ts';
-import { joinedFlags, plural } from '../../../util/text.ts';
+import { asOperand, joinedFlags, plural } from '../../../util/text.ts';
 import { evalCase } from './cases.ts';
 
 const TRIAL_SECONDS = 300;
@@ -57,7 +57,7 @@ export async function planEvals(path: string, flags: EvalFlags, context: PlanCon
   for (const target of targets) {
     const model = await modelFor(flags.model, target);
     const rerun = [
-      ...['eval', path, ...joinedFlags({ plugin: flags.plugin, framework: target.label, model })],
+      ...['eval', asOperand(path), ...joinedFlags({ plugin: flags.plugin, framework: target.label, model })],
       ...[...joinedFlags({ sandbox: backend.kind, trials }), ...(baseline ? [] : ['--no-baseline'])],
       ...liveArgs(flags),
     ];

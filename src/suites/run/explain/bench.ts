@@ -1,4 +1,5 @@
 /** Runs a varied copy of the checkout in one agent, just as `run` would. */
+
 import { existsSync, mkdtempSync, realpathSync, rmSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { basename, join, relative } from 'node:path';
@@ -12,6 +13,7 @@ import { LabError } from '../../../contract/errors.ts';
 import type { Progress } from '../../../contract/events.ts';
 import type { Cell, Check } from '../../../contract/report.ts';
 import { withHostPaths } from '../../../sandbox/host-paths.ts';
+import { inPieces } from '../../../util/content.ts';
 import { writeEntries } from '../../../worker/files.ts';
 import { type LadderOptions, ladderCases } from '../cases.ts';
 import { type Variation, varied } from './variation.ts';
@@ -60,7 +62,7 @@ export class Bench {
     const { whole, path } = this.#options;
     const root = join(scratch, basename(whole.root));
     try {
-      writeEntries(root, varied(whole.files, variations));
+      for (const pieces of inPieces(varied(whole.files, variations))) writeEntries(root, pieces);
       const named = join(root, relative(whole.root, realpathSync(path)));
       const subjects = await loadSubjects(existsSync(named) ? named : root, {
         plugin: subject.plugin,

@@ -4,28 +4,29 @@ import * as fs from 'node:fs';
 import { basename, dirname, join } from 'node:path';
 import { structuredPatch } from 'diff';
 import { LabError } from '../../../contract/errors.ts';
+import { bytesOf, type SourceEntry } from '../../../util/content.ts';
 import { displayPath } from '../../../util/paths.ts';
 import { diffTrees } from '../../../util/tree-diff.ts';
-import type { Entry } from '../../../worker/protocol.ts';
 
 export interface PatchedFile {
   path: string;
-  before: Entry | undefined;
-  after: Entry | undefined;
+  before: SourceEntry | undefined;
+  after: SourceEntry | undefined;
 }
 
-export function changesBetween(before: Entry[], after: Entry[]): PatchedFile[] {
+export function changesBetween(before: SourceEntry[], after: SourceEntry[]): PatchedFile[] {
   const [old, now] = [before, after].map((entries) => entries.filter(({ type }) => type !== 'dir')) as [
-    Entry[],
-    Entry[],
+    SourceEntry[],
+    SourceEntry[],
   ];
-  const at = (entries: Entry[], path: string) => entries.find((entry) => entry.path === path);
+  const at = (entries: SourceEntry[], path: string) => entries.find((entry) => entry.path === path);
   return diffTrees(old, now).map(({ path }) => ({ path, before: at(old, path), after: at(now, path) }));
 }
 
-const textOf = (entry: Entry | undefined) =>
-  entry?.type === 'file' ? entry.data.toString() : entry?.type === 'link' ? entry.target : '';
-const modeOf = (entry: Entry) => (entry.type === 'file' ? ((entry.mode ?? 0) & 0o100 ? '100755' : '100644') : '120000');
+const textOf = (entry: SourceEntry | undefined) =>
+  entry?.type === 'file' ? bytesOf(entry.data).toString() : entry?.type === 'link' ? entry.target : '';
+const modeOf = (entry: SourceEntry) =>
+  entry.type === 'file' ? ((entry.mode ?? 0) & 0o100 ? '100755' : '100644') : '120000';
 
 /** In git's form, from the folder that the user named. */
 export function diffOf({ path, before, after }: PatchedFile): string {
@@ -46,7 +47,7 @@ export function diffOf({ path, before, after }: PatchedFile): string {
     const range = (start: number, count: number) => `${count === 0 ? start - 1 : start},${count}`;
     return [`@@ -${range(hunk.oldStart, hunk.oldLines)} +${range(hunk.newStart, hunk.newLines)} @@`, ...hunk.lines];
   });
-  const isBinary = [before, after].some((entry) => entry?.type === 'file' && !isUtf8(entry.data));
+  const isBinary = [before, after].some((entry) => entry?.type === 'file' && !isUtf8(bytesOf(entry.data)));
   // Without a tab after it, `patch` ends a path at its first space.
   const end = path.includes(' ') ? '\t' : '';
   const body = isBinary
@@ -70,7 +71,7 @@ export function applyChanges(root: string, changes: PatchedFile[]): void {
     if (after?.type !== 'file') continue;
     const [file, draft] = [join(root, path), join(root, `${path}.crosslab-${process.pid}`)];
     fs.mkdirSync(dirname(file), { recursive: true });
-    fs.writeFileSync(draft, after.data, { flag: 'wx' });
+    fs.writeFileSync(draft, bytesOf(after.data), { flag: 'wx' });
     fs.chmodSync(draft, after.mode ?? 0o644);
     fs.renameSync(draft, file);
   }
@@ -83,5 +84,5 @@ function isAsRead(root: string, { path, before, after }: PatchedFile, all: Patch
   if (!before) return !info || (isRenamed && !fs.readdirSync(dirname(file)).includes(basename(file)));
   if (before.type === 'link')
     return Boolean(info?.isSymbolicLink()) && fs.existsSync(file) && fs.readFileSync(file).toString() === textOf(after);
-  return before.type === 'file' && Boolean(info?.isFile()) && fs.readFileSync(file).equals(before.data);
+  return before.type === 'file' && Boolean(info?.isFile()) && fs.readFileSync(file).equals(bytesOf(before.data));
 }

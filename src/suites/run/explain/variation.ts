@@ -4,10 +4,10 @@ import type { Part, Subject } from '../../../capability/subject.ts';
 import type { Tree } from '../../../capability/tree.ts';
 import type { Check } from '../../../contract/report.ts';
 import { formatOf, type KeyPath, setValue } from '../../../install/edit.ts';
-import type { Entry } from '../../../worker/protocol.ts';
+import { bytesOf, type Content, type SourceEntry } from '../../../util/content.ts';
 
 /** The checkout, by path. */
-export type Files = Map<string, Entry>;
+export type Files = Map<string, SourceEntry>;
 
 export interface Variation {
   /** What is to blame if it helps, as a phrase: "the byte-order mark". */
@@ -34,24 +34,29 @@ export interface Suspect {
   pathOf(file: string): string;
 }
 
-export function varied(files: Entry[], variations: Variation[]): Entry[] {
+export function varied(files: SourceEntry[], variations: Variation[]): SourceEntry[] {
   const copy: Files = new Map(files.map((entry) => [entry.path, entry]));
   for (const variation of variations) variation.apply(copy);
   return [...copy.values()];
 }
 
-export function put(files: Files, path: string, data: Buffer | string, mode?: number): void {
+export function put(files: Files, path: string, data: Content | string, mode?: number): void {
   for (let dir = posix.dirname(path); dir !== '.' && !files.has(dir); dir = posix.dirname(dir))
     files.set(dir, { path: dir, type: 'dir' });
   const old = files.get(path);
   const kept = old?.type === 'file' ? old.mode : undefined;
-  files.set(path, { path, type: 'file', mode: mode ?? kept ?? 0o644, data: Buffer.from(data) });
+  files.set(path, {
+    path,
+    type: 'file',
+    mode: mode ?? kept ?? 0o644,
+    data: typeof data === 'string' ? Buffer.from(data) : data,
+  });
 }
 
 export function rewriting(path: string, change: (text: string) => string): Variation['apply'] {
   return (files) => {
     const entry = files.get(path);
-    if (entry?.type === 'file') put(files, path, change(entry.data.toString()));
+    if (entry?.type === 'file') put(files, path, change(bytesOf(entry.data).toString()));
   };
 }
 

@@ -7,8 +7,8 @@ import type { Backend } from '../../../sandbox/backend.ts';
 import type { Sandbox } from '../../../sandbox/sandbox.ts';
 import { outliving } from '../../../util/cell-clock.ts';
 import { evidence, verdicts } from '../../../util/checks.ts';
+import type { SourceEntry } from '../../../util/content.ts';
 import { digest } from '../../../util/text.ts';
-import type { Entry } from '../../../worker/protocol.ts';
 import { complaintsIn } from './checks.ts';
 import type { Stage } from './harness.ts';
 import { below, keepTree, projectRootOf, readProject } from './project.ts';
@@ -40,7 +40,7 @@ export function harnessCase(harness: string, stages: Stage[], options: StageOpti
     throw new LabError(`${harness} is not inside ${root}.`, 'Give --root a folder that holds the harness.');
   }
   const subject = below('.', harness) || basename(resolve(harness));
-  let files: Entry[] = [];
+  let files: SourceEntry[] = [];
   let notes: string[] = [];
   const secrets: string[] = [];
   return {

@@ -1,8 +1,10 @@
 /** How a file was saved: its encoding, its line ends, its name, its mode, and whether it is a link. */
+
 import { isUtf8 } from 'node:buffer';
 import { posix } from 'node:path';
 import { hasByteOrderMark } from '../../../../capability/lint/frontmatter.ts';
 import type { Tree } from '../../../../capability/tree.ts';
+import { bytesOf } from '../../../../util/content.ts';
 import { type Files, lineWith, put, rewriting, type Variation } from '../variation.ts';
 
 const UTF16_MARKS: Record<string, string> = { fffe: 'utf-16le', feff: 'utf-16be' };
@@ -11,7 +13,8 @@ const UTF16_MARKS: Record<string, string> = { fffe: 'utf-16le', feff: 'utf-16be'
 export function* varyBytes(tree: Tree, path: string): Generator<Variation> {
   const entry = tree.get(path);
   if (entry?.type !== 'file') return;
-  const { path: file, data, mode = 0o644 } = entry;
+  const { path: file, mode = 0o644 } = entry;
+  const data = bytesOf(entry.data);
   const text = data.toString();
   const repair = (cause: string, change: string, apply: Variation['apply'], at = file): Variation => ({
     ...{ cause, change, apply },

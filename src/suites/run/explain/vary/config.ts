@@ -1,8 +1,10 @@
 /** The entry of a hook or a server, and the manifests around it: where each stands, its placeholders, and each key. */
+
 import { posix } from 'node:path';
 import { parse, stripComments } from 'jsonc-parser';
 import { type Document, readDocument, valueAt } from '../../../../capability/document.ts';
 import type { KeyPath } from '../../../../install/edit.ts';
+import { bytesOf } from '../../../../util/content.ts';
 import { asRecord } from '../../../../util/json.ts';
 import { put, rewriting, type Suspect, setting, type Variation } from '../variation.ts';
 
@@ -134,7 +136,7 @@ function* moveToOwnFile({ part, subject, tree, pathOf }: Suspect, { document }: 
     apply(files) {
       // Another variation may have changed it by now.
       const entry = files.get(file);
-      const held = asRecord(entry?.type === 'file' && asRecord(parse(entry.data.toString()))[key]);
+      const held = asRecord(entry?.type === 'file' && asRecord(parse(bytesOf(entry.data).toString()))[key]);
       if (Object.keys(held).length === 0) return;
       put(files, own, `${JSON.stringify(key in held ? held : { [key]: held }, null, 2)}\n`);
       setting(file, [[key], undefined])(files);

@@ -1,6 +1,6 @@
 import { isUtf8 } from 'node:buffer';
 import { LabError } from '../../../../contract/errors.ts';
-import type { Entry } from '../../../../worker/protocol.ts';
+import { bytesOf, type SourceEntry } from '../../../../util/content.ts';
 import { type Suspect, type Variation, varied } from '../variation.ts';
 import { varyBytes } from './bytes.ts';
 import { varyEntry, varyManifests } from './config.ts';
@@ -48,7 +48,7 @@ export function variationsOf(suspect: Suspect): Variations {
 }
 
 /** A file that is not UTF-8 comes back from an edit with U+FFFD in the place of some letters. */
-function losesLetters(before: Entry | undefined, after: Entry): boolean {
+function losesLetters(before: SourceEntry | undefined, after: SourceEntry): boolean {
   if (before?.type !== 'file' || after.type !== 'file' || before.data === after.data) return false;
-  return !isUtf8(before.data) && after.data.includes('\ufffd');
+  return !isUtf8(bytesOf(before.data)) && bytesOf(after.data).includes('\ufffd');
 }
