@@ -7,5 +7,6 @@ mcp:
   user: ~/.config/amp/settings.json
   project: .amp/settings.json
   format: json
+  shared: true
   key: [amp.mcpServers]
   stdio: { command: "{command}", args: "{args}", env: "{env}" }

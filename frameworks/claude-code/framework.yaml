@@ -7,6 +7,7 @@ mcp:
   user: ~/.claude.json
   project: .mcp.json
   format: json
+  shared: true
   key: [mcpServers]
   perProject: projects
   stdio: { command: "{command}", args: "{args}", env: "{env}" }
@@ -17,3 +18,19 @@ commands: { user: ~/.claude/commands, project: .claude/commands }
 subagents: { user: ~/.claude/agents, project: .claude/agents }
 instructions: { user: ~/.claude/CLAUDE.md, project: CLAUDE.md, also: [.claude/CLAUDE.md] }
 manifest: .claude-plugin/plugin.json
+plugins:
+  user: ~/.claude/settings.json
+  project: .claude/settings.json
+  key: [enabledPlugins]
+  sample: { weather@community: true }
+settings:
+  - user: ~/.claude/settings.json
+    project: .claude/settings.json
+    sample:
+      permissions: { allow: ["Bash(git status)"], deny: ["Read(./.env)"] }
+      env: { GREETING: Olá }
+      cleanupPeriodDays: 90
+  - project: .claude/settings.local.json
+    sample: { permissions: { allow: ["Bash(npm test)"] } }
+  - user: ~/.claude/keybindings.json
+    sample: { bindings: [{ context: Chat, bindings: { ctrl+e: "chat:externalEditor" } }] }

@@ -10,5 +10,6 @@ mcp:
     darwin: ~/Library/Application Support/Claude/claude_desktop_config.json
     win32: ~/AppData/Roaming/Claude/claude_desktop_config.json
   format: json
+  shared: true
   key: [mcpServers]
   stdio: { command: "{command}", args: "{args}", env: "{env}" }

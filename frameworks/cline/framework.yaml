@@ -20,5 +20,9 @@ mcp:
 # Folders of scripts, each named after its event.
 hooks: { user: ~/.cline/hooks, project: .cline/hooks }
 commands: { user: ~/.cline/workflows, project: .cline/workflows, also: [.clinerules/workflows] }
-subagents: { user: ~/.cline/agents, project: .cline/agents }
+subagents: { user: ~/.cline/agents, project: .cline/agents, endings: [.yml, .yaml] }
 instructions: { user: ~/.cline/rules/instructions.md, project: AGENTS.md, also: [~/.agents/AGENTS.md] }
+plugins: { user: ~/.agents/plugins }
+settings:
+  - user: ~/.cline/data/settings/providers.json
+    sample: { version: 1, lastUsedProvider: ollama }

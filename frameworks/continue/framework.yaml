@@ -10,9 +10,13 @@ mcp:
   # No project file: the CLI does not load .continue/mcpServers/.
   user: ~/.continue/config.yaml
   format: yaml
+  shared: true
   key: [mcpServers]
   list: true
   stdio: { name: "{name}", command: "{command}", args: "{args}", env: "{env}", cwd: "{cwd}" }
   http: { name: "{name}", type: streamable-http, url: "{url}", requestOptions: { headers: "{headers}" } }
   sse: { name: "{name}", type: sse, url: "{url}", requestOptions: { headers: "{headers}" } }
 instructions: { user: ~/.continue/rules/instructions.md, project: AGENTS.md }
+settings:
+  - user: ~/.continue/permissions.yaml
+    sample: { allow: [Read], exclude: [Fetch] }

@@ -18,7 +18,15 @@ hooks:
   user: ~/.copilot/hooks/hooks.json
   project: .github/hooks/hooks.json
   also: [~/.copilot/hooks/*.json, .github/hooks/*.json]
+  flat: true
+  beside: { version: 1 }
 commands: { also: [.claude/commands] }
 subagents: { user: ~/.copilot/agents, project: .github/agents }
 instructions: { user: ~/.copilot/copilot-instructions.md, project: .github/copilot-instructions.md }
 manifest: plugin.json
+plugins: { user: ~/.copilot/settings.json, key: [enabledPlugins], sample: { weather@community: true } }
+settings:
+  - user: ~/.copilot/settings.json
+    sample: { banner: never, allowedUrls: [docs.example.com] }
+  - user: ~/.copilot/config.json
+    sample: { trustedFolders: [/srv/app] }

@@ -14,6 +14,7 @@ mcp:
   project: crush.json
   also: [.crush.json]
   format: json
+  shared: true
   key: [mcp]
   stdio: { type: stdio, command: "{command}", args: "{args}", env: "{env}" }
   http: { type: http, url: "{url}", headers: "{headers}" }

@@ -20,3 +20,12 @@ hooks: { user: ~/.factory/settings.json, project: .factory/settings.json }
 commands: { user: ~/.factory/commands, project: .factory/commands }
 subagents: { user: ~/.factory/droids, project: .factory/droids }
 instructions: { user: ~/.factory/AGENTS.md, project: AGENTS.md }
+plugins:
+  user: ~/.factory/settings.json
+  project: .factory/settings.json
+  key: [enabledPlugins]
+  sample: { weather@community: true }
+settings:
+  - user: ~/.factory/settings.json
+    project: .factory/settings.json
+    sample: { cloudSessionSync: false, commandAllowlist: [ls, pwd] }

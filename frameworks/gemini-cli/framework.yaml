@@ -10,12 +10,17 @@ mcp:
   user: ~/.gemini/settings.json
   project: .gemini/settings.json
   format: jsonc
+  shared: true
   key: [mcpServers]
   stdio: { command: "{command}", args: "{args}", env: "{env}", cwd: "{cwd}" }
   http: { httpUrl: "{url}", headers: "{headers}" }
   sse: { url: "{url}", headers: "{headers}" }
 hooks: { user: ~/.gemini/settings.json, project: .gemini/settings.json }
-commands: { user: ~/.gemini/commands, project: .gemini/commands }
+commands: { user: ~/.gemini/commands, project: .gemini/commands, endings: [.toml] }
 subagents: { user: ~/.gemini/agents, project: .gemini/agents }
 instructions: { user: ~/.gemini/GEMINI.md, project: GEMINI.md }
 manifest: gemini-extension.json
+plugins: { user: ~/.gemini/extensions }
+settings:
+  - user: ~/.gemini/trustedFolders.json
+    sample: { /srv/app: TRUST_FOLDER }

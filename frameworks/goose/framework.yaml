@@ -13,5 +13,6 @@ mcp:
     darwin: ~/.config/goose/config.yaml
     win32: ~/AppData/Roaming/Block/goose/config/config.yaml
   format: yaml
+  shared: true
   key: [extensions]
   stdio: { type: stdio, name: "{name}", enabled: true, cmd: "{command}", args: "{args}", envs: "{env}" }

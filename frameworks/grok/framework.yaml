@@ -13,6 +13,7 @@ mcp:
   user: ~/.grok/config.toml
   project: .grok/config.toml
   format: toml
+  shared: true
   key: [mcp_servers]
   stdio: { command: "{command}", args: "{args}", env: "{env}" }
   http: { url: "{url}", headers: "{headers}" }

@@ -10,6 +10,7 @@ skills:
 mcp:
   user: ~/.hermes/config.yaml
   format: yaml
+  shared: true
   key: [mcp_servers]
   stdio: { command: "{command}", args: "{args}", env: "{env}" }
   http: { url: "{url}", headers: "{headers}" }

@@ -23,6 +23,7 @@ mcp:
   project: kilo.json
   also: [~/.config/kilo/kilo.jsonc, ~/.config/kilo/config.json, kilo.jsonc, .kilo/kilo.json, .kilo/kilo.jsonc]
   format: jsonc
+  shared: true
   key: [mcp]
   # Its schema has a `cwd`, which it drops when it reads the entry.
   stdio: { type: local, command: "{argv}", environment: "{env}" }
@@ -42,3 +43,7 @@ subagents:
   project: .kilo/agents
   also: [~/.config/kilo/agent, .kilo/agent]
 instructions: { user: ~/.config/kilo/AGENTS.md, project: AGENTS.md }
+plugins: { user: ~/.config/kilo/kilo.json, project: kilo.json, key: [plugin], sample: [./weather.js] }
+settings:
+  - user: ~/.local/share/kilo/auth.json
+    sample: { example: { type: api, key: dummy } }

@@ -27,3 +27,6 @@ instructions:
   user: ~/.kimi-code/AGENTS.md
   project: AGENTS.md
   also: [~/.agents/AGENTS.md, .kimi-code/AGENTS.md]
+settings:
+  - user: ~/.kimi-code/config.toml
+    sample: { telemetry: false, providers: { mine: { type: openai, api_key: dummy } } }

@@ -6,5 +6,6 @@ sources:
 mcp:
   project: librechat.yaml
   format: yaml
+  shared: true
   key: [mcpServers]
   stdio: { command: "{command}", args: "{args}", env: "{env}" }

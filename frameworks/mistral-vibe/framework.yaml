@@ -11,6 +11,7 @@ mcp:
   user: ~/.vibe/config.toml
   project: .vibe/config.toml
   format: toml
+  shared: true
   key: [mcp_servers]
   list: true
   stdio: { name: "{name}", transport: stdio, command: "{command}", args: "{args}", env: "{env}" }

@@ -9,6 +9,7 @@ skills:
 mcp:
   user: ~/.openclaw/openclaw.json
   format: json5
+  shared: true
   key: [mcp, servers]
   stdio: { command: "{command}", args: "{args}", env: "{env}", cwd: "{cwd}" }
   http: { transport: streamable-http, url: "{url}", headers: "{headers}" }

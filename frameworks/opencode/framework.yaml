@@ -19,6 +19,7 @@ mcp:
   project: opencode.json
   also: [~/.config/opencode/opencode.jsonc, opencode.jsonc]
   format: jsonc
+  shared: true
   key: [mcp]
   stdio: { type: local, command: "{argv}", environment: "{env}" }
   http: { type: remote, url: "{url}", headers: "{headers}" }
@@ -37,3 +38,9 @@ subagents:
   project: .opencode/agents
   also: [~/.config/opencode/agent, .opencode/agent]
 instructions: { user: ~/.config/opencode/AGENTS.md, project: AGENTS.md }
+plugins: { user: ~/.config/opencode/opencode.json, project: opencode.json, key: [plugin], sample: [./weather.js] }
+settings:
+  - user: ~/.config/opencode/tui.json
+    sample: { theme: rosepine }
+  - user: ~/.local/share/opencode/auth.json
+    sample: { example: { type: api, key: dummy } }

@@ -66,3 +66,10 @@ scripts:
 commands: { user: ~/.pi/agent/prompts, project: .pi/prompts }
 package: { key: pi, keyword: pi-package, skills: skills, commands: prompts, scripts: extensions }
 instructions: { user: ~/.pi/agent/AGENTS.md, project: AGENTS.md }
+plugins: { user: ~/.pi/agent/settings.json, project: .pi/settings.json, key: [packages], sample: [/opt/weather] }
+settings:
+  - user: ~/.pi/agent/settings.json
+    project: .pi/settings.json
+    sample: { theme: dark, enabledModels: ["gpt-*"] }
+  - user: ~/.pi/agent/auth.json
+    sample: { example: { type: api_key, key: dummy } }

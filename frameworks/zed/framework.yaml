@@ -15,6 +15,7 @@ mcp:
     win32: ~/AppData/Roaming/Zed/settings.json
   project: .zed/settings.json
   format: jsonc
+  shared: true
   key: [context_servers]
   stdio: { command: "{command}", args: "{args}", env: "{env}" }
   http: { url: "{url}", headers: "{headers}" }

@@ -100,6 +100,14 @@ export interface InstalledPlugin {
   answers: string[];
 }
 
+/** A local MCP server, as a user gives it to an agent's own command. */
+export interface LocalServer {
+  name: string;
+  command: string;
+  args: string[];
+  env: Record<string, string>;
+}
+
 /** How the releases before a version differ from that version. */
 export interface OlderReleases {
   before: string;
@@ -194,6 +202,13 @@ export interface Driver {
     ownWait?: { flags?: string[]; env?: Record<string, string> };
     /** Media that it withholds only because the lab's model cannot be declared to take them. */
     unshown?: ('image' | 'audio')[];
+  };
+
+  /** Its own commands that write a server into its config, and take one out. Without `remove`, `add` replaces one. */
+  serverCommands?: {
+    scopes: Scope[];
+    add(server: LocalServer, scope: Scope): string[];
+    remove?(name: string, scope: Scope): string[];
   };
 
   /** For an agent that names some of its own tools only, until the model loads them. */

@@ -22,12 +22,18 @@ export const mcpSchema = placesSchema.extend({
   perProject: z.string().optional(),
   /** True where servers are a list of entries with a `name`, not a map. */
   list: z.boolean().default(false),
+  /** True where the file holds the client's other settings too. */
+  shared: z.boolean().optional(),
   stdio: template,
   http: template.optional(),
   sse: template.optional(),
 });
 export type McpConfig = z.infer<typeof mcpSchema>;
 export type ConfigFormat = McpConfig['format'];
+
+const values = z.record(z.string(), z.unknown());
+/** Folders with a file for each part. Default for `endings`: `.md`. */
+const foldersSchema = placesSchema.extend({ endings: z.array(z.string()).min(1).optional() });
 
 /** What every framework has, whether or not it can be run. */
 export const clientSchema = z.strictObject({
@@ -40,7 +46,14 @@ export const clientSchema = z.strictObject({
   skills: placesSchema.optional(),
   mcp: mcpSchema.optional(),
   /** Files with `hooks: { Event: [...] }`. Under `also`, `*.json` stands for each such file of a folder. */
-  hooks: placesSchema.optional(),
+  hooks: placesSchema
+    .extend({
+      /** True where a handler may stand in an event's list by itself, with no group around it. */
+      flat: z.boolean().optional(),
+      /** What every such file has beside its hooks. */
+      beside: values.optional(),
+    })
+    .optional(),
   /**
    * Folders of scripts whose functions are hooks. More scripts may be listed under `key` in the `mcp` file. Where scripts
    * register their hooks with `.on(…)`, `events` has all that they can listen to, each with its usual name if it has one.
@@ -48,8 +61,12 @@ export const clientSchema = z.strictObject({
   scripts: placesSchema
     .extend({ key: z.string().optional(), events: z.record(z.string(), z.string().nullable()).optional() })
     .optional(),
-  commands: placesSchema.optional(),
-  subagents: placesSchema.optional(),
+  commands: foldersSchema.optional(),
+  subagents: foldersSchema.optional(),
+  /** Where a plugin shows once it is installed: as a subfolder, or in a file under `key`, where a user has `sample`. */
+  plugins: placesSchema.extend({ key: z.array(z.string()).optional(), sample: z.unknown().optional() }).optional(),
+  /** The other files in which users keep settings or a login, each with values that a user might have there. */
+  settings: z.array(placesSchema.extend({ sample: values })).optional(),
   /** The file of standing instructions. */
   instructions: placesSchema.optional(),
   /** The file that makes a folder a plugin in this agent's very own format. */

@@ -1,5 +1,5 @@
 import { allFrameworks, type Framework, findFramework } from '../../agents/registry.ts';
-import { resolveTargets } from '../../agents/target.ts';
+import { loadDriver, resolveTargets } from '../../agents/target.ts';
 import type { Case } from '../../contract/case.ts';
 import { LabError } from '../../contract/errors.ts';
 import type { Scope } from '../../install/client-schema.ts';
@@ -14,7 +14,8 @@ import { runCell } from './cell.ts';
 import { external } from './external.ts';
 import { HOMES, type Home } from './homes.ts';
 import type { Installer } from './installer.ts';
-import { fieldOf, PACKAGES } from './packages.ts';
+import { isLacking } from './packages.ts';
+import { placesFor, placesOf } from './places.ts';
 import { BUILTIN, readSpec } from './spec.ts';
 
 /** A cell runs an installer about a hundred times. */
@@ -41,8 +42,13 @@ export async function installerCases(
   const chosen = options.framework ?? defaults(installer, scope, all).map(({ id }) => id);
   const usual = defaultIds();
   // An agent outside the default runs only where it is asked for. Otherwise its files are checked.
-  const targets = (await resolveTargets(chosen, context.settings, context.signal)).map((target) =>
-    options.framework || usual.includes(target.framework.id) ? target : { ...target, agent: undefined },
+  const targets = (await resolveTargets(chosen, context.settings, context.signal)).map((target) => ({
+    ...target,
+    driver: target.agent?.driver,
+    agent: options.framework || usual.includes(target.framework.id) ? target.agent : undefined,
+  }));
+  const others = await Promise.all(
+    all.filter(({ id }) => usual.includes(id)).map(async (it) => ({ framework: it, driver: await loadDriver(it) })),
   );
   const expected = await Promise.all(
     installer.expectedFailures.map(async (it) => ({
@@ -58,9 +64,9 @@ export async function installerCases(
     scope: scope !== 'user' && scope,
     files,
   });
-  const plan = { installer, backend, homes, scope, others: all.filter(({ id }) => usual.includes(id)) };
+  const plan = { installer, backend, homes, areHomesNamed: options.home !== undefined, scope, others };
 
-  return targets.map(({ label, framework, agent }) => ({
+  return targets.map(({ label, framework, driver, agent }) => ({
     id: `installer/${installer.name}/${label}`,
     suite: 'installer',
     subject: installer.name,
@@ -74,14 +80,14 @@ export async function installerCases(
       ...flagsOf({ 'no-agents': !agents || (framework.real && !agent) }),
     ],
     timeoutMs: TIMEOUT_MS,
-    fingerprint: JSON.stringify([installer.fingerprint, homes, scope, agents]),
+    fingerprint: JSON.stringify([installer.fingerprint, homes, plan.areHomesNamed, scope, agents]),
     expectedFailures: expected.filter((it) => (it.framework ?? framework.id) === framework.id),
     async prepare(progress, signal) {
       await backend.prepare(undefined, progress, signal);
       await installer.prepare(backend, progress, signal);
       if (agents && agent) await prepareTarget(backend, { label, framework, agent }, progress, signal);
     },
-    run: (cell) => runCell(cell, { label, framework, agent: agents ? agent : undefined }, plan),
+    run: (cell) => runCell(cell, { label, framework, driver, agent: agents ? agent : undefined }, plan),
   }));
 }
 
@@ -100,16 +106,17 @@ async function loadInstaller(nameOrFile: string, { files }: InstallerOptions, al
 }
 
 /** Those with a place for something that it installs; of a tool whose ids are on record, only those that it knows. */
-function defaults({ name, kinds, ids }: Installer, scope: Scope, all: Framework[]): Framework[] {
+function defaults({ name, packages, ids }: Installer, scope: Scope, all: Framework[]): Framework[] {
   const onRecord = all.some((framework) => Object.hasOwn(framework.ids, name));
-  const wanted = PACKAGES.filter(({ kind }) => kinds.includes(kind)).flatMap(({ members }) => members);
+  const anyMachine = { home: '/home', project: '/project', platform: 'linux' };
   return all
     .filter(({ id }) => !onRecord || Object.hasOwn(ids, id))
-    .filter((framework) =>
-      wanted
-        .map(({ kind }) => fieldOf(kind))
-        .some((field) => framework[field]?.[scope] ?? framework.lacks?.includes(field)),
-    );
+    .filter((framework) => {
+      const places = placesOf({ framework, driver: undefined }, scope, anyMachine);
+      return packages.some((it) =>
+        it.members.some(({ kind }) => placesFor(kind, places, it).length > 0 || isLacking(framework, kind)),
+      );
+    });
 }
 
 function selectHomes(names: string[] | undefined): Home[] {

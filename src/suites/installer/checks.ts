@@ -3,16 +3,10 @@ import { evidence, verdicts } from '../../util/checks.ts';
 import { plural } from '../../util/text.ts';
 import { type Contract, type InstallerFinding, named } from './finding.ts';
 import { type HomeSetup, shown } from './homes.ts';
-import {
-  bundleMembers,
-  createsConfig,
-  idempotent,
-  installs,
-  reinstalls,
-  removes,
-  unsupportedKind,
-} from './presence.ts';
-import { keepsFormatting, keepsUserData, noResidue, removeAbsent } from './traces.ts';
+import { keepsUserData, removeAbsent } from './losses.ts';
+import { bundleMembers, createsConfig, installs, reinstalls, unsupportedKind } from './presence.ts';
+import { idempotent, removes } from './repeats.ts';
+import { keepsFormatting, noResidue } from './traces.ts';
 import type { InstallerStep, InstallerTrial } from './trial.ts';
 
 /** The worst for users come first, because a table has room for one name. */
@@ -32,13 +26,13 @@ const CONTRACTS = [
 const MAX_SHOWN = 4;
 
 /** One check for each contract that these trials of one package bear on. */
-export function checksOf(part: string, trials: InstallerTrial[], state: string[]): Check[] {
-  return CONTRACTS.flatMap((contract) => checkOf(contract, part, trials, state) ?? []);
+export function checksOf(part: string, trials: InstallerTrial[]): Check[] {
+  return CONTRACTS.flatMap((contract) => checkOf(contract, part, trials) ?? []);
 }
 
-function checkOf({ id, promise, hint, judge }: Contract, part: string, trials: InstallerTrial[], state: string[]) {
+function checkOf({ id, promise, hint, judge }: Contract, part: string, trials: InstallerTrial[]) {
   const verdict = verdicts(id, part);
-  const judged = trials.map((trial) => ({ setting: trial.setting, judgement: judge(trial, state) }));
+  const judged = trials.map((trial) => ({ setting: trial.setting, judgement: judge(trial) }));
   const tried = judged.flatMap(({ setting, judgement }) => (Array.isArray(judgement) ? [{ setting, judgement }] : []));
   if (judged.every(({ judgement }) => judgement === null)) return undefined;
   if (tried.length === 0) {

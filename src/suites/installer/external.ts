@@ -6,8 +6,9 @@ import { digestEntries, type PreparedTree, preparedTree } from '../../sandbox/pr
 import type { Command, RunResult, Sandbox } from '../../sandbox/sandbox.ts';
 import { clip, digest, shellQuote } from '../../util/text.ts';
 import type { HomeSetup } from './homes.ts';
+import { eventName } from './hook-forms.ts';
 import type { Installer, InstallerSession } from './installer.ts';
-import { PACKAGES, VARIABLE } from './packages.ts';
+import { HOOK_EVENT, PACKAGES, type Package, VARIABLE } from './packages.ts';
 import { type InstallerSpec, PLACEHOLDER } from './spec.ts';
 
 const filesDir = (sandbox: Sandbox) => `${sandbox.paths.lab}/installer`;
@@ -30,7 +31,8 @@ export function external(spec: InstallerSpec, ids: Record<string, string>): Inst
 
   return {
     name: spec.name,
-    kinds: PACKAGES.map(({ kind }) => kind).filter((kind) => spec[kind]),
+    packages: packagesOf(spec),
+    usesAgent: spec.usesAgent,
     ids,
     state: spec.state,
     expectedFailures: spec.expectedFailures,
@@ -57,20 +59,40 @@ export function external(spec: InstallerSpec, ids: Record<string, string>): Inst
       await prepared;
     },
 
-    async open(sandbox) {
+    async open(sandbox, env = {}) {
       await sandbox.writeTree(filesDir(sandbox), (await prepared)?.entries ?? files);
-      return (setting) => session(spec, sandbox, setting, ids[setting.framework.id] ?? setting.framework.id);
+      return (setting) => session(spec, sandbox, setting, ids[setting.framework.id] ?? setting.framework.id, env);
     },
   };
 }
 
-function session(spec: InstallerSpec, sandbox: Sandbox, setting: HomeSetup, framework: string): InstallerSession {
-  const { home, project, source, command, scope } = setting;
+/** A command that is not told where crosslab's package is can only install something of its own. */
+function packagesOf(spec: InstallerSpec): Package[] {
+  return PACKAGES.flatMap((it) => {
+    const words = spec[it.kind]?.install;
+    if (!words) return [];
+    const isGiven = words.some((word) => /(?<!\$)\{(source|command)\}/.test(word));
+    return isGiven || !it.mayBeOwn ? it : { ...it, isOwn: true, part: it.part.replace(it.name, () => spec.name) };
+  });
+}
+
+function session(
+  spec: InstallerSpec,
+  sandbox: Sandbox,
+  setting: HomeSetup,
+  framework: string,
+  added: Record<string, string>,
+): InstallerSession {
+  const { home, project, source, programs, scope } = setting;
   const { kind, name } = setting.package;
-  const variable = `${VARIABLE.name}=${VARIABLE.value}`;
-  const values = { name, framework, source, command, scope, home, project, env: variable, files: filesDir(sandbox) };
+  const values = {
+    ...{ name, framework, source, scope, home, project, files: filesDir(sandbox) },
+    command: kind === 'hooks' ? programs.hook : programs.server,
+    env: `${VARIABLE.name}=${VARIABLE.value}`,
+    event: eventName(setting.driver, HOOK_EVENT),
+  };
   const own = Object.entries(spec.env).map(([key, value]) => [key, fill(value, values)]);
-  const env = { HOME: home, ...Object.fromEntries(own) };
+  const env = { ...added, HOME: home, ...Object.fromEntries(own) };
 
   return async (action) => {
     const words = spec[kind]?.[action].flatMap((word) => (word === '{scope}' ? spec.scopes[scope] : word)) ?? [];
@@ -83,10 +105,12 @@ function session(spec: InstallerSpec, sandbox: Sandbox, setting: HomeSetup, fram
 async function run(sandbox: Sandbox, command: Command): Promise<RunResult> {
   const result = await sandbox.run(command);
   if (!result.spawnError) return result;
+  const otherwise =
+    sandbox.info.kind === 'local'
+      ? 'and name it by a path that starts with {files}'
+      : 'or use --sandbox local, which has the programs in /usr/bin';
   throw new LabError(
     `Could not start ${command.argv[0]} in the sandbox (${result.spawnError}).`,
-    sandbox.info.kind !== 'local'
-      ? 'Bring the program along in `files`, or use --sandbox local, which has the programs in /usr/bin.'
-      : 'Bring the program along in `files`, and name it by a path that starts with {files}.',
+    `Bring the program along in \`files\`, ${otherwise}. If it is the agent's own, set \`usesAgent: true\`.`,
   );
 }

@@ -18,7 +18,7 @@ export interface Contract {
   /** What a pass says. */
   promise: string;
   hint: string;
-  judge(trial: InstallerTrial, state: string[]): Judgement;
+  judge(trial: InstallerTrial): Judgement;
 }
 
 /** The finding that a step did not exit with 0, as a list to spread. */

@@ -3,7 +3,7 @@ import type { Progress } from '../../contract/events.ts';
 import type { Backend } from '../../sandbox/backend.ts';
 import type { Sandbox } from '../../sandbox/sandbox.ts';
 import type { HomeSetup } from './homes.ts';
-import type { PackageKind } from './packages.ts';
+import type { Package } from './packages.ts';
 
 export type Action = 'install' | 'remove';
 
@@ -20,7 +20,9 @@ export type InstallerSession = (action: Action) => Promise<InstallerOutcome>;
 
 export interface Installer {
   name: string;
-  kinds: PackageKind[];
+  packages: Package[];
+  /** Whether it runs the agent's own program. */
+  usesAgent: boolean;
   /** Our id for a framework to its own. */
   ids: Record<string, string>;
   /** Where it keeps its own records: `~/...`, or below the project. */
@@ -28,6 +30,6 @@ export interface Installer {
   expectedFailures: (ExpectedFailure & { framework?: string | undefined })[];
   fingerprint: string;
   prepare(backend: Backend, progress: Progress, signal: AbortSignal): Promise<void>;
-  /** Puts the installer into a sandbox. */
-  open(sandbox: Sandbox): Promise<(setting: HomeSetup) => InstallerSession>;
+  /** Puts the installer into a sandbox. `env` is added to its variables. */
+  open(sandbox: Sandbox, env?: Record<string, string>): Promise<(setting: HomeSetup) => InstallerSession>;
 }

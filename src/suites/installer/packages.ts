@@ -1,14 +1,13 @@
-// What installers are asked to install. Each package describes itself in every common way.
-import { readFileSync } from 'node:fs';
-import { join } from 'node:path';
-import { stringify } from 'yaml';
-import type { Entry } from '../../worker/protocol.ts';
-import { ASSETS } from './spec.ts';
+// What installers are asked to install.
+import type { Framework } from '../../agents/registry.ts';
 
-export type PackageKind = 'mcp' | 'skill' | 'bundle';
+/** The keys of an installer's file. */
+export type PackageKind = 'mcp' | 'skill' | 'bundle' | 'hooks' | 'commands' | 'subagents' | 'plugin';
+/** What a client can have several of. */
+export type ItemKind = 'mcp' | 'skill' | 'hook' | 'command' | 'subagent' | 'plugin';
 
 export interface PackageMember {
-  kind: 'mcp' | 'skill';
+  kind: ItemKind;
   name: string;
   /** Its folder inside the package, with a final slash; empty where it is the package. */
   dir: string;
@@ -19,27 +18,30 @@ export interface Package {
   name: string;
   part: string;
   members: PackageMember[];
+  /** Set for the kinds of which an installer may bring its own. */
+  mayBeOwn?: true;
+  /** Set where it does. Whatever is new in the client's places is then the package. */
+  isOwn?: boolean;
 }
 
-export const SERVER_FILE = 'server.cjs';
 export const TOOL = 'read_field_notes';
 export const VARIABLE = { name: 'FIELD_NOTES_MODE', value: 'plain' };
-export const SKILL_SUMMARY = 'Keeps short notes from the field.';
+export const SUMMARY = 'Keeps short notes from the field.';
+/** The text of the command and the subagent. The user's own have another. */
+export const PROMPT_BODY = 'Note the weather first, and then the distance walked.';
 export const SKILL_REFERENCE = 'references/layout.md';
+/** By its usual name. Every agent with hooks has it, and each start sets it off. */
+export const HOOK_EVENT = 'SessionStart';
+
+export const nounOf = (kind: ItemKind): string => (kind === 'mcp' ? 'server' : kind);
+
+function single(kind: PackageKind, item: ItemKind, name: string): Package {
+  return { kind, name, part: `${nounOf(item)}:${name}`, members: [{ kind: item, name, dir: '' }] };
+}
 
 export const PACKAGES: Package[] = [
-  {
-    kind: 'mcp',
-    name: 'field-notes',
-    part: 'server:field-notes',
-    members: [{ kind: 'mcp', name: 'field-notes', dir: '' }],
-  },
-  {
-    kind: 'skill',
-    name: 'trail-log',
-    part: 'skill:trail-log',
-    members: [{ kind: 'skill', name: 'trail-log', dir: '' }],
-  },
+  single('mcp', 'mcp', 'field-notes'),
+  single('skill', 'skill', 'trail-log'),
   {
     kind: 'bundle',
     name: 'camp-kit',
@@ -49,52 +51,26 @@ export const PACKAGES: Package[] = [
       { kind: 'skill', name: 'camp-skill', dir: 'skills/camp-skill/' },
     ],
   },
+  { ...single('hooks', 'hook', 'gate-check'), mayBeOwn: true },
+  { ...single('commands', 'command', 'day-report'), mayBeOwn: true },
+  { ...single('subagents', 'subagent', 'path-finder'), mayBeOwn: true },
+  {
+    kind: 'plugin',
+    name: 'hike-pack',
+    part: 'plugin:hike-pack',
+    mayBeOwn: true,
+    members: [
+      { kind: 'plugin', name: 'hike-pack', dir: '' },
+      { kind: 'mcp', name: 'hike-server', dir: '' },
+      { kind: 'skill', name: 'hike-skill', dir: 'skills/hike-skill/' },
+      { kind: 'hook', name: 'hike-hook', dir: '' },
+      { kind: 'command', name: 'hike-command', dir: '' },
+      { kind: 'subagent', name: 'hike-guide', dir: '' },
+    ],
+  },
 ];
 
-/** The field of a framework that has the places for a kind. */
-export function fieldOf(kind: PackageMember['kind']): 'mcp' | 'skills' {
-  return kind === 'mcp' ? 'mcp' : 'skills';
-}
-
-export function file(path: string, text: string, mode = 0o644): Entry {
-  return { path, type: 'file', mode, data: Buffer.from(text) };
-}
-
-export function skillText(name: string, description: string): string {
-  return `---\nname: ${name}\ndescription: ${description}\n---\n\nWrite one line for each thing that happened.\n`;
-}
-
-let serverSource: string | undefined;
-
-export function serverProgram(path: string): Entry {
-  serverSource ??= readFileSync(join(ASSETS, SERVER_FILE), 'utf8');
-  return file(path, serverSource, 0o755);
-}
-
-function manifest(dir: string, kind: string, name: string, rest = {}): Entry {
-  return file(
-    `${dir}capability.yaml`,
-    stringify({ kind, name, version: '1.0.0', description: SKILL_SUMMARY, ...rest }),
-  );
-}
-
-function memberFiles({ kind, name, dir }: PackageMember): Entry[] {
-  if (kind === 'skill') {
-    return [
-      file(`${dir}SKILL.md`, skillText(name, SKILL_SUMMARY)),
-      file(dir + SKILL_REFERENCE, 'The date first, then the place.\n'),
-      manifest(dir, 'skill', name),
-    ];
-  }
-  const launch = { command: 'node', args: [SERVER_FILE], env: { [VARIABLE.name]: VARIABLE.value } };
-  return [
-    serverProgram(dir + SERVER_FILE),
-    file(`${dir}.mcp.json`, `${JSON.stringify({ mcpServers: { [name]: launch } }, null, 2)}\n`),
-    manifest(dir, 'mcp-server', name, { mcp: { transport: 'stdio', ...launch } }),
-  ];
-}
-
-export function packageFiles({ kind, name, members }: Package): Entry[] {
-  const capabilities = members.map((member) => ({ name: member.name, source: `./${member.dir.slice(0, -1)}` }));
-  return [...members.flatMap(memberFiles), ...(kind === 'bundle' ? [manifest('', kind, name, { capabilities })] : [])];
+/** Whether the client is known to have no place for a kind. */
+export function isLacking({ lacks = [] }: Framework, kind: ItemKind): boolean {
+  return (kind === 'mcp' && lacks.includes('mcp')) || (kind === 'skill' && lacks.includes('skills'));
 }

@@ -5,6 +5,7 @@ import { LabError } from '../../contract/errors.ts';
 import { packageRoot } from '../../util/package.ts';
 import { didYouMean } from '../../util/spelling.ts';
 import { readYamlFile } from '../../util/user-file.ts';
+import { PACKAGES } from './packages.ts';
 
 export const ASSETS: string = join(packageRoot, 'assets/installer');
 export const BUILTIN = 'builtin';
@@ -14,6 +15,7 @@ const PRESETS = ['skills', 'add-mcp', 'cap'];
 export const PLACEHOLDER = /(?<!\$)\{([a-z]+)\}/gi;
 const OF_EVERY_KIND = ['name', 'framework', 'source', 'scope', 'files', 'home', 'project'];
 const OF_SERVERS = [...OF_EVERY_KIND, 'command', 'env'];
+const OF_HOOKS = [...OF_EVERY_KIND, 'command', 'event'];
 
 const word = (placeholders: string[]) =>
   z
@@ -46,9 +48,14 @@ const specSchema = z
       project: ['project'],
     }),
     state: orElse(z.array(z.string()), []),
+    usesAgent: orElse(z.boolean('must be true or false'), false),
     mcp: commands(OF_SERVERS),
     skill: commands(OF_EVERY_KIND),
     bundle: commands(OF_SERVERS),
+    hooks: commands(OF_HOOKS),
+    commands: commands(OF_EVERY_KIND),
+    subagents: commands(OF_EVERY_KIND),
+    plugin: commands(OF_EVERY_KIND),
     expectedFailures: orElse(
       z.array(
         z.strictObject({
@@ -61,7 +68,10 @@ const specSchema = z
       [],
     ),
   })
-  .refine((spec) => spec.mcp ?? spec.skill ?? spec.bundle, 'needs at least one of mcp, skill and bundle');
+  .refine(
+    (spec) => PACKAGES.some(({ kind }) => spec[kind]),
+    'needs at least one of mcp, skill and bundle, or of hooks, commands, subagents and plugin',
+  );
 
 /** `files` is absolute. */
 export type InstallerSpec = z.infer<typeof specSchema>;

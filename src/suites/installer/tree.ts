@@ -4,6 +4,8 @@ import { diffMaps, isSameEntry } from '../../util/tree-diff.ts';
 import type { Entry } from '../../worker/protocol.ts';
 
 const MAX_LINKS = 16;
+/** A link can make a folder hold itself. */
+const MAX_DEPTH = 6;
 const MAX_DIFF_BYTES = 100_000;
 
 /** All that was below one folder at one moment, by absolute path. */
@@ -43,6 +45,14 @@ export class HomeTree {
   /** The names in a folder. */
   list(dir: string): string[] {
     return this.#names.get(this.real(dir)) ?? [];
+  }
+
+  /** The files below a folder, at any depth, by their paths from it. */
+  files(dir: string, depth = MAX_DEPTH): string[] {
+    return this.list(dir).flatMap((name) => {
+      if (this.entries.get(this.real(`${dir}/${name}`))?.type === 'file') return name;
+      return depth > 0 ? this.files(`${dir}/${name}`, depth - 1).map((inner) => `${name}/${inner}`) : [];
+    });
   }
 
   /** The paths that are new, gone or different in `after`. */

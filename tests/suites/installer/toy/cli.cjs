@@ -57,6 +57,8 @@ function server(id) {
   const key = FAULT === 'wrong-key' ? 'servers' : 'mcpServers';
   data[key] ??= {};
   const servers = data[key];
+  if (FAULT === 'own-spelling' && servers[id] && JSON.stringify(servers[id]) !== JSON.stringify(entry()))
+    return quit(`${id} is someone else's.`);
   if (action === 'add') {
     if (FAULT === 'remembers' && fs.existsSync(`${HOME}/.toy/removed`)) return;
     servers[FAULT === 'duplicates' && servers[id] ? `${id}-again` : id] = entry();
@@ -69,7 +71,10 @@ function server(id) {
   }
   if (FAULT === 'remembers') fs.cpSync(__filename, `${HOME}/.toy/removed`);
   if (FAULT === 'litters') fs.copyFileSync(file, `${file}.bak`);
+  if (FAULT === 'deletes-settings') fs.rmSync(`${HOME}/.claude/settings.json`, { force: true });
   if (Object.keys(servers).length > 0) return write(file, data);
+  delete data[key];
+  if (Object.keys(data).length > 0 && FAULT !== 'deletes-config') return write(file, data);
   fs.rmSync(file, { force: true });
   prune(path.dirname(file));
 }
