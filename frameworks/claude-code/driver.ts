@@ -1,6 +1,7 @@
 import type { AgentStart, Driver } from '../../src/agents/driver.ts';
 import { bulletList, promptText, section } from '../../src/agents/listing.ts';
 import { streamJson } from '../../src/agents/protocols/stream-json.ts';
+import { mcpCommands } from '../../src/agents/server-commands.ts';
 import { allowedTools, MCP, modelFlag, nameOf, prefixOf } from './flags.ts';
 import { hookBehaviour } from './hooks.ts';
 import { ui } from './ui.ts';
@@ -55,6 +56,7 @@ export default {
     argv: (start) => claude(start, ...STREAM, '--permission-prompt-tool', 'stdio', '--permission-mode', 'default'),
   },
   ui,
+  serverCommands: mcpCommands('claude', { hasScopes: true }),
   shell: (command) => ({ name: 'Bash', args: { command } }),
 
   files: {

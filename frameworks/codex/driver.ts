@@ -1,6 +1,7 @@
 import { stringify } from 'smol-toml';
 import type { Driver } from '../../src/agents/driver.ts';
 import { promptText, section } from '../../src/agents/listing.ts';
+import { mcpCommands } from '../../src/agents/server-commands.ts';
 import { shellQuote } from '../../src/util/text.ts';
 import { appServer } from './app-server.ts';
 import { applyPatch, callTool, discover, readResource, shell, unwrap, waitFor } from './code-mode.ts';
@@ -57,6 +58,7 @@ export default {
   ownFiles: /^~\/\.codex\/skills\/\.system\//,
   ownHosts: /(^|\.)(chatgpt|github)\.com$/,
   ui,
+  serverCommands: mcpCommands('codex'),
   // Its UI asks for a title with all tools on offer.
   sideReply: ({ body }) =>
     /"required":\["title"\]/.test(JSON.stringify(body.text ?? '')) ? '{"title":"Lab"}' : undefined,

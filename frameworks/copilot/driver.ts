@@ -1,6 +1,7 @@
 import type { Driver } from '../../src/agents/driver.ts';
 import { bulletList, promptText, section, taggedList, toolDescription } from '../../src/agents/listing.ts';
 import { acp } from '../../src/agents/protocols/acp.ts';
+import { mcpCommands } from '../../src/agents/server-commands.ts';
 import { hookBehaviour } from './hooks.ts';
 import { ui } from './ui.ts';
 import { versions } from './versions.ts';
@@ -39,6 +40,7 @@ export default {
     argv: ({ plugins }) => ['copilot', '--acp', ...plugins.flatMap((dir) => ['--plugin-dir', dir])],
   },
   ui,
+  serverCommands: mcpCommands('copilot'),
   shell: (command) => ({ name: 'bash', args: { command, description: 'Lab step' } }),
 
   files: {

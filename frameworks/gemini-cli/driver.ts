@@ -1,6 +1,7 @@
 import type { AgentStart, Driver, Launch } from '../../src/agents/driver.ts';
 import { promptText, taggedList } from '../../src/agents/listing.ts';
 import { acp } from '../../src/agents/protocols/acp.ts';
+import { mcpCommands } from '../../src/agents/server-commands.ts';
 import { hookBehaviour } from './hooks.ts';
 import { ui } from './ui.ts';
 import { versions } from './versions.ts';
@@ -67,6 +68,7 @@ export default {
     return JSON.stringify(SIDE_REPLIES.find((reply) => Object.keys(reply).every((key) => wanted.includes(key))));
   },
   ui,
+  serverCommands: mcpCommands('gemini', { hasScopes: true, isProgramFirst: true }),
   shell: (command) => ({ name: 'run_shell_command', args: { command } }),
 
   files: {

@@ -2,6 +2,7 @@ import { pathToFileURL } from 'node:url';
 import type { Driver } from '../../src/agents/driver.ts';
 import { bulletList, promptText, section, taggedList, toolDescription } from '../../src/agents/listing.ts';
 import { acp } from '../../src/agents/protocols/acp.ts';
+import { mcpCommands } from '../../src/agents/server-commands.ts';
 import { hookBehaviour } from './hooks.ts';
 import { ui } from './ui.ts';
 import { versions } from './versions.ts';
@@ -71,6 +72,7 @@ export default {
     env: { OPENCODE_PERMISSION: JSON.stringify({ bash: 'ask', edit: 'ask' }) },
   },
   ui,
+  serverCommands: { ...mcpCommands('opencode'), remove: undefined },
   shell: (command) => ({ name: 'bash', args: { command, description: 'Lab step' } }),
 
   files: {

@@ -1,6 +1,7 @@
 import type { Driver } from '../../src/agents/driver.ts';
 import { bulletList, promptText, section, taggedList, toolDescription } from '../../src/agents/listing.ts';
 import { acp } from '../../src/agents/protocols/acp.ts';
+import { mcpCommands } from '../../src/agents/server-commands.ts';
 import { hookBehaviour } from './hooks.ts';
 import { ui } from './ui.ts';
 import { versions } from './versions.ts';
@@ -56,6 +57,7 @@ export default {
   conversation: overAcp('yolo'),
   approvals: overAcp('default'),
   ui,
+  serverCommands: mcpCommands('qwen', { hasScopes: true, isProgramFirst: true }),
   shell: (command) => ({ name: 'run_shell_command', args: { command } }),
 
   files: {

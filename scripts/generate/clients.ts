@@ -36,8 +36,11 @@ function table(
 export default async () => {
   const all = await allFrameworks();
   const tools = [...new Set(all.flatMap(({ ids }) => Object.keys(ids)))].sort();
-  const drivers = new Map(await Promise.all(all.flatMap((it) => (it.real ? loadDriver(it).then((driver) => [it, driver] as const) : []))));
-  const endings = (folders: Framework['commands']) => folders && [...placeCells(folders), (folders.endings ?? ['.md']).map(code).join(', ')];
+  const drivers = new Map(
+    await Promise.all(all.flatMap((it) => (it.real ? loadDriver(it).then((driver) => [it, driver] as const) : []))),
+  );
+  const endings = (folders: Framework['commands']) =>
+    folders && [...placeCells(folders), (folders.endings ?? ['.md']).map(code).join(', ')];
   const example = { name: 'NAME', command: 'PROGRAM', args: [], env: {} };
   const tables = [
     table('Names', ['Name', 'Kind', 'Aliases', ...tools.map((tool) => `In ${code(tool)}`)], all, (it) => [
@@ -55,13 +58,24 @@ export default async () => {
       return [...placeCells(mcp), mcp.format.toUpperCase(), key, fields.join(', ')];
     }),
     table('Skills', PLACE_COLUMNS, all, ({ skills }) => skills && placeCells(skills)),
-    table('Hooks', PLACE_COLUMNS, all, ({ hooks, scripts }) => (hooks ?? scripts) && placeCells(hooks ?? scripts ?? {})),
+    table(
+      'Hooks',
+      PLACE_COLUMNS,
+      all,
+      ({ hooks, scripts }) => (hooks ?? scripts) && placeCells(hooks ?? scripts ?? {}),
+    ),
     table('Commands', [...PLACE_COLUMNS, 'Endings'], all, ({ commands }) => endings(commands)),
     table('Subagents', [...PLACE_COLUMNS, 'Endings'], all, ({ subagents }) => endings(subagents)),
-    table('Plugins', [...PLACE_COLUMNS, 'Key'], all, ({ plugins }) => plugins && [...placeCells(plugins), place(plugins.key?.join('.'))]),
+    table(
+      'Plugins',
+      [...PLACE_COLUMNS, 'Key'],
+      all,
+      ({ plugins }) => plugins && [...placeCells(plugins), place(plugins.key?.join('.'))],
+    ),
     table('Settings and instructions', ['User', 'Project'], all, ({ mcp, settings = [], instructions }) => {
       const files = [...(mcp?.shared ? [mcp] : []), ...settings, ...(instructions ? [instructions] : [])];
-      const inScope = (scope: 'user' | 'project') => [...new Set(files.flatMap((it) => place(it[scope]) || []))].join('<br>');
+      const inScope = (scope: 'user' | 'project') =>
+        [...new Set(files.flatMap((it) => place(it[scope]) || []))].join('<br>');
       return files.length > 0 ? [inScope('user'), inScope('project')] : undefined;
     }),
     table('Commands that write a server', ['Command', 'Scopes'], all, (it) => {

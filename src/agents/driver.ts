@@ -108,6 +108,13 @@ export interface LocalServer {
   env: Record<string, string>;
 }
 
+/** An agent's own commands that write a server into its config, and take one out. Without `remove`, `add` replaces one. */
+export interface ServerCommands {
+  scopes: Scope[];
+  add(server: LocalServer, scope: Scope): string[];
+  remove?: ((name: string, scope: Scope) => string[]) | undefined;
+}
+
 /** How the releases before a version differ from that version. */
 export interface OlderReleases {
   before: string;
@@ -204,12 +211,7 @@ export interface Driver {
     unshown?: ('image' | 'audio')[];
   };
 
-  /** Its own commands that write a server into its config, and take one out. Without `remove`, `add` replaces one. */
-  serverCommands?: {
-    scopes: Scope[];
-    add(server: LocalServer, scope: Scope): string[];
-    remove?(name: string, scope: Scope): string[];
-  };
+  serverCommands?: ServerCommands;
 
   /** For an agent that names some of its own tools only, until the model loads them. */
   deferred?: { names(request: ModelRequest): string[]; load(names: string[]): Call };
