@@ -2,7 +2,6 @@ import * as fs from 'node:fs';
 import { dirname, join, relative, sep } from 'node:path';
 import { LabError, messageOf } from '../contract/errors.ts';
 import { bytesOf, type OnDisk, type SourceEntry, stampOf } from '../util/content.ts';
-import type { Entry } from '../worker/protocol.ts';
 import { committedModes } from './git.ts';
 import { withoutReport } from './report-files.ts';
 
