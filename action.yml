@@ -13,7 +13,7 @@ inputs:
     description: Frameworks, such as claude-code,codex, or all. By default those in crosslab.yaml, or else the default agents.
     default: ""
   sandbox:
-    description: auto, docker or local.
+    description: auto, docker, kubernetes or local.
     default: auto
   shard:
     description: I/N, to run only that share of the cells.

@@ -26,3 +26,12 @@ export function printRatio(label: string, ms: number, baselineMs: number, goal: 
     `  ${label}: ${(ms / baselineMs).toFixed(2)}x (${ms.toFixed(0)} ms / ${baselineMs.toFixed(0)} ms; goal ${goal})`,
   );
 }
+
+/** Flags that make Node print its peak memory as it ends. */
+export const PRINT_PEAK = [
+  '--import',
+  'data:text/javascript,process.on("exit",()=>console.log(process.resourceUsage().maxRSS))',
+];
+
+/** In megabytes, from the output of a process that had those flags. */
+export const peakOf = (stdout: string): number => Math.round(Number(stdout.split('\n').at(-1)) / 1024);

@@ -18,6 +18,7 @@ const SIDE_BY_SIDE = filesOf([
     'own-tests',
   ],
   ...['installer', 'shards', 'html-report', 'package', 'effects', 'explain', 'repositories'],
+  ...['guides', 'installer-parts'],
 ]);
 /** These mostly wait for a cluster, whose settings they change. They run one at a time, beside those above. */
 const ON_CLUSTER = filesOf(['kubernetes', 'sandbox']);

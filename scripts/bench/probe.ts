@@ -17,5 +17,5 @@ export default async function probe(): Promise<void> {
     probe: () => run([CLI, 'probe', '--', ...server], 'get-sum'),
     inspector: () => run([inspector, '--cli', ...server, '--method', 'tools/list'], 'get-sum'),
   });
-  printRatio("The Inspector's tools/list against the whole probe", ms.inspector, ms.probe, 'at least 2.5x');
+  printRatio("The Inspector's tools/list against the whole probe", ms.inspector, ms.probe, 'at least 3x');
 }

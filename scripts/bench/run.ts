@@ -9,10 +9,7 @@ import { readSettings } from '../../src/sandbox/settings.ts';
 import { packageRoot } from '../../src/util/package.ts';
 import { CLI, folder } from '../../tests/support/cli.ts';
 import type { BareAgent } from '../bare-agents.ts';
-import { medians, OwnTime, printRatio } from '../measure.ts';
-
-/** Makes a process print its peak memory in kilobytes as it ends. */
-const PEAK = 'data:text/javascript,process.on("exit",()=>console.log(process.resourceUsage().maxRSS))';
+import { medians, OwnTime, PRINT_PEAK, peakOf, printRatio } from '../measure.ts';
 
 const out = folder();
 const run = (args: string[], flags: string[] = []) =>
@@ -63,8 +60,8 @@ export default async function benchmarkRun(): Promise<void> {
     local: () => run(['hello-skill', '--sandbox', 'local']),
     docker: () => run(['hello-skill', '--sandbox', 'docker']),
   });
-  printRatio(`run hello-skill, local / the agents bare, ${jobs}`, hello.local, hello.bare, 'at most 1.15');
-  printRatio(`run hello-skill, Docker / the agents bare, ${jobs}`, hello.docker, hello.bare, 'at most 1.4');
+  printRatio(`run hello-skill, local / the agents bare, ${jobs}`, hello.local, hello.bare, 'at most 1.07');
+  printRatio(`run hello-skill, Docker / the agents bare, ${jobs}`, hello.docker, hello.bare, 'at most 1.15');
 
   const other = process.env.CROSSLAB_BENCH_AGAINST;
   for (const [fixture, goal] of other ? Object.entries({ 'hello-skill': 1.1, 'full-plugin': 1.5 }) : []) {
@@ -90,8 +87,8 @@ export default async function benchmarkRun(): Promise<void> {
 
   for (const count of [10, 100]) {
     const subjects = Array.from({ length: count }, (_, index) => join(hundred, `skill-${index}`));
-    const { stdout } = await run([...subjects, '--sandbox', 'local', '--framework', 'claude-code'], ['--import', PEAK]);
-    const peak = Math.round(Number(stdout.split('\n').at(-1)) / 1024);
+    const { stdout } = await run([...subjects, '--sandbox', 'local', '--framework', 'claude-code'], PRINT_PEAK);
+    const peak = peakOf(stdout);
     const bytes = Math.round(statSync(join(out, 'report.json')).size / count);
     console.log(`  ${count} cells: the runner peaks at ${peak} MB (goal under 250); ${bytes} report bytes a cell`);
   }
