@@ -38,38 +38,42 @@ export function whyNotRewritten({ framework, driver, agent }: Client & Target, s
 
 /** The agent works on a copy of the config, in a home of its own. So nothing else that it writes reaches the trial. */
 export function rewriter(open: () => Promise<AgentLab>): Rewrite {
-  return async (text, server, place, setting) => {
-    await using lab = await open();
-    const { sandbox, driver, scope } = lab;
-    const { name, command = '', args, env } = server;
-    const commands = driver.serverCommands;
-    const inLab = placesOf(setting, scope, { ...sandbox.paths, platform: setting.platform });
-    const path = inLab[setting.places.indexOf(place)]?.path ?? '';
-    const launchNow = async () => {
-      const now = (await sandbox.read(path))?.toString() ?? '';
-      const entry = readConfig(now, [place])?.items.find((item) => item.name === name);
-      return { now, launch: entry && setting.framework.mcp && launchOf(name, entry.value, setting.framework.mcp) };
-    };
-    const failed = (what: string, output = '') => ({
-      reason: `${setting.framework.name} did not write the entry again: ${what}`,
-      output,
-    });
-
-    await sandbox.write(path, text);
-    if (commands?.remove) {
-      const refusal = await runCommands(lab, [commands.remove(name, scope)]);
-      if (refusal) return failed(refusal.message, refusal.output);
-      if ((await launchNow()).launch) return failed('its command did not take the old one out.');
-    }
-    const refusal = await runCommands(lab, commands ? [commands.add({ name, command, args, env }, scope)] : []);
-    if (refusal) return failed(refusal.message, refusal.output);
-    const { now, launch } = await launchNow();
-    if (typeof launch !== 'object') return failed('its command left no usable entry in that file.', now);
-    if (!commands?.remove && now === text) return { reason: `${setting.framework.name} left the config as it was.` };
-    return isDeepStrictEqual(launch, server)
-      ? now
-      : {
-          reason: `The command of ${setting.framework.name} cannot write all that the entry holds, such as a working folder.`,
-        };
+  return async (...given) => {
+    const lab = await open();
+    return rewriteIn(lab, ...given).finally(() => lab.dispose());
   };
+}
+
+async function rewriteIn(lab: AgentLab, ...[text, server, place, setting]: Parameters<Rewrite>): ReturnType<Rewrite> {
+  const { sandbox, driver, scope } = lab;
+  const { name, command = '', args, env } = server;
+  const commands = driver.serverCommands;
+  const inLab = placesOf(setting, scope, { ...sandbox.paths, platform: setting.platform });
+  const path = inLab[setting.places.indexOf(place)]?.path ?? '';
+  const launchNow = async () => {
+    const now = (await sandbox.read(path))?.toString() ?? '';
+    const entry = readConfig(now, [place])?.items.find((item) => item.name === name);
+    return { now, launch: entry && setting.framework.mcp && launchOf(name, entry.value, setting.framework.mcp) };
+  };
+  const failed = (what: string, output = '') => ({
+    reason: `${setting.framework.name} did not write the entry again: ${what}`,
+    output,
+  });
+
+  await sandbox.write(path, text);
+  if (commands?.remove) {
+    const refusal = await runCommands(lab, [commands.remove(name, scope)]);
+    if (refusal) return failed(refusal.message, refusal.output);
+    if ((await launchNow()).launch) return failed('its command did not take the old one out.');
+  }
+  const refusal = await runCommands(lab, commands ? [commands.add({ name, command, args, env }, scope)] : []);
+  if (refusal) return failed(refusal.message, refusal.output);
+  const { now, launch } = await launchNow();
+  if (typeof launch !== 'object') return failed('its command left no usable entry in that file.', now);
+  if (!commands?.remove && now === text) return { reason: `${setting.framework.name} left the config as it was.` };
+  return isDeepStrictEqual(launch, server)
+    ? now
+    : {
+        reason: `The command of ${setting.framework.name} cannot write all that the entry holds, such as a working folder.`,
+      };
 }
