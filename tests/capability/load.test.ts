@@ -91,7 +91,7 @@ describe('loading a folder with no manifest', () => {
       'node_modules/b/SKILL.md': skill('b'),
       '.git/HEAD': '',
       'a/.venv/x': '',
-      'old/report.json': { schema: 'crosslab.report.v1' },
+      'old/report.json': { schema: 'crosslab.report.v1', version: '0.1.0' },
       'older/events.jsonl': '{"type":"run.start","schema":"crosslab.events.v1"}',
       'mine/report.json': { schema: 'other' },
     });

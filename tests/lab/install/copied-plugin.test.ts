@@ -2,27 +2,25 @@ import { join } from 'node:path';
 import { expect } from 'chai';
 import { loadSubjects } from '../../../src/capability/load.ts';
 import { Installation } from '../../../src/lab/install/installation.ts';
+import { localBackend } from '../../../src/sandbox/local.ts';
 import { packageRoot } from '../../../src/util/package.ts';
+import { settings } from '../../support/needs.ts';
 
 describe('a plugin that users copy to a folder', () => {
   it('is copied there, and is gone after its removal', async () => {
     const [subject] = await loadSubjects(join(packageRoot, 'fixtures/layout-agent-plugin'));
-    const trees = new Map([['/lab/subject', subject.files]]);
-    const sandbox = {
-      paths: { home: '/home', project: '/project', lab: '/lab' },
-      snapshot: async () => [],
-      write: async () => {},
-      readTree: async (dir) => trees.get(dir) ?? [],
-      writeTree: async (dir, entries) => trees.set(dir, entries),
-      remove: async (dirs) => dirs.map((dir) => trees.delete(dir)),
-    };
-    const install = () => ({ copyTo: '/home/plugins/p' });
+    await using sandbox = await (await localBackend(settings)).open();
+    const [source, copy] = [`${sandbox.paths.lab}/source`, `${sandbox.paths.home}/plugins/p`];
+    await sandbox.writeTree(source, subject.files);
+    const install = () => ({ copyTo: copy });
     const driver = { plugins: { formats: ['agent-plugin'], scopes: ['user'], install, remove: () => [] } };
     const lab = { sandbox, driver, scope: 'user', target: { agent: { driver } }, plugins: new Set() };
-    const installation = new Installation(lab, { subject: { ...subject, parts: [] } }, '/lab/subject');
+    const installation = new Installation(lab, { subject: { ...subject, parts: [] } }, source);
     await installation.install();
-    expect(trees.get('/home/plugins/p')).to.eql(subject.files);
+    expect(await sandbox.snapshot(copy))
+      .to.eql(await sandbox.snapshot(source))
+      .and.not.eql([]);
     await installation.remove();
-    expect(trees.has('/home/plugins/p')).to.equal(false);
+    expect(await sandbox.snapshot(copy)).to.eql([]);
   });
 });
