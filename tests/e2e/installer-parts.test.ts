@@ -86,7 +86,7 @@ describe('crosslab installer, beyond servers and skills', function () {
     expect(sound.checks.filter(({ status }) => status !== 'pass')).to.deep.equal([]);
     expect(sound.idsWith('pass')).to.include('idempotent');
     const broken = await run(SERVER, 'own-spelling', 'claude', '--home', 'rewritten');
-    expect(broken.idsWith('fail')).to.have.members(['idempotent', 'removes']);
+    expect(broken.idsWith('fail')).to.have.members(['idempotent', 'removes', 'reinstalls']);
     expect(broken.said('idempotent')).to.contain('(home: rewritten)');
   });
 

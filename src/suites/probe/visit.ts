@@ -93,10 +93,14 @@ export class Visitor {
 
   /** The second wire opens once the first has answered: two first starts of `npx` at once can corrupt its cache. */
   async both(): Promise<[Visit, Visit]> {
-    const { legacy, refused } = this.#plan.triesOneStart
+    const visits = this.#plan.triesOneStart
       ? await this.#modernFirst()
-      : { legacy: await this.#openLegacy() };
-    if (refused) return [await this.#finish(legacy), refused];
+      : await this.#afterLegacy(await this.#openLegacy());
+    await this.#confirmVersionCheck(visits[1]);
+    return visits;
+  }
+
+  async #afterLegacy(legacy: Opened): Promise<[Visit, Visit]> {
     const spoke = speaks('legacy', legacy.opening.reply);
     const visitModern = async (): Promise<Visit> => {
       const patience = spoke ? SILENCE_MS + 2 * legacy.startMs : Math.max(this.#requestMs(), legacy.startMs / 3);
@@ -112,7 +116,6 @@ export class Visitor {
     // It may have died of the first process, over a port or a lock, so it gets another start alone.
     if (spoke && second.opening.reply.type === 'exit' && this.#timeLeft() > 4 * legacy.startMs + SILENCE_MS)
       second = await visitModern();
-    await this.#confirmVersionCheck(second);
     return [first, second];
   }
 
@@ -120,22 +123,38 @@ export class Visitor {
    * As a client of both eras does: where `server/discover` is an unknown method, `initialize` follows on the same wire. After
    * any other outcome the legacy era gets a fresh wire, unless the server is too slow for that.
    */
-  async #modernFirst(): Promise<{ legacy: Opened; refused?: Visit | undefined }> {
+  async #modernFirst(): Promise<[Visit, Visit]> {
     const [wire, patience] = [await this.#plan.open(), this.#timeLeft() * OPENING_SHARE];
-    const refusal = this.#open('modern', patience, wire).then((opened) => {
+    const asking = this.#open('modern', patience, wire).then((opened) => {
       const { reply } = opened.opening;
-      return { refused: reply.type === 'error' && reply.error.code === METHOD_NOT_FOUND ? visitOf(opened) : undefined };
+      const isUnknown = reply.type === 'error' && reply.error.code === METHOD_NOT_FOUND;
+      return { opened, refused: isUnknown ? visitOf(opened) : undefined };
     });
-    const early = await within(Math.min(SILENCE_MS, patience / 4), refusal);
+    const early = await within(Math.min(SILENCE_MS, patience / 4), asking);
+    if (early && speaks('modern', early.opened.opening.reply)) return this.#afterModern(early.opened);
     const same =
       early && !early.refused ? undefined : await this.#open('legacy', early ? this.#requestMs() : patience, wire);
-    if (same && speaks('legacy', same.opening.reply)) return { legacy: same, ...(await within(LATE_MS, refusal)) };
+    if (same && speaks('legacy', same.opening.reply)) {
+      const refused = (await within(LATE_MS, asking))?.refused;
+      return refused ? [await this.#finish(same), refused] : this.#afterLegacy(same);
+    }
+    // Killed, it could leave a lock behind that stops the next start.
+    if (wire instanceof StdioWire) await shutDown(wire.child, Math.min(EXIT_MS, this.#timeLeft() / 10));
     await wire.close();
     const fresh = await this.#openLegacy();
     // Of two waits in vain, the longer tells more.
     const isSilent = !early && same?.opening.reply.type === 'timeout' && fresh.opening.reply.type === 'timeout';
     if (isSilent) await fresh.session.wire.close();
-    return { legacy: isSilent ? same : fresh };
+    return this.#afterLegacy(isSilent ? same : fresh);
+  }
+
+  /** A second process may die of the first, or wait for it, over a port or a lock. It then gets another start alone. */
+  async #afterModern(modern: Opened): Promise<[Visit, Visit]> {
+    const beside = await this.#open('legacy', Math.min(SILENCE_MS + 2 * modern.startMs, this.#requestMs()));
+    if (isAnswer(beside.opening.reply)) return Promise.all([this.#finish(beside), this.#finish(modern)]);
+    await beside.session.wire.close();
+    const visit = await this.#finish(modern);
+    return [await this.#finish(await this.#openLegacy()), visit];
   }
 
   #openLegacy(): Promise<Opened> {

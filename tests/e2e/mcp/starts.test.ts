@@ -3,7 +3,7 @@ import { join } from 'node:path';
 import { expect } from 'chai';
 import { folder, reportOf } from '../../support/cli.ts';
 import { server } from '../../support/subjects.ts';
-import { findings } from './support.ts';
+import { findings, subject } from './support.ts';
 
 const COUNT = "import { appendFileSync } from 'node:fs'; appendFileSync('starts', '.');";
 
@@ -17,6 +17,15 @@ async function probe(edit = (source) => source) {
 describe('how often the probe starts a server', () => {
   it('once, if it merely refuses server/discover', async () => {
     expect(await probe()).to.eql({ found: [], starts: 1 });
+  });
+
+  it('twice, if it speaks both eras', async () => {
+    const dir = subject(
+      { s: { command: 'node', args: ['count.mjs', 'none'] } },
+      { 'count.mjs': `${COUNT} await import('./faulty.mjs');` },
+    );
+    expect((await reportOf(['probe', dir])).exitCode).to.equal(0);
+    expect(readFileSync(join(dir, 'starts'), 'utf8')).to.equal('..');
   });
 
   it('again, and with no blame, if that refusal spoils its handshake', async () => {
