@@ -5,6 +5,17 @@ const COMMAND = 'dist/src/cli/main.js';
 /** Libraries of many small files that most commands load. All others stay in node_modules. */
 const INLINED = ['commander', 'diff', 'execa', 'jsonc-parser', 'p-limit', 'picocolors', 'smol-toml', 'yaml', 'zod'];
 
+/** To `import` one of Node's own modules loads all that it exports lazily. For node:http, that is a whole HTTP client. */
+const lazyBuiltins = {
+  name: 'lazy-builtins',
+  setup(bundler) {
+    bundler.onResolve({ filter: /^node:/ }, ({ path }) => ({ path, namespace: 'builtin' }));
+    bundler.onLoad({ filter: /./, namespace: 'builtin' }, ({ path }) => ({
+      contents: `module.exports = process.getBuiltinModule('${path}');`,
+    }));
+  },
+};
+
 /** One script that any Node can run with `-e`. */
 export function bundleWorker() {
   const options = { bundle: true, minify: true, platform: 'node', target: 'node18' };
@@ -29,6 +40,7 @@ export async function bundleCommand() {
     minifyWhitespace: true,
     lineLimit: 200,
     metafile: true,
+    plugins: [lazyBuiltins],
     // The command and the library share one LabError.
     external: ['./dist/src/contract/errors.js', ...Object.keys(dependencies).filter((it) => !INLINED.includes(it))],
     banner: { js: "const require = process.getBuiltinModule('module').createRequire(import.meta.url);" },

@@ -1,8 +1,12 @@
 #!/usr/bin/env node
+import module from 'node:module';
 import { Command, CommanderError } from 'commander';
 import { version } from '../util/package.ts';
 import { atEnd } from './at-end.ts';
 import { commands } from './commands/index.ts';
+
+// From Node 22 on, what each command loads is compiled only once.
+(module as { enableCompileCache?(): unknown }).enableCompileCache?.();
 
 const program = new Command('crosslab')
   .description('Prove that a skill, MCP server or plugin works in real coding agents, with no key and no network.')

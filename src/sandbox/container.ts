@@ -31,7 +31,8 @@ export async function containerPipe(
     Image: image,
     Entrypoint: ['node'],
     Cmd: ['-e', workerSource()],
-    Env: network ? [] : ['CROSSLAB_REFUSE_LOOKUPS=1'],
+    // The worker speaks no TLS, and Node reads these certificates at every start.
+    Env: ['NODE_EXTRA_CA_CERTS=', ...(network ? [] : ['CROSSLAB_REFUSE_LOOKUPS=1'])],
     User: '1000:1000',
     WorkingDir: '/',
     Labels: labels,
