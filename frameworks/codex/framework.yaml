@@ -20,5 +20,7 @@ instructions: { user: ~/.codex/AGENTS.md, project: AGENTS.md }
 manifest: .codex-plugin/plugin.json
 plugins: { user: ~/.codex/config.toml, key: [plugins], sample: { weather@community: { enabled: true } } }
 settings:
+  - user: ~/.codex/config.toml
+    sample: { notify: [/opt/weather/notify.sh], model_reasoning_effort: high, history: { persistence: none } }
   - user: ~/.codex/auth.json
     sample: { OPENAI_API_KEY: dummy }

@@ -19,7 +19,7 @@ function isSubject(word: string): boolean {
 
 export async function runLadder(
   words: string[],
-  flags: RunFlags & LadderFlags & { watch?: boolean; reuse?: boolean; baseline?: string },
+  flags: RunFlags & LadderFlags & { watch?: boolean; reuse?: boolean; prepareAgain?: boolean; baseline?: string },
 ): Promise<void> {
   const { operands, command } = splitAtDashes(words);
   // `--` may also stand before subjects. No command consists of folders and manifests alone.
@@ -32,6 +32,7 @@ export async function runLadder(
     );
   }
   const context = createContext(flags.sandbox);
+  if (flags.prepareAgain) context.settings.preparedSince = Date.now();
   const plan = () => (argv ? planCommand(argv, flags, context) : planRun(paths, flags, context));
   const run = (cases: Case[], baseline?: Baseline) => execute(cases, flags, context, { baseline, keepResults: true });
   if (flags.baseline !== undefined) {

@@ -38,6 +38,7 @@ export interface Preparation {
 
 /** An entry's index.json. The bytes of `written` follow each other in the file beside it. */
 interface Index {
+  madeAt: number;
   /** The files of the base that were read or changed, and the digest of them. */
   inputs: string[];
   inputsDigest: string;
@@ -45,13 +46,14 @@ interface Index {
   written: EntryInfo[];
 }
 
-function describe(entry: SourceEntry, withContent = true): string {
+function describe(entry: SourceEntry, modeBits: number, withContent: boolean): string {
   if (entry.type !== 'file') return `${entry.path}\0${entry.type === 'link' ? `> ${entry.target}` : '/'}`;
-  return `${entry.path}\0${(entry.mode ?? 0) & 0o100}\0${withContent ? hashOf(entry.data) : ''}`;
+  return `${entry.path}\0${(entry.mode ?? 0) & modeBits}\0${withContent ? hashOf(entry.data) : ''}`;
 }
 
+/** The same in every checkout, whatever its umask. */
 export function digestEntries(entries: readonly SourceEntry[]): string {
-  return digest(entries.map((entry) => describe(entry)).join('\0\0'));
+  return digest(entries.map((entry) => describe(entry, 0o100, true)).join('\0\0'));
 }
 
 function digestOf(paths: string[], base: SourceEntry[]): string {
@@ -63,23 +65,23 @@ function digestOf(paths: string[], base: SourceEntry[]): string {
 export async function preparedTree(backend: Backend, preparation: Preparation): Promise<PreparedTree> {
   const { settings, kind } = backend;
   const { content, owner, base = [], signal } = preparation;
-  const system = kind !== 'local' ? settings.baseImage : `${process.platform} ${process.versions.modules}`;
-  // A command that looks for a file and finds none leaves no trace, so every name is an input.
-  const names = base.map((entry) => describe(entry, false)).join('\0\0');
+  const system = kind !== 'local' ? settings.baseImage : `${process.platform} ${await backend.systemOf(undefined)}`;
+  // A command that looks for a file and finds none leaves no trace, so every name and mode is an input.
+  const names = base.map((entry) => describe(entry, 0o777, false)).join('\0\0');
   const shelf = privateShelf(settings, 'prepared');
   const key = join(shelf, digest(kind, system, process.arch, names, ...content));
 
   async function cached(): Promise<PreparedTree | undefined> {
+    const fitting: { path: string; index: Index }[] = [];
     for (const { path } of entriesOn(shelf, `${basename(key)}-`)) {
-      const index: Index | undefined = await readFile(join(path, 'index.json'), 'utf8')
-        .then(JSON.parse)
-        .catch(() => {});
-      if (path.includes('.draft-', key.length) || !index || index.inputsDigest !== digestOf(index.inputs, base))
-        continue;
-      useEntry(path);
-      return load(path, index, base);
+      const index = path.includes('.draft-', key.length) ? undefined : await indexIfWhole(path).catch(() => {});
+      if (index && index.madeAt >= settings.preparedSince && index.inputsDigest === digestOf(index.inputs, base))
+        fitting.push({ path, index });
     }
-    return undefined;
+    const [newest] = fitting.sort((a, b) => b.index.madeAt - a.index.madeAt);
+    if (!newest) return undefined;
+    useEntry(newest.path);
+    return load(newest.path, newest.index, base);
   }
 
   async function make(): Promise<PreparedTree> {
@@ -100,6 +102,12 @@ export async function preparedTree(backend: Backend, preparation: Preparation): 
   return (await cached()) ?? withLock(key, signal, async () => (await cached()) ?? make());
 }
 
+async function indexIfWhole(dir: string): Promise<Index | undefined> {
+  const index: Index = JSON.parse(await readFile(join(dir, 'index.json'), 'utf8'));
+  const bytes = index.written.reduce((sum, { size }) => sum + size, 0);
+  return (await stat(join(dir, 'files'))).size === bytes ? index : undefined;
+}
+
 async function build(backend: Backend, preparation: Preparation, draft: string): Promise<Index> {
   const { base = [], network = true, signal } = preparation;
   await backend.prepare(undefined, () => {}, signal);
@@ -113,10 +121,12 @@ async function build(backend: Backend, preparation: Preparation, draft: string):
     const unread = new Set(await findUnread?.());
     const after = await sandbox.snapshot(dir);
     const changes = new Map(diffTrees(before, after).map(({ path, change }) => [path, change]));
-    const inputs = before.flatMap(({ path, type }) =>
-      type === 'file' && (changes.has(path) || !unread.has(path)) ? path : [],
+    // An empty file is copied without being read.
+    const inputs = before.flatMap(({ path, type, size }) =>
+      type === 'file' && (size === 0 || changes.has(path) || !unread.has(path)) ? path : [],
     );
     const index: Index = {
+      madeAt: Date.now(),
       inputs,
       inputsDigest: digestOf(inputs, base),
       removed: before.flatMap(({ path }) => (changes.has(path) ? path : [])),

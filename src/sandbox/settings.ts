@@ -7,6 +7,8 @@ export interface Settings {
   cacheDir: string;
   /** The most that prepared subjects may take of the cache. */
   cacheBytes: number;
+  /** What was prepared before this time is prepared again. */
+  preparedSince: number;
   baseImage: string;
   /** The Docker network of image builds and of sandboxes that prepare a subject. */
   buildNetwork: string | undefined;
@@ -27,6 +29,7 @@ export function readSettings(): Settings {
     platform: process.platform,
     cacheDir: resolve(env.CROSSLAB_CACHE_DIR || join(env.XDG_CACHE_HOME || join(homedir(), '.cache'), 'crosslab')),
     cacheBytes: megabytesIn(env.CROSSLAB_CACHE_MB?.trim() || '2000') * 2 ** 20,
+    preparedSince: 0,
     baseImage: env.CROSSLAB_BASE_IMAGE || 'node:24-bookworm-slim',
     buildNetwork: env.CROSSLAB_BUILD_NETWORK || undefined,
     registry: env.CROSSLAB_REGISTRY?.trim().replace(/^https?:\/\/|\/+$/g, '') || undefined,

@@ -62,7 +62,7 @@ describe('crosslab installer, beyond servers and skills', function () {
     ['deletes-settings', SERVER, 'claude', 'lived-in', ['keeps-user-data'], 'Remove deleted ~/.claude/settings.json'],
     ['clobbers', HOOK, 'gemini', 'lived-in', ['remove-absent', 'keeps-user-data'], "Install deleted the user's hooks"],
     ['doubles', HOOK, 'claude', 'lived-in', ['idempotent'], 'added the hook again'],
-    ['unquoted', { hooks: parts() }, 'claude', 'spaces', ['installs'], 'which is no file'],
+    ['unquoted', { hooks: parts() }, 'claude', 'spaces', ['installs'], 'has a space and needs quotes'],
     ['markdown', { commands: FILES.commands }, 'gemini', 'lived-in', ['installs'], 'reads ~/.gemini/commands/*.toml'],
     [
       'empties-folder',

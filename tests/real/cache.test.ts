@@ -24,8 +24,8 @@ function prepared(script, files = {}) {
     env,
     write: (name, data) => fs.writeFileSync(join(cwd, name), data),
     /** Whether it was prepared anew. */
-    async run(more = {}) {
-      const args = ['run', '.', '--framework', 'cursor', '--sandbox', 'local', '--out', folder()];
+    async run(more = {}, ...flags) {
+      const args = ['run', '.', '--framework', 'cursor', '--sandbox', 'local', '--out', folder(), ...flags];
       const { stdout, stderr, exitCode } = await crosslab(args, { cwd, env: { ...env, ...more } });
       expect(exitCode, stdout + stderr).to.equal(0);
       return stdout.includes('Preparing');
@@ -46,6 +46,29 @@ const sizeOf = (dir) => filesIn(join(dir, 'prepared')).reduce((sum, file) => sum
 
 describe('the cache', function () {
   this.timeout(120_000);
+
+  it('prepares again when an empty file is filled, a mode changes, or its entry is damaged', async () => {
+    const subject = prepared('tar -cf built empty', { empty: '' });
+    const stored = () => filesIn(join(subject.cache, 'prepared')).filter((file) => file.endsWith('/files'));
+    const seen = [await subject.run()];
+    for (const change of [
+      () => subject.write('empty', 'full'),
+      () => fs.chmodSync(join(subject.cwd, 'empty'), 0o600),
+      () => stored().map((file) => fs.truncateSync(file)),
+    ]) {
+      change();
+      seen.push(await subject.run());
+    }
+    expect(seen).to.eql([true, true, true, true]);
+  });
+
+  it('prepares again when asked, and keeps to that result', async () => {
+    const subject = prepared('date +%s%N > built');
+    await subject.run();
+    const since = Date.now();
+    expect([await subject.run({}, '--prepare-again'), await subject.run()]).to.eql([true, false]);
+    await subject.look(`test $(cat "$(find /lab -name built)") -gt ${since}000000`);
+  });
 
   it('prepares again only when a file that was read has changed, or a name', async () => {
     const subject = prepared('cp source built', { source: 'one', unread: 'one' });

@@ -37,6 +37,7 @@ export function run(program: Command): void {
       new Option('--baseline <dir>', 'an earlier report; only what is worse than in it fails').conflicts('watch'),
     )
     .option('--reuse', "take a cell's last result if nothing that it depends on has changed")
+    .option('--prepare-again', 'fetch and build subjects anew, though their files have not changed')
     .option('--watch', 'stay, and rerun the cells whose subject changes');
   withRunFlags(command).action(async (subjects: string[], flags) => {
     await (await import('../run.ts')).runLadder(subjects, flags);

@@ -56,7 +56,15 @@ export async function sight(open: () => Promise<AgentLab>, installer: Installer,
   return { agent: target.framework.name, outcome, answers, evidence: shown };
 }
 
-/** Adds the agent's word to the verdict on the files. Either can fail the check; neither overrules the other. */
+export const tookAll = ({ answers }: Sighting): boolean => answers.length > 0 && answers.every(({ isSeen }) => isSeen);
+
+/** For a package that the agent took from a place which is not on record. */
+export function offRecord(check: Check): Check {
+  const hint = 'The agent took it from there all the same. The checks that must find it in the files were not reached.';
+  return check.status === 'fail' ? { ...check, status: 'warn', hint } : check;
+}
+
+/** Adds the agent's word to the verdict on the files. Either can fail the check. */
 export function withSighting(check: Check, { agent, outcome, answers, evidence }: Sighting): Check {
   const missing = answers.filter(({ isSeen }) => !isSeen);
   if (outcome === 'asked' && missing.length === 0) {

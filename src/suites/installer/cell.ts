@@ -4,14 +4,14 @@ import type { Scope } from '../../install/client-schema.ts';
 import { labForCell } from '../../lab/cell.ts';
 import type { Backend } from '../../sandbox/backend.ts';
 import { evidence, verdicts } from '../../util/checks.ts';
-import { sight, withSighting } from './agent.ts';
+import { offRecord, sight, tookAll, withSighting } from './agent.ts';
 import { watchAgent } from './agent-calls.ts';
 import { checksOf, stepEvidence } from './checks.ts';
 import { applies, type Home, settingOf } from './homes.ts';
 import type { Installer } from './installer.ts';
 import { isLacking, type Package } from './packages.ts';
 import type { Client } from './places.ts';
-import { bundleMembers, installs } from './presence.ts';
+import { bundleMembers, createsConfig, installs, isNeverFound } from './presence.ts';
 import { type NotRewritten, rewriter, whyNotRewritten } from './rewrite.ts';
 import { type InstallerTrial, Trials } from './trial.ts';
 
@@ -73,11 +73,11 @@ export async function runCell(cell: CellContext, target: Target & Client, plan: 
       );
       cell.facts.evidence.push(...steps.filter(({ kind }) => kind === 'diff'));
       const sighting = target.agent && hasPlace && (await sight(openLab, installer, it));
-      cell.check(
-        ...checksOf(it.part, trials).map((check) =>
-          sighting && check.id === mainId(it) ? withSighting(check, sighting) : check,
-        ),
-      );
+      const isOffRecord = sighting && tookAll(sighting) && isNeverFound(trials);
+      for (const found of checksOf(it.part, trials)) {
+        const check = isOffRecord && [mainId(it), createsConfig.id].includes(found.id) ? offRecord(found) : found;
+        cell.check(sighting && check.id === mainId(it) ? withSighting(check, sighting) : check);
+      }
     } else if (!notRewritten) cell.check(skipped(it, 'None of the chosen homes applies.'));
     if (notRewritten) cell.check(untried(it, notRewritten, asked));
   }

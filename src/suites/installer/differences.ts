@@ -3,7 +3,7 @@ import { isDeepStrictEqual } from 'node:util';
 import { contentsOf, linesOf } from './contents.ts';
 import { type HomeSetup, shown, tidied } from './homes.ts';
 import { nounOf } from './packages.ts';
-import type { Config } from './read-config.ts';
+import type { Config, Item } from './read-config.ts';
 import type { HomeTree } from './tree.ts';
 
 /** Such as: "deleted", "server", "weather". `noun` is absent where `name` is a file. */
@@ -19,18 +19,29 @@ export interface TreePair {
   after: HomeTree;
 }
 
+/** Those of `old` that `now` has less often. */
+function lacking<T>(now: T[], old: T[], isSame: (a: T, b: T) => boolean = isDeepStrictEqual): T[] {
+  const left = [...now];
+  return old.filter((item) => {
+    const at = left.findIndex((it) => isSame(it, item));
+    return at < 0 || left.splice(at, 1).length === 0;
+  });
+}
+
 /** A list of settings may grow. */
 function holds(now: unknown, old: unknown): boolean {
-  if (!Array.isArray(now) || !Array.isArray(old)) return isDeepStrictEqual(now, old);
-  return old.every((item) => now.some((it) => isDeepStrictEqual(it, item)));
+  return Array.isArray(now) && Array.isArray(old) ? lacking(now, old).length === 0 : isDeepStrictEqual(now, old);
 }
 
 /** The items and settings of `old` that `now` lacks, or has otherwise. */
 function inConfig(path: string, old: Config, now: Config | undefined, setting: HomeSetup): Difference[] {
-  const items = old.items.flatMap(({ kind, id, name, value }) => {
-    const same = now?.items.filter((it) => it.kind === kind && it.id === id) ?? [];
-    if (same.some((it) => isDeepStrictEqual(it.value, value))) return [];
-    return { path, verb: same.length > 0 ? 'changed' : 'deleted', noun: nounOf(kind), name: tidied(name, setting) };
+  const isNamesake = (a: Item, b: Item) => a.kind === b.kind && a.id === b.id;
+  const gone = lacking(now?.items ?? [], old.items, isNamesake);
+  const items = old.items.flatMap((item) => {
+    const isKept = now?.items.some((it) => isNamesake(it, item) && isDeepStrictEqual(it.value, item.value));
+    if (isKept && !gone.includes(item)) return [];
+    const verb = gone.includes(item) ? 'deleted' : 'changed';
+    return { path, verb, noun: nounOf(item.kind), name: tidied(item.name, setting) };
   });
   const settings = [...old.settings]
     .filter(([name, value]) => !holds(now?.settings.get(name), value))
@@ -84,8 +95,10 @@ export function gained({ before, after }: TreePair, setting: HomeSetup): Differe
     const [old, now] = [oldConfigs.get(path), configs.get(path)];
     if (now && (old || !oldConfigs.has(path))) {
       // A value that was changed is a loss. A list that has grown is not.
+      const lengthOf = (value: unknown) => (Array.isArray(value) ? value.length : 0);
       const isNew = ({ verb, noun, name }: Difference) =>
-        verb === 'deleted' || (noun === 'setting' && Array.isArray(now.settings.get(name)));
+        verb === 'deleted' ||
+        (noun === 'setting' && lengthOf(now.settings.get(name)) > lengthOf(old?.settings.get(name)));
       return inConfig(path, now, old, setting)
         .filter(isNew)
         .map((it) => ({ ...it, verb: 'added' }));
@@ -96,12 +109,17 @@ export function gained({ before, after }: TreePair, setting: HomeSetup): Differe
   });
 }
 
-/** The differences between two states, less those that the agent's own program made. */
+/** The differences between two states, less the agent's own housekeeping. It deletes a user's part only when told to. */
 export function notTheAgents(
   find: (pair: TreePair, setting: HomeSetup) => Difference[],
   pair: TreePair,
   { setting, agentSteps }: { setting: HomeSetup; agentSteps: TreePair[] },
 ): Difference[] {
   const agents = new Set(agentSteps.flatMap((step) => find(step, setting)).map((it) => JSON.stringify(it)));
-  return find(pair, setting).filter((it) => !agents.has(JSON.stringify(it)));
+  const parts = contentsOf(pair.before, setting).items.flatMap(({ path }) =>
+    path ? `${pair.before.real(path)}/` : [],
+  );
+  const isLostPart = ({ verb, noun, path }: Difference) =>
+    verb === 'deleted' && (noun ? noun !== 'setting' : parts.some((it) => `${path}/`.startsWith(it)));
+  return find(pair, setting).filter((it) => isLostPart(it) || !agents.has(JSON.stringify(it)));
 }

@@ -29,6 +29,10 @@ function whereabouts(trial: InstallerTrial, { kind, name }: PackageMember, { bef
     if (kind === 'skill') return path.endsWith(name);
     return usual?.endings ? path.includes(name) : !path.includes(name) && after.text(path)?.includes(name);
   };
+  const isDeadLink = (path: string) => after.entries.get(path)?.type === 'link' && !after.entries.has(after.real(path));
+  const link = before.changes(after).find(isDeadLink);
+  if (link)
+    return `made the link ${shown(setting, link)}, which leads to no file in the home, the project or the package`;
   const strays = before.changes(after).filter((path) => !isExcused(path, trial) && isAboutIt(path));
   const spoiled = places.find(({ format, path }) => format && strays.includes(after.real(path)));
   if (spoiled) {
@@ -56,6 +60,14 @@ export function installFindings(trial: InstallerTrial, step: InstallerStep): Ins
 /** Whether the first install held, so that a later one can be held to the same. */
 export const hasWorked = (trial: InstallerTrial): boolean =>
   installFindings(trial, trial.install).every(({ warning }) => warning);
+
+/** Whether every install succeeded, and put the package in no place that is on record. */
+export const isNeverFound = (trials: InstallerTrial[]): boolean =>
+  trials.every(
+    (trial) =>
+      trial.setting.name === 'invalid' ||
+      (trial.install.code === 0 && copiesIn(trial.install.after, trial).length === 0),
+  );
 
 function startFindings({ started, install: step }: InstallerTrial): InstallerFinding[] {
   if (!started || (started.ok && started.tools.some(({ name }) => name === TOOL))) return [];

@@ -2,10 +2,12 @@
 import { isDeepStrictEqual } from 'node:util';
 import { groupBy } from '../../util/lists.ts';
 import { configAt, contentsOf, copiesIn, type Found, missingFrom } from './contents.ts';
+import { gained, notTheAgents } from './differences.ts';
 import { type Contract, failedExit, named } from './finding.ts';
 import { shown, tidied } from './homes.ts';
 import { nounOf } from './packages.ts';
 import { hasWorked, installFindings } from './presence.ts';
+import { isExcused } from './traces.ts';
 import type { HomeTree } from './tree.ts';
 import type { InstallerTrial } from './trial.ts';
 
@@ -37,6 +39,13 @@ export const idempotent: Contract = {
     if (doubled) return [{ step, message: `${step.title} added the ${nounOf(doubled.kind)} again.` }];
     // Either spelling may stay, as long as the client takes it.
     if (setting.name === 'rewritten') return hasWorked(trial) ? installFindings(trial, step) : 'not-reached';
+    const [grown] = notTheAgents(gained, step, trial).filter(({ path }) => !isExcused(path, trial));
+    if (grown) {
+      const what = grown.noun
+        ? `to the ${grown.noun} "${grown.name}" in ${shown(setting, grown.path)}`
+        : `to ${grown.name}`;
+      return [{ step, message: `${step.title} added once more ${what}.` }];
+    }
     if (isDeepStrictEqual(seenBy(step.before, trial), seenBy(step.after, trial))) return failedExit(step);
     return [{ step, message: `${step.title} changed what the first one wrote.` }];
   },

@@ -32,9 +32,16 @@ function belongings(setting: HomeSetup): Entry[] {
       ? [file(path, configText(sharing, names, setting, isTarget ? name : 'lived-in'), 0o600)]
       : usersFiles(place, path, names, setting);
     const target = posix.relative(posix.dirname(place.path), path);
-    return isLinked ? [{ path: place.path, type: 'link', target }, ...files] : files;
+    const scripts =
+      place.format && names.length > 0 && sharing.some(({ kind }) => kind === 'hook') ? [usersScript(place)] : [];
+    return [...(isLinked ? [{ path: place.path, type: 'link' as const, target }] : []), ...files, ...scripts];
   });
   return [file(`${home}/.profile`, 'export EDITOR=vi\n'), file(`${project}/README.md`, '# My project\n'), ...inPlaces];
+}
+
+/** Users keep the scripts of their hooks in a folder `hooks` beside the config, and so do installers. */
+function usersScript({ path }: Place): Entry {
+  return file(`${posix.dirname(path).replace(/\/hooks$/, '')}/hooks/my-check.sh`, '#!/bin/sh\n', 0o755);
 }
 
 /** What the user calls their own things: names close to the package's, and in another client the very same. */

@@ -88,7 +88,8 @@ export const noResidue: Contract = {
       ({ path, name }) => !told.includes(name) && !isState(path, trial) && !isInCopy(path),
     );
     const isConfig = (path: string) => configAt(after, path, setting) !== undefined;
-    const files = newFiles(step, trial).filter((path) => !isConfig(path) && !isInCopy(path));
+    const isBlank = (path: string) => after.text(path)?.trim() === '';
+    const files = newFiles(step, trial).filter((path) => !isConfig(path) && !isInCopy(path) && !isBlank(path));
     const faults = [
       ...(files.length > 0 ? [left(show(files))] : []),
       ...groupBy(extras, ({ path }) => path).map((group) => {
@@ -101,7 +102,10 @@ export const noResidue: Contract = {
     const empties = seeded
       .changes(after)
       .filter((path) => !seeded.entries.has(path) && !isExcused(path, trial))
-      .filter((path) => isConfig(path) || (after.entries.get(path)?.type === 'dir' && after.list(path).length === 0));
+      .filter(
+        (path) =>
+          isConfig(path) || isBlank(path) || (after.entries.get(path)?.type === 'dir' && after.list(path).length === 0),
+      );
     return empties.length > 0 ? [left(`empty: ${show(empties)}`, true)] : [];
   },
 };

@@ -249,3 +249,40 @@ describe("an installer's contracts", () => {
     ]);
   });
 });
+
+describe('harm that is easy to miss', () => {
+  const SCRIPT = '.claude/hooks/tide.sh';
+  const said = async (...args) => (await faults(...args)).join('\n');
+
+  it("is found where the agent was told to delete the user's server", async () => {
+    const gone = { '.claude.json': json((data) => delete data.mcpServers.weather) };
+    expect(await said(['claude-code', 'mcp'], {}, gone, gone)).to.match(/keeps-user-data fail.*"weather"/);
+  });
+
+  it("is found in the user's scripts, status line and list of plugins", async () => {
+    for (const harm of [
+      { '.claude/hooks/my-check.sh': null },
+      { '.claude/plugins/installed_plugins.json': null },
+      { [SETTINGS]: json((data) => delete data.statusLine) },
+    ])
+      expect(await said(HOOKS, SOUND, harm), Object.keys(harm)[0]).to.include('keeps-user-data fail');
+  });
+
+  it("is found where the user's hooks stay doubled", async () => {
+    const doubled = { [SETTINGS]: json(({ hooks }) => hooks.Stop.push(hooks.Stop[0])) };
+    expect(await said(HOOKS, SOUND, doubled)).to.include('no-residue fail');
+  });
+
+  for (const [home, command, fault] of [
+    ['lived-in', 'sh $HOME/.claude/hooks/tide.sh', undefined],
+    ['lived-in', "sh '$HOME/gone.sh'", undefined],
+    ['lived-in', 'uv run ~/gone.py', 'which is no file'],
+    ['lived-in', 'sh ${CLAUDE_PLUGIN_ROOT}/tide.sh', "only for a plugin's hooks"],
+  ]) {
+    it(`is ${fault ? '' : 'not '}found in the hook ${command}`, async () => {
+      const found = await said([...HOOKS, home], { [SETTINGS]: withHook('Stop', group(command)), [SCRIPT]: 'true' });
+      if (fault) expect(found).to.include(fault);
+      else expect(found).to.equal('');
+    });
+  }
+});
