@@ -188,3 +188,16 @@ describe('an explanation', function () {
       .and.not.to.match(/echo hello|cat \//);
   });
 });
+
+describe("a hook's failure", function () {
+  this.timeout(300_000);
+
+  it('names a relative path, and a refusal with nothing on stderr', async () => {
+    const handler = (command) => [{ hooks: [{ type: 'command', command }] }];
+    const hooks = { UserPromptSubmit: handler('node ./rule.js'), PreToolUse: handler('echo Not allowed.; exit 2') };
+    const files = { ...MANIFEST, 'hooks/hooks.json': JSON.stringify({ hooks }), 'rule.js': '' };
+    const { codex } = (await runIn('codex', files)).cells;
+    expect(checkOf(codex, 'hook:UserPromptSubmit used').hint).to.include('"${CLAUDE_PLUGIN_ROOT}/rule.js"');
+    expect(checkOf(codex, 'hook:PreToolUse used').hint).to.include('nothing on stderr');
+  });
+});

@@ -117,6 +117,6 @@ function nextSteps(dir: string, { root, home, dependency }: Project): string[] {
       ? []
       : ['The workflow needs crosslab as a dev dependency: npm install --save-dev <tarball or git URL>']),
     ...(isUnreachable ? [`CI cannot reach ${dependency}: commit a tarball, or install from a git URL.`] : []),
-    `Add crosslab-report to .gitignore, then try: ${dependency ? 'npx ' : ''}${shellQuote(['crosslab', 'run', asOperand(path)])}`,
+    `With crosslab-report in your .gitignore, try: ${dependency ? 'npx ' : ''}${shellQuote(['crosslab', 'run', asOperand(path)])}`,
   ];
 }

@@ -52,6 +52,8 @@ function bearsOn({ part, rule, file }: LintFinding, check: Check): boolean {
   // What a hook's command says can only be why it crashed.
   if (check.part.startsWith('hook:') && ['root-placeholder', 'hook-script'].includes(rule) && check.cause !== 'crashed')
     return false;
+  // And what it would print is never why.
+  if (rule === 'hook-output' && check.cause === 'crashed') return false;
   // Two manifests may each declare a part by one name, and the agent got only one of them.
   const isInItsFile = check.location?.file.endsWith(posix.basename(file)) ?? true;
   return isInItsFile && !isOtherCopy(file, check) && part === check.part.replace(/^tool:([^/]*)\/.*/s, 'server:$1');

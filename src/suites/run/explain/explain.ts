@@ -166,7 +166,7 @@ function adviceOn({ framework, check, first, harms, search, sharers }: Searched,
   if (!first) {
     const tried = search.isCutShort
       ? `Stopped after ${search.runs} runs: raise --max-runs.`
-      : `None of the changes tried made it go (${plural(search.runs, 'run')}).`;
+      : `None of the changes tried made it go (${plural(search.runs, 'run')}), so it may have more than one fault.`;
     return `${tried} ${check.hint ?? ''}`.trim();
   }
   if (first.variations.every(({ keepsMeaning }) => keepsMeaning)) {

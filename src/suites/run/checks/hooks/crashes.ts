@@ -1,5 +1,6 @@
 import { sourceOfHook } from '../../../../capability/hook-source.ts';
 import type { Hook } from '../../../../capability/subject.ts';
+import type { Tree } from '../../../../capability/tree.ts';
 import type { Check } from '../../../../contract/report.ts';
 import type { Firing } from '../../../../lab/evidence/hook-output.ts';
 import type { Verdicts } from '../../../../util/checks.ts';
@@ -14,6 +15,7 @@ const COMMON_PROGRAMS =
 const NO_REFUSAL =
   /can't open file|cannot open|syntax error|unexpected EOF|unexpected operator|Bad substitution|Illegal option/i;
 const MEANT_TO_REFUSE = /\b(blocked|denied|not allowed|forbidden|refus)/i;
+const NOT_FOUND = /not found|no such file|cannot (find module|open)|can't open/i;
 const BUG = /\b(Name|Type|Reference|Attribute|Syntax)Error\b|unbound variable/;
 /** Nothing can be refused on these. */
 const CANNOT_REFUSE = ['SessionStart', 'SessionEnd', 'Setup', 'SubagentStart', 'PostCompact', 'Notification'];
@@ -85,7 +87,19 @@ export function crashCheck(
   }
   return on.fail(`The hook fired and exited with code ${code}.${harm}`, {
     cause: 'crashed',
-    hint: "Its output says why. Only code 2 refuses. A path that starts at / often means that this agent does not set the plugin's root variable.",
+    hint: crashHint(firing, hook, tree),
     evidence,
   });
+}
+
+function crashHint({ stderr, env }: Firing, { handler, place }: Hook, tree: Tree): string {
+  const command = String(handler.command);
+  const [, root] = /\$\{?(\w+_ROOT)\b/.exec(command) ?? [];
+  const paths = [...command.matchAll(/(?:^|[\s"'])(?:\.\/)?([\w.-][\w./-]*\.\w+)/g)].map(([, path = '']) => path);
+  const unfound = NOT_FOUND.test(stderr) && paths.find((path) => tree.isFile(path) && stderr.includes(path));
+  if (unfound && !place)
+    return `Hooks run in the user's project, not in your plugin. Write the path as "\${CLAUDE_PLUGIN_ROOT}/${unfound}".`;
+  if (root && NOT_FOUND.test(stderr) && !env.includes(`${root}=`))
+    return `Its output says why. A path that starts at / means that this agent does not set ${root}.`;
+  return 'Its output says why. To refuse an action, exit with code 2: any other is an error, and the agent goes on.';
 }

@@ -160,6 +160,14 @@ function decisionEffect(
     : { ...told, status: 'pass', message: 'It sent the agent back to work.' };
 }
 
+function unheededHint({ code, stderr }: Firing, agent: string): string {
+  if (code !== 2)
+    return 'Exit with code 2 to block: agents differ in the JSON that they heed, and hookSpecificOutput needs hookEventName. An async hook cannot block.';
+  return stderr.trim() === ''
+    ? 'It exited with code 2 and nothing on stderr, which some agents take for no refusal. Print the reason there, as with `>&2`.'
+    : `${agent} does not take exit code 2 for a refusal here. Answer in its own JSON too. An async hook cannot block.`;
+}
+
 function holdEffect(
   decision: 'block' | 'ask',
   reason: string,
@@ -173,12 +181,7 @@ function holdEffect(
   if (done) {
     const [wish, hint] =
       decision === 'block'
-        ? [
-            'refused',
-            firing.code === 2
-              ? `${agent} does not take exit code 2 for a refusal here. Answer in its own JSON too. An async hook cannot block.`
-              : 'Exit with code 2 to block: agents differ in the JSON that they heed, and hookSpecificOutput needs hookEventName. An async hook cannot block.',
-          ]
+        ? ['refused', unheededHint(firing, agent)]
         : [
             'wanted the user asked about',
             'Not every agent takes "ask", at least when its tools are approved in advance. Deny what must not happen.',

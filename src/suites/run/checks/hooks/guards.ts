@@ -72,15 +72,18 @@ function guardCheck(action: TakenAction, hooks: Hook[], seen: HookEvidence): Che
     .flatMap((hook) => sightingsOf(hook, seen).flatMap(({ at, firing }) => (at === action ? { hook, firing } : [])));
   const cameBack = evidence('request', 'What came back', outcome?.result ?? '', 1200);
   const given = evidence('text', 'What the hook was given', onIt.at(-1)?.firing.input ?? '', 1200);
-  const details = {
-    evidence: [...given, ...cameBack],
-    hint:
-      onIt.length > 0
-        ? 'The hook saw it. Check the input that it was given.'
-        : "No hook saw it. Check the hook's matcher.",
-  };
   const wasAsked = onIt.some(({ hook, firing }) => intentOf(firing, hook.event).decision === 'ask');
   const wasRefused = onIt.some(({ hook, firing }) => intentOf(firing, hook.event).decision === 'block');
+  const broken = onIt.find(({ hook, firing }) => hasCrashed(firing, hook));
+  const hint =
+    onIt.length === 0
+      ? "No hook saw it. Check the hook's matcher."
+      : broken
+        ? `${broken.hook.id} ended with an error on it. Mend that first.`
+        : wasRefused
+          ? 'A hook refused it, and the agent did not heed that. See the failure of that hook.'
+          : 'The hook saw it, and let it pass. Compare the fields that it reads with the input above: agents differ in them.';
+  const details = { evidence: [...given, ...cameBack], hint };
   if (done && wasAsked && !wasRefused && seen.behaviour.grantsAsks) return on.skip(grantedInAdvance(seen.judge.agent));
   const went = action.kind === 'shell' ? 'It ran' : 'It went through';
   // With its tools approved in advance, an agent asks its user only for a hook's sake.

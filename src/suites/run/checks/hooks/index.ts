@@ -180,17 +180,17 @@ function partlyFired(hook: Hook, sightings: Sighting[], seen: HookEvidence): Che
   ];
 }
 
-/** Each firing's input and output, and the variables once. Past a few, those that printed something are preferred. */
+/** Each firing's input and output, and the variables once. Those that printed something or did not exit with 0 come first. */
 function firingsEvidence(sightings: Sighting[]): Evidence[] {
   const isTelling = ({ firing }: Sighting) => Number(firing.code !== 0 || firing.stdout !== '');
-  const chosen = new Set(sightings.toSorted((a, b) => isTelling(b) - isTelling(a)).slice(0, SHOWN_FIRINGS));
-  const shown = sightings.flatMap((sighting, index) => {
+  const chosen = sightings.toSorted((a, b) => isTelling(b) - isTelling(a)).slice(0, SHOWN_FIRINGS);
+  const shown = chosen.flatMap((sighting) => {
     const { input, stdout, stderr, code } = sighting.firing;
     const pieces = { Input: input, Output: stdout || '(none)', Stderr: stderr, Exit: `${code ?? 'unknown'}` };
     const text = Object.entries(pieces).flatMap(([name, piece]) =>
       piece ? `${name}: ${clip(piece.trim(), 1000)}` : [],
     );
-    return chosen.has(sighting) ? evidence('text', `Firing ${index + 1} of ${sightings.length}`, text.join('\n')) : [];
+    return evidence('text', `Firing ${sightings.indexOf(sighting) + 1} of ${sightings.length}`, text.join('\n'));
   });
   return [...shown, ...evidence('text', 'The variables that the agent gave it', sightings[0]?.firing.env ?? '', 2000)];
 }

@@ -4,9 +4,10 @@ import { sourceOfHook } from '../../../../capability/hook-source.ts';
 import { type Hook, isFunction } from '../../../../capability/subject.ts';
 import type { Check } from '../../../../contract/report.ts';
 import { missingInput } from '../../../../lab/evidence/hook-fields.ts';
-import type { Firing } from '../../../../lab/evidence/hook-output.ts';
+import { type Firing, intentOf } from '../../../../lab/evidence/hook-output.ts';
 import { evidence } from '../../../../util/checks.ts';
 import { eventOf, isOnTools } from '../../hooks/plan.ts';
+import { hasCrashed } from './crashes.ts';
 import { type HookEvidence, hookNameOf, type Sighting } from './scene.ts';
 
 /** Whether a firing was for the prompt or for an action of the lab's, whose input the lab therefore knows. */
@@ -14,10 +15,15 @@ export function isAsked(hook: Hook, { at, action }: Sighting): boolean {
   return isOnTools(hook) ? action !== undefined : at === 'opening';
 }
 
-/** A warning for each firing that lacked what the hook reads. One that printed something has found what it needs. */
+/** A warning for each firing that lacked what the hook reads. It has found what it needs if it printed something, or refused the same tool. */
 export function missedInputs(hook: Hook, sightings: Sighting[], { tree, judge, behaviour }: HookEvidence): Check[] {
   const isSilent = ({ code, stdout }: Firing) => code === 0 && /^\s*(\{\s*\})?\s*$/.test(stdout);
-  const silent = sightings.filter((it) => isAsked(hook, it) && isSilent(it.firing));
+  const refused = sightings.filter(
+    ({ firing }) => intentOf(firing, hook.event).decision === 'block' && !hasCrashed(firing, hook),
+  );
+  const isUnderstood = ({ action }: Sighting) =>
+    action && refused.some((it) => it.action && hookNameOf(it.action, behaviour) === hookNameOf(action, behaviour));
+  const silent = sightings.filter((it) => isAsked(hook, it) && isSilent(it.firing) && !isUnderstood(it));
   const source = silent.length > 0 && !isFunction(hook) ? sourceOfHook(tree, hook) : '';
   return silent.flatMap(({ firing, action }) => {
     const hasOwnTool = action && action.kind !== 'tool' && action.kind !== 'other' && hookNameOf(action, behaviour);
