@@ -92,7 +92,7 @@ export function lost({ before, after }: TreePair, setting: HomeSetup): Differenc
 export function gained({ before, after }: TreePair, setting: HomeSetup): Difference[] {
   const [oldConfigs, configs] = [contentsOf(before, setting).configs, contentsOf(after, setting).configs];
   return before.changes(after).flatMap((path) => {
-    const [old, now] = [oldConfigs.get(path), configs.get(path)];
+    const [old, now] = [oldConfigs.get(before.real(path)), configs.get(path)];
     if (now && (old || !oldConfigs.has(path))) {
       // A value that was changed is a loss. A list that has grown is not.
       const lengthOf = (value: unknown) => (Array.isArray(value) ? value.length : 0);

@@ -80,7 +80,8 @@ function judgeInstall(trial: InstallerTrial): InstallerFinding[] | null {
   if (setting.members.length === 0) return null;
   if (setting.name === 'invalid') {
     // It may have no need of that config, as when a plugin is a folder.
-    const isHonest = step.code !== 0 || missingFrom(copiesIn(step.after, trial), setting).length === 0;
+    const isLeftAlone = setting.targets.every(({ path }) => step.after.text(path) === step.before.text(path));
+    const isHonest = step.code !== 0 || (isLeftAlone && missingFrom(copiesIn(step.after, trial), setting).length === 0);
     return isHonest ? [] : [{ step, message: 'Install reported success on a config that does not parse.' }];
   }
   const untouched = () => step.before.changes(step.after).every((path) => isExcused(path, trial));
