@@ -9,7 +9,6 @@ import { appendEvent, prepareFolder } from '../report/folder.ts';
 import { silentDisplay } from '../report/terminal/progress.ts';
 import { planOf, shardOf } from '../runner/plan.ts';
 import { runCases } from '../runner/run.ts';
-import { storedResults } from '../sandbox/results.ts';
 import { Redactor } from '../util/redact.ts';
 import { inVariables } from '../util/secrets.ts';
 import { plural } from '../util/text.ts';
@@ -51,12 +50,15 @@ export async function execute(
     const { index, total } = flags.shard;
     display.say(`Shard ${index}/${total}: ${shardOf(cases, flags.shard).length} of ${plural(cases.length, 'cell')}`);
   }
+  const results = keepResults
+    ? (await import('../sandbox/results.ts')).storedResults(context.settings, flags.timeout)
+    : undefined;
   const running = runCases(cases, {
     jobs: jobsOf(flags),
     timeoutMs: flags.timeout && flags.timeout * 1000,
     shard: flags.shard,
     baseline,
-    results: keepResults ? storedResults(context.settings, flags.timeout) : undefined,
+    results,
     reuse: flags.reuse,
     outDir: flags.out,
     signal: context.signal,

@@ -1,8 +1,9 @@
 import { join } from 'node:path';
 import { LabError } from '../contract/errors.ts';
 import type { Report } from '../contract/report.ts';
-import { PAGE_FILE, writeReports } from '../report/folder.ts';
+import { PAGE_FILE } from '../report/folder.ts';
 import { renderChanges, renderReport } from '../report/terminal/final.ts';
+import { writeReports } from '../report/write.ts';
 import { inertJson } from '../util/printable.ts';
 import { screenOf } from './display.ts';
 import { tellGitHub } from './github.ts';

@@ -1,5 +1,5 @@
 import { LabError } from '../contract/errors.ts';
-import { openHost } from './process-pipe.ts';
+import { openHost } from './host.ts';
 import type { Settings } from './settings.ts';
 
 /** Runs a step of an install on the host, with the user's npm settings. Returns its stdout. */

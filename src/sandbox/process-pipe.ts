@@ -5,8 +5,6 @@ import { join } from 'node:path';
 import { packageRoot } from '../util/package.ts';
 import { tail } from '../util/tail.ts';
 import type { Pipe } from './connection.ts';
-import { Sandbox } from './sandbox.ts';
-import type { Settings } from './settings.ts';
 
 const GRACE_MS = 3000;
 
@@ -40,15 +38,17 @@ export async function temporaryRoot(): Promise<string> {
   return realpath(await mkdtemp(join(tmpdir(), 'crosslab-')));
 }
 
-/** No isolation: commands run in the user's folder and environment. They still end when crosslab does. */
-export async function openHost({ hostEnv }: Settings, cwd: string, signal?: AbortSignal): Promise<Sandbox> {
-  const env = Object.fromEntries(Object.entries(hostEnv).flatMap(([name, value]) => (value ? [[name, value]] : [])));
-  return Sandbox.start({
-    root: await temporaryRoot(),
-    ownsRoot: true,
-    pipe: processPipe(WORKER_COMMAND, env.PATH ? { PATH: env.PATH } : {}),
-    info: { kind: 'host', networkBlocked: false },
-    host: { env, cwd },
-    signal,
-  });
+let ahead: Pipe | undefined;
+
+/** A worker with no isolation. */
+export function hostWorker(path: string | undefined): Pipe {
+  const pipe = ahead ?? processPipe(WORKER_COMMAND, path ? { PATH: path } : {});
+  ahead = undefined;
+  return pipe;
+}
+
+/** Starts the next such worker now, so that it boots while the command loads. Returns what ends it if nobody took it. */
+export function startHostWorkerAhead(path: string | undefined): () => Promise<void> {
+  ahead = hostWorker(path);
+  return async () => ahead?.end();
 }

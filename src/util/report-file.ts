@@ -18,7 +18,7 @@ const OPENINGS: Record<string, string> = {
   'crosslab-badge.svg': `${MARK}<svg`,
 };
 
-/** What a report folder holds, beside `artifacts/`. */
+/** What a report folder holds, beside `artifacts/`. A folder is emptied in this order. */
 export const REPORT_FILES: string[] = Object.keys(OPENINGS);
 
 export function isReportFile(file: string): boolean {

@@ -1,6 +1,7 @@
 import type { Command } from 'commander';
 import type { ProbeFlags } from '../../suites/probe/arguments.ts';
 import type { ProbeTarget } from '../../suites/probe/target.ts';
+import { atEnd } from '../at-end.ts';
 import { type RunFlags, repeated, sandboxOption, splitAtDashes, withRunFlags } from '../options.ts';
 
 const EXAMPLES = `
@@ -26,16 +27,20 @@ export function probe(program: Command): void {
     command,
     sandboxOption('run the server in a copy of the folder, with no network (default: no sandbox)'),
   ).action(async (words: string[], flags: RunFlags & ProbeFlags) => {
-    const [{ createContext }, { execute }, { rerunFlags, targetsOf }, { probeCase }] = await Promise.all([
+    const { operands, command: argv } = splitAtDashes(words);
+    const [{ createContext }, { startHostWorkerAhead }] = await Promise.all([
       import('../context.ts'),
+      import('../../sandbox/process-pipe.ts'),
+    ]);
+    const context = createContext(flags.sandbox);
+    if (argv && !flags.sandbox) atEnd.push(startHostWorkerAhead(context.settings.hostEnv.PATH));
+    const [{ execute }, { rerunFlags, targetsOf }, { probeCase }] = await Promise.all([
       import('../execute.ts'),
       import('../../suites/probe/arguments.ts'),
       import('../../suites/probe/cases.ts'),
     ]);
-    const { operands, command: argv } = splitAtDashes(words);
     const targets = await targetsOf(operands, argv, flags, process.cwd());
 
-    const context = createContext(flags.sandbox);
     const isSandboxed = ({ needsSandbox }: ProbeTarget) => flags.sandbox !== undefined || needsSandbox;
     const backend = targets.some(isSandboxed) ? await context.backend() : undefined;
     const setup = {

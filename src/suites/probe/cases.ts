@@ -80,7 +80,7 @@ async function openSandbox(
   const { signal } = cell;
   const sandbox = backend
     ? await withHostPaths(backend, target.hostPaths).open({ signal })
-    : await (await import('../../sandbox/process-pipe.ts')).openHost(settings, target.root, signal);
+    : await (await import('../../sandbox/host.ts')).openHost(settings, target.root, signal);
   sandbox.serve(cell);
   // On the host, the user's real values win over the dummy ones of crosslab.yaml.
   Object.assign(sandbox.env, backend ? target.env : { ...target.env, ...sandbox.env });

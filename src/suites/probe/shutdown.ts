@@ -19,6 +19,6 @@ export async function shutDown(child: SandboxProcess, graceMs: number): Promise<
   const exit = await within(graceMs, child.exited);
   if (!exit) return { exit, waitedMs: graceMs, orphans: [] };
   const waitedMs = performance.now() - started;
-  await eventually(graceMs - waitedMs, async () => (await child.survivors()).length === 0, POLL_MS);
-  return { exit, waitedMs, orphans: (await child.survivors()).map(({ command }) => command) };
+  const areGone = await eventually(graceMs - waitedMs, async () => (await child.survivors()).length === 0, POLL_MS);
+  return { exit, waitedMs, orphans: areGone ? [] : (await child.survivors()).map(({ command }) => command) };
 }

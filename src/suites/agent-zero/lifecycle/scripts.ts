@@ -5,7 +5,7 @@ import { LabError } from '../../../contract/errors.ts';
 import type { Check } from '../../../contract/report.ts';
 import { describeExit } from '../../../rpc/client.ts';
 import type { DockerBackend } from '../../../sandbox/docker.ts';
-import { openHost } from '../../../sandbox/process-pipe.ts';
+import { openHost } from '../../../sandbox/host.ts';
 import type { Settings } from '../../../sandbox/settings.ts';
 import { evidence, verdicts } from '../../../util/checks.ts';
 import { displayPath } from '../../../util/paths.ts';

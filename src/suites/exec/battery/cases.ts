@@ -8,7 +8,7 @@ import type { Case, CellContext } from '../../../contract/case.ts';
 import { LabError } from '../../../contract/errors.ts';
 import { prepareTarget } from '../../../lab/warm.ts';
 import type { Backend } from '../../../sandbox/backend.ts';
-import { openHost } from '../../../sandbox/process-pipe.ts';
+import { openHost } from '../../../sandbox/host.ts';
 import type { Sandbox, SandboxProcess } from '../../../sandbox/sandbox.ts';
 import { evidence, verdicts } from '../../../util/checks.ts';
 import { didYouMean } from '../../../util/spelling.ts';

@@ -3,7 +3,7 @@ import { basename, join, resolve } from 'node:path';
 import { pathToFileURL } from 'node:url';
 import type { CellContext } from '../../../contract/case.ts';
 import type { Check } from '../../../contract/report.ts';
-import { openHost } from '../../../sandbox/process-pipe.ts';
+import { openHost } from '../../../sandbox/host.ts';
 import type { Settings } from '../../../sandbox/settings.ts';
 import { redProof } from '../../../testing/red-proof.ts';
 import { evidence, verdicts } from '../../../util/checks.ts';
