@@ -28,7 +28,12 @@ export const STANDINGS = {
     'Only of some parts',
     'Some parts work. The rest are unproven or unsupported.',
   ),
-  loads: wording('loads', 'only loads', 'Not yet', 'A real agent took it, but it was never used.'),
+  loads: wording(
+    'loads',
+    'only loads',
+    'Not yet',
+    'A real agent took it, but nothing in this run made the agent use it.',
+  ),
   'files-only': wording('files-only', 'files only', 'Not yet', 'No agent ran. Only its files were checked.'),
   untested: wording('untested', 'untested', 'Not yet', 'crosslab could not or did not try it.'),
   unfinished: wording('untested', 'unfinished', 'Not yet', 'Some of its checks never ran.'),

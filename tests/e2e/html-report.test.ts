@@ -122,7 +122,7 @@ for (const [screen, viewport] of Object.entries(SCREENS)) {
         'hook:Stop in opencode':
           'No. This agent does not take it, or its build lacks it. Its users do not get it. It fires no hooks.',
         'hook:Stop in qwen-code': 'Not yet. crosslab could not or did not try it. No run sets it off.',
-        'skill:xls in qwen-code': 'Not yet. A real agent took it, but it was never used.',
+        'skill:xls in qwen-code': 'Not yet. A real agent took it, but nothing in this run made the agent use it.',
         'skill:xls in cursor': 'Not yet. No agent ran.',
         'office in opencode': 'Only of some parts.',
       };

@@ -86,7 +86,9 @@ Report: out/index.html
   });
 
   it('explains the words in the grid that do not explain themselves', () => {
-    expect(print(mixedReport())).to.include('\n○ only loads: A real agent took it, but it was never used.\n');
+    expect(print(mixedReport())).to.include(
+      '\n○ only loads: A real agent took it, but nothing in this run made the agent use it.\n',
+    );
   });
 
   it('tells a lint finding once, of no agent, and keeps it out of the grid', () => {
