@@ -66,9 +66,7 @@ export function compare(fixture: Fixture, framework: string, scope: string, cell
   const expected = expectedOf(fixture, framework, scope, mode);
   const checks = cells.flatMap(({ checks }) => checks).filter(({ id }) => id !== 'lint');
   const notable = checks.filter(
-    // On a busy machine any server may be slow to start.
-    ({ part, id, status, cause }) =>
-      `${part} ${id}` in expected || (status !== 'pass' && status !== 'skip' && cause !== 'slow'),
+    ({ part, id, status }) => `${part} ${id}` in expected || (status !== 'pass' && status !== 'skip'),
   );
   return { expected, actual: Object.fromEntries(notable.map(({ part, id, status }) => [`${part} ${id}`, status])) };
 }

@@ -8,6 +8,7 @@ import { entryProblem, isSandboxUrl, openWire } from './connect.ts';
 import { LISTS, listAll } from './listing.ts';
 import { isToolError, needsInput, resultFault, resultText } from './results.ts';
 import { countdown, type Era, INITIALIZED, McpSession, OPENERS, wasTaken } from './session.ts';
+import { StdioWire } from './stdio-wire.ts';
 import { describeFailure, type Failure } from './wire.ts';
 
 export type { McpTool } from './calls.ts';
@@ -50,7 +51,7 @@ export interface Offer {
   /** The first page of each. */
   prompts?: Record<string, unknown>[];
   resources?: Record<string, unknown>[];
-  /** How long it took from its start until it had answered the handshake. */
+  /** How long it took from its start until it had answered the handshake, less what a busy machine added. */
   startMs?: number;
 }
 
@@ -84,8 +85,11 @@ export async function inspectServer(
     const session = new McpSession(era, await openWire(server, sandbox), timeLeft);
     try {
       const reply = await session.open(timeLeft());
-      if (reply.type === 'result')
-        return { inspection: await survey(session, options, deadline, performance.now() - started) };
+      if (reply.type === 'result') {
+        const { wire } = session;
+        const startMs = wire instanceof StdioWire ? await wire.ownTimeUntil(reply) : performance.now() - started;
+        return { inspection: await survey(session, options, deadline, startMs) };
+      }
       const spawnError = reply.type === 'exit' && reply.exit.spawnError;
       const asked = spawnError ? 'The' : `Asked for ${OPENERS[era]}, the`;
       const inspection = failed(session, `${asked} server ${describeFailure(reply)}.`);

@@ -4,6 +4,8 @@ import { Inbox, type McpReply, type Wire, type WireTranscript } from './wire.ts'
 
 /** Reading stops after this many lines of junk, since a flood of them could keep our timers from firing. */
 const JUNK_LIMIT = 10_000;
+/** No check minds a start that is quicker than this. */
+const QUICK_MS = 1000;
 
 /** One process of a server. */
 export class StdioWire implements Wire {
@@ -25,6 +27,12 @@ export class StdioWire implements Wire {
   /** The start of a stdout line that has not ended. */
   get unfinished(): string {
     return this.#rpc.unfinished;
+  }
+
+  /** The time from its start to an answer, less what a busy machine added. */
+  async ownTimeUntil({ at }: { at: number }): Promise<number> {
+    const ms = at - this.child.startedAt;
+    return ms < QUICK_MS ? ms : Math.max(0, ms - (await this.child.queuedMs()));
   }
 
   request(method: string, params: unknown, timeoutMs: number): Promise<McpReply> {

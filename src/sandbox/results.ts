@@ -11,7 +11,7 @@ import type { Settings } from './settings.ts';
 import { noteGrowth, useEntry } from './shelves.ts';
 
 /** They tell of the machine, which can be mended with no change to any input. */
-const PASSING_CAUSES = ['runtime-missing', 'needs-network'];
+const PASSING_CAUSES = ['runtime-missing', 'needs-network', 'slow'];
 /** Of the cache's limit. */
 const SHARE = 0.25;
 

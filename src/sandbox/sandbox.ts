@@ -41,6 +41,8 @@ export interface SandboxProcess {
   kill(signal?: NodeJS.Signals, tree?: boolean): Promise<void>;
   /** The process and its descendants that are still running. */
   survivors(): Promise<{ pid: number; command: string }[]>;
+  /** How long those have waited for a free core. */
+  queuedMs(): Promise<number>;
 }
 
 export interface RunCommand extends Command {
@@ -236,6 +238,7 @@ export class Sandbox implements AsyncDisposable {
       kill: async (signal = 'SIGKILL', tree = true) =>
         void (await connection.call('kill', { process: stdout.id, signal, tree })),
       survivors: async () => (await connection.call('survivors', { process: stdout.id })).value,
+      queuedMs: async () => (await connection.call('queuedMs', { process: stdout.id })).value,
     };
   }
 

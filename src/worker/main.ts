@@ -5,7 +5,7 @@ import { Channels } from './channels.ts';
 import { readEntries, readFile, readPieces, removePaths, snapshot, walk, writeEntries } from './files.ts';
 import { frameReader, GREETING, writeFrame } from './frames.ts';
 import { aliasLocalhost, dial, listen, localNames, refuseLookups, takeLookups } from './network.ts';
-import { killEverything, killProcess, startProcess, survivors } from './processes.ts';
+import { killEverything, killProcess, queuedMs, startProcess, survivors } from './processes.ts';
 import { type Calls, type FromWorker, HEARTBEAT_MS, MISSED_HEARTBEATS, type ToWorker } from './protocol.ts';
 import { unreadFiles, watchReads } from './reads.ts';
 
@@ -56,6 +56,7 @@ const handlers: Handlers = {
     return [null];
   },
   survivors: (args) => [survivors(args.process)],
+  queuedMs: (args) => [queuedMs(args.process)],
   listen: async (args) => [
     await listen(args.port, channels, (port, channel) => send({ type: 'connection', port, channel })),
   ],

@@ -67,6 +67,21 @@ export function survivors(id?: number): { pid: number; command: string }[] {
   });
 }
 
+/** How long a process and its living descendants have waited for a free core. Only Linux tells. */
+export function queuedMs(id: number): number {
+  const nanoseconds = survivors(id).map(({ pid }) => {
+    try {
+      // A process's threads wait side by side, so only the longest wait counts.
+      const threads = readdirSync(`/proc/${pid}/task`);
+      const waitOf = (thread: string) => readFileSync(`/proc/${pid}/task/${thread}/schedstat`, 'utf8').split(' ')[1];
+      return Math.max(0, ...threads.map((thread) => Number(waitOf(thread))));
+    } catch {
+      return 0;
+    }
+  });
+  return nanoseconds.reduce((sum, each) => sum + each, 0) / 1e6;
+}
+
 export function killProcess(id: number, signal: NodeJS.Signals, tree: boolean): void {
   if (!tree) children.get(id)?.kill(signal);
   else if (process.platform === 'win32') killOnWindows(children.get(id));

@@ -74,6 +74,7 @@ export interface Calls {
   spawn(args: SpawnRequest): Stamp & { pid: number | null };
   kill(args: { process: number; signal: string; tree: boolean }): null;
   survivors(args: { process: number }): { pid: number; command: string }[];
+  queuedMs(args: { process: number }): number;
   listen(args: { port: number }): number;
   /** Tries the loopback addresses in their order. */
   connect(args: { port: number; addresses: string[]; channel: number }): null;

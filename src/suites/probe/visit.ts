@@ -36,6 +36,8 @@ export interface Visit extends WireTranscript {
   opening: ProbeStep;
   /** From the start of the process, or of the connection, to the end of the opening request. */
   startMs: number;
+  /** The same, less what a busy machine added, where that is known. */
+  ownStartMs?: number | undefined;
   hello: Record<string, unknown>;
   initialized: Failure | undefined;
   refusals: Unauthorized[];
@@ -59,7 +61,7 @@ export interface VisitPlan {
   triesOneStart?: boolean;
 }
 
-type Opened = Pick<Visit, 'opening' | 'startMs'> & { session: McpSession };
+type Opened = Pick<Visit, 'opening' | 'startMs' | 'ownStartMs'> & { session: McpSession };
 
 export function speaks(era: Era, reply: McpReply): boolean {
   if (reply.type !== 'result') return false;
@@ -69,12 +71,12 @@ export function speaks(era: Era, reply: McpReply): boolean {
 }
 
 /** What has been seen on its wire so far. */
-function visitOf({ session, opening, startMs }: Opened): Visit {
+function visitOf({ session, ...opened }: Opened): Visit {
   const { era, wire, hello, initialized, refusals } = session;
   const { strays, requests } = wire.inbox;
   const unfinished = wire instanceof StdioWire ? wire.unfinished : '';
   const seen = { ...wire.transcript(), unfinished, strays: [...strays], requests: [...requests] };
-  return { era, opening, startMs, hello, initialized, refusals, ...seen };
+  return { era, ...opened, hello, initialized, refusals, ...seen };
 }
 
 /** Visits a server in each era, as a rule each on a fresh wire. The time is shared out so that no hang can take all of it. */
@@ -194,9 +196,10 @@ export class Visitor {
     const session = new McpSession(era, wire, () => this.#requestMs());
     const reply = await session.open(tenths(timeoutMs));
     const opening = { label: OPENERS[era], reply, exchange: latestExchange(session) };
+    if (!(wire instanceof StdioWire && isAnswer(reply)))
+      return { session, opening, startMs: performance.now() - started };
     // The worker's clock is not held up by what this process does meanwhile.
-    const onWorker = wire instanceof StdioWire && isAnswer(reply);
-    return { session, opening, startMs: onWorker ? reply.at - wire.child.startedAt : performance.now() - started };
+    return { session, opening, startMs: reply.at - wire.child.startedAt, ownStartMs: await wire.ownTimeUntil(reply) };
   }
 
   async #finish(opened: Opened): Promise<Visit> {

@@ -1,9 +1,10 @@
 import { once } from 'node:events';
 import { readFileSync } from 'node:fs';
 import { expect } from 'chai';
+import { execa } from 'execa';
 import { inspectServer, toolFaults } from '../../../src/mcp/inspect.ts';
 import { chooseBackend } from '../../../src/sandbox/choose.ts';
-import { settings } from '../../support/needs.ts';
+import { settings, skipBecause } from '../../support/needs.ts';
 import { FAULTY } from './support.ts';
 
 describe('inspectServer', () => {
@@ -34,6 +35,28 @@ describe('inspectServer', () => {
     const [port] = await once(server.stdout, 'data');
     expect((await inspect({ transport: 'http', url: `http://localhost:${Number(port)}/mcp` })).tools).to.have.length(3);
     expect((await inspect({ transport: 'http', url: 'https://mcp.invalid/' })).problem).to.include('loopback');
+  });
+
+  it("does not count a busy machine against a server's time to start", async function () {
+    if (process.platform !== 'linux') skipBecause(this, 'only Linux tells how long a process waited for a core');
+    this.timeout(60_000);
+    const onOneCore = ['--cpu-list', /^Cpus_allowed_list:\s*(\d+)/m.exec(readFileSync('/proc/self/status', 'utf8'))[1]];
+    const after = (work) => {
+      const args = [...onOneCore, 'node', '--import', `data:text/javascript,${work}`, 'faulty.mjs', 'none'];
+      return inspect({ transport: 'stdio', command: 'taskset', args });
+    };
+    const spin = [...onOneCore, 'timeout', '50', 'sh', '-c', 'while :; do :; done'];
+    const others = Array.from({ length: 9 }, () => execa('taskset', spin, { detached: true, reject: false }));
+    try {
+      const [working, sleeping] = await Promise.all([
+        after('while (process.cpuUsage().user < 400000);'),
+        after('await new Promise((wake) => setTimeout(wake, 4000));'),
+      ]);
+      expect([working.startMs > 3000, sleeping.startMs > 3000]).to.eql([false, true]);
+    } finally {
+      for (const other of others) other.kill();
+      await Promise.all(others);
+    }
   });
 
   it("says what is the server's fault", async () => {

@@ -70,9 +70,9 @@ describe('mirrored headers', () => {
 });
 
 describe('starts', () => {
-  it('warns of a server that takes over 10 s', () => {
-    const after = (startMs) =>
-      starts([{ startMs, opening: { label: 'initialize', reply: { type: 'result' } } }], {}).status;
-    expect([after(9000), after(11_000)]).to.eql(['pass', 'warn']);
+  it('warns of a server that takes over 10 s of its own', () => {
+    const after = (startMs, ownStartMs) =>
+      starts([{ startMs, ownStartMs, opening: { label: 'initialize', reply: { type: 'result' } } }], {}).status;
+    expect([after(9000), after(11_000), after(11_000, 3000)]).to.eql(['pass', 'warn', 'pass']);
   });
 });

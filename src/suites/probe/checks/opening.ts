@@ -25,7 +25,8 @@ export function starts(visits: [Visit, ...Visit[]], server: ServerSpec): Seen {
   if (!visit) return { ...noAnswer(first, server), visit: first };
   const message = `Answered ${visit.opening.label} after ${grouped(Math.round(visit.startMs))} ms.`;
   const hint = 'Agents give up on a slow server. Answer the handshake first, and do heavy work on first use.';
-  return { ...(visit.startMs > SLOW_START_MS ? warn(message, { hint }) : pass(message)), visit };
+  const isSlow = (visit.ownStartMs ?? visit.startMs) > SLOW_START_MS;
+  return { ...(isSlow ? warn(message, { hint }) : pass(message)), visit };
 }
 
 function withheldOpening({ opening }: Visit): ProbeFinding | undefined {
